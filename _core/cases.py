@@ -43,7 +43,7 @@ class Outline:
         """Why this case was not tried."""
         for name, wire in literals.items():
             if wire not in self.literals.get(self.members.get(name, ""), (wire,)):
-                return f"its {name} cannot be {failures.describe_token(wire[1])}"
+                return f"its {name} cannot be {failures.spell_choice(wire[1])}"
         missing = sorted(self.required - {self.members.get(name) for name in names})
         return f"it needs the member {failures.quote(missing[0])}" if missing else "its members fit less well"
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import decimal
 from decimal import Decimal
 
-from shapeshift._core import failures
 from shapeshift._core.errors import SerializationError
 
 # The constructor takes only its traps from a context. Without this one, bad text could become NaN.
@@ -19,4 +18,4 @@ def parse_decimal(text: str) -> Decimal:
             return Decimal(text, STRICT)
     except decimal.InvalidOperation:
         pass
-    raise SerializationError(f"expected Decimal, found {failures.quote(text)}")
+    raise SerializationError("expected Decimal, found a string that is not one")

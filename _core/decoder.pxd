@@ -9,6 +9,8 @@ cdef class Decoder(reader.Reader):
     cdef public dict notes
     cdef public int64_t defining
     cdef readonly Py_ssize_t looked_over
+    cdef public bint strict
+    cdef public Py_ssize_t spellings_declined
 
     cpdef int begin(self, source) except -1
     cpdef int end(self) except -1
@@ -68,7 +70,11 @@ cdef class Decoder(reader.Reader):
     cdef dict _read_map(self, int64_t kinds)
     cpdef object read_any_key(self)
     cpdef dict count_hash(self, key, dict census)
+    cpdef bint allows_lenient(self) except -1
     cpdef object convert_number(self, str digits, int64_t kinds)
+    @cython.final
+    @cython.locals(value=double)
+    cdef object float_as(self, number, int64_t kinds)
     @cython.final
     cdef object integer_as(self, number, int64_t kinds)
 

@@ -17,6 +17,34 @@ _STRUCTURE = {
     tokens.Token.END_VECTOR: "the end of a vector",
     tokens.Token.PROPERTY_NAME: "a name",
 }
+# An exponent adds at most this many zeros to an integer, so that a few bytes cannot stand for a huge one.
+_MOST_ADDED_ZEROS = 308
+
+
+def _whole_number(digits: str) -> int | None:
+    """The integer that a number with a fraction or an exponent is exactly, if it is one."""
+    coefficient, _, exponent = digits.lower().partition("e")
+    whole, _, fraction = coefficient.partition(".")
+    significant = (whole + fraction).lstrip("+-").lstrip("0")
+    if not significant:
+        return 0
+    kept = significant.rstrip("0")
+    power = exponent.lstrip("+-").lstrip("0")
+    if not kept.isdigit() or len(power) > 18:
+        return None
+    shift = int(power or "0") * (-1 if exponent.startswith("-") else 1) - len(fraction)
+    zeros = shift + len(significant) - len(kept)
+    if zeros < 0 or shift > _MOST_ADDED_ZEROS:
+        return None
+    try:
+        return int(("-" if digits.startswith("-") else "") + kept + "0" * zeros)
+    except ValueError:
+        raise failures.too_many_digits() from None
+
+
+def _wrong_number(kinds: int, is_whole: bool) -> errors.SerializationError:
+    found = "a number that is not exactly an integer" if kinds & tokens.Kind.INT and not is_whole else "a number"
+    return errors.SerializationError(f"expected {failures.name_kinds(kinds)}, found {found}")
 
 
 class Decoder(reader.Reader):
@@ -33,6 +61,9 @@ class Decoder(reader.Reader):
         self.looked_over = 0
         # The id of the reference whose definition is about to be read, or 0.
         self.defining = 0
+        # A union sets `strict` while it looks for a case that needs no lenient spelling, and counts those it met.
+        self.strict = False
+        self.spellings_declined = 0
 
     def begin(self, source: Any) -> int:
         """Starts on a buffer. A text format overrides this to take str and other encodings too."""
@@ -46,6 +77,7 @@ class Decoder(reader.Reader):
         self.detach()
         self.notes = self.context = None
         self.defining = self.looked_over = 0
+        self.strict = False
         return 0
 
     # Every format implements these.
@@ -310,6 +342,15 @@ class Decoder(reader.Reader):
             self.defining = 0
         return value
 
+    def allows_lenient(self) -> bool:
+        """Whether a spelling that we never write for the declared type, such as 3.0 for an int, may be read here.
+
+        Ask on meeting one, and on False refuse it as a value that does not fit. Another case of a union may
+        write that spelling, and must get it first.
+        """
+        self.spellings_declined += self.strict
+        return not self.strict
+
     def convert_number(self, digits: str, kinds: int) -> int | float:
         """A well-formed decimal number of any length, as one of the kinds."""
         if kinds & tokens.Kind.INT and digits.lstrip("-").isdigit():
@@ -318,20 +359,31 @@ class Decoder(reader.Reader):
             except ValueError:
                 raise failures.too_many_digits() from None
         if not kinds & tokens.Kind.FLOAT:
-            found = failures.quote(digits).strip('"')
-            raise errors.SerializationError(f"expected {failures.name_kinds(kinds)}, found number {found}")
+            whole = _whole_number(digits) if kinds & tokens.Kind.INT else None
+            if whole is None or not self.allows_lenient():
+                raise _wrong_number(kinds, whole is not None)
+            return whole
         value = float(digits)
         if abs(value) == _INFINITY:
             raise failures.float_overflow()
         return value
+
+    def float_as(self, number: Any, kinds: int) -> Any:
+        """A binary float that was read, as one of the kinds. From 2**53 on, it may have been rounded."""
+        if kinds & tokens.Kind.FLOAT:
+            return number
+        value = number
+        is_whole = -9007199254740992.0 < value < 9007199254740992.0 and number.is_integer()
+        if not (kinds & tokens.Kind.INT and is_whole and self.allows_lenient()):
+            raise _wrong_number(kinds, is_whole)
+        return int(number)
 
     def integer_as(self, number: Any, kinds: int) -> Any:
         """An integer that was read, as one of the kinds."""
         if kinds & tokens.Kind.INT:
             return number
         if not kinds & tokens.Kind.FLOAT:
-            expected = failures.name_kinds(kinds)
-            raise errors.SerializationError(f"expected {expected}, found {failures.describe_token(number)}")
+            raise _wrong_number(kinds, True)
         try:
             return float(number)
         except OverflowError:

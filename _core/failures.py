@@ -20,6 +20,17 @@ _KIND_NAMES = (
     (Kind.MAP, "dict"),
     (Kind.NONE, "None"),
 )
+_TOKEN_NAMES: dict[type, str] = {
+    type(None): "null",
+    bool: "a boolean",
+    int: "a number",
+    float: "a number",
+    str: "a string",
+    bytes: "binary data",
+    list: "a vector",
+    tuple: "a vector",
+    dict: "a map",
+}
 _LONGEST_QUOTE = 40
 
 
@@ -35,31 +46,24 @@ def name_kinds(kinds: int) -> str:
 
 
 def describe_token(value: object) -> str:
-    """A scalar that was read, in the words of the wire."""
-    if value is None:
-        return "null"
-    if isinstance(value, bool):
-        return "boolean true" if value else "boolean false"
-    if isinstance(value, str):
+    """The kind of a value that was read, in the words of the wire. The value itself may be a secret."""
+    return _TOKEN_NAMES.get(type(value)) or type(value).__name__
+
+
+def spell_choice(value: object) -> str:
+    """A tag, or what stood where an enum or a literal is declared. Only these and keys are repeated in messages."""
+    if type(value) is str:
         return f"string {quote(value)}"
-    if isinstance(value, bytes):
-        return "binary data"
-    if isinstance(value, (list, tuple)) and type(value).__module__ == "builtins":
-        return "a vector"
-    return describe_value(value).replace("int ", "number ").replace("float ", "number ")
+    if type(value) is bool:
+        return "boolean true" if value else "boolean false"
+    if type(value) is float or (type(value) is int and value.bit_length() <= 128):
+        return f"number {value!r}"
+    return describe_token(value)
 
 
 def describe_value(value: object) -> str:
-    """A value that was to be written. This never runs the value's own code."""
-    if value is None:
-        return "None"
-    if type(value) is str:
-        return f"str {quote(value)}"
-    if type(value) is int and value.bit_length() > 128:
-        return f"int of {value.bit_length()} bits"
-    if type(value) in (bool, int, float):
-        return f"{type(value).__name__} {value!r}"
-    return type(value).__name__
+    """The class of a value that was to be written. This never runs the value's own code."""
+    return "None" if value is None else type(value).__name__
 
 
 def wrong_type(expected: str, value: object) -> SerializationError:

@@ -157,7 +157,11 @@ class Graph:
         other.inherit(decoder)
         other.notes = {"input": data, "again": True}
         other.move_to(start)
-        return slot.read(other)
+        other.strict = decoder.strict
+        try:
+            return slot.read(other)
+        finally:
+            decoder.spellings_declined += other.spellings_declined
 
 
 def defined_twice(number: int) -> errors.SerializationError:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from datetime import UTC, date, datetime, time, timedelta, timezone
 
-from shapeshift._core import errors, failures, plans
+from shapeshift._core import errors, plans
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,9 +27,7 @@ _MICROSECOND = timedelta(microseconds=1)
 
 
 def _invalid(expected: str, text: str, why: object = "") -> errors.SerializationError:
-    return errors.SerializationError(
-        f"expected {expected}, found string {failures.quote(text)}{f': {why}' if why else ''}"
-    )
+    return errors.SerializationError(f"expected {expected}, found a string that is not one{f': {why}' if why else ''}")
 
 
 def _microseconds(fraction: str | None, exactly: bool) -> int:

@@ -67,8 +67,9 @@ class KeyEncoder(Encoder):
 class KeyDecoder(Decoder):
     """Offers a key's text as the one kind of token that its type writes."""
 
-    def __init__(self, outer: Bounds, token: Token) -> None:
+    def __init__(self, outer: Decoder, token: Token) -> None:
         super().__init__()
+        self.outer = outer
         self.begin(b"")
         self.inherit(outer)
         self.token = token
@@ -81,6 +82,9 @@ class KeyDecoder(Decoder):
 
     def next_token(self) -> Token:
         return self.token
+
+    def allows_lenient(self) -> bool:
+        return self.outer.allows_lenient()
 
     def mismatch(self, expected: str) -> Exception:
         return errors.SerializationError(f"expected {expected} for a key, found {failures.quote(self.text)}")

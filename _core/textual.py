@@ -41,7 +41,7 @@ def read_base64(decoder: Decoder) -> bytes:
     try:
         return binascii.a2b_base64(text, strict_mode=True)
     except ValueError:
-        raise errors.SerializationError(f"expected bytes as base64, found string {failures.quote(text)}") from None
+        raise errors.SerializationError("expected bytes as base64, found a string that is not") from None
 
 
 def as_base64(encoder: Encoder, data: bytes | bytearray | memoryview) -> bytes:

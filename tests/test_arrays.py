@@ -84,8 +84,8 @@ def test_nested_vectors(s):
     [
         ([[1], [2, 3]], np.generic, "same length"),
         ([1, [2]], np.generic, "found a vector"),
-        ([1, True], np.generic, "found boolean"),
-        ([1.5], np.int32, "found number 1.5"),
+        ([1, True], np.generic, "found a boolean"),
+        ([1.5], np.int32, "found a number"),
         ([256], np.uint8, "outside the range"),
         ([1e39], np.float32, "too large for float32"),
         ({"dtype": "O8", "shape": [0], "data": []}, np.generic, "expected a dtype"),

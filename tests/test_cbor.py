@@ -297,7 +297,7 @@ def test_typed_arrays(tag, dtype):
     assert (array.dtype, array.tolist()) == (source.dtype.newbyteorder("="), [1, 100, 7])
     assert_same(deserialize(data), source.tolist())
     assert_same(deserialize(data, tuple[float, ...]), (1.0, 100.0, 7.0))
-    with refused("$[0]", "expected str, found number 1"):
+    with refused("$[0]", "expected str, found a number"):
         deserialize(data, list[str])
     decoder = S.decoder(data)
     assert (decoder.read_start_vector(), decoder.next_token()) == (3, Token.NUMBER)

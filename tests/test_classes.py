@@ -152,7 +152,7 @@ def test_a_recursive_alias_in_a_string(s):
         data: Json
 
     round_trip(s, Holder({"a": [1, None, {"$t": []}]}), Holder)
-    with refused("$.data.a[0]", "found string"):
+    with refused("$.data.a[0]", "found a string"):
         read(s, {"data": {"a": ["x"]}}, Holder)
 
 

@@ -119,7 +119,7 @@ def test_keys_of_any_kind():
     round_trip(MsgPackSerializer(), {1: 0, None: 1, b"b": 2, 2.5: 3, (1, (2,)): 4, "s": 5})
     with refused("$", "a map cannot be a key"):
         deserialize(b"\x81\x80\x00")
-    with refused("$", "expected a string for a key, found number 1"):
+    with refused("$", "expected a string for a key, found a number"):
         deserialize(b"\x81\x01\x00", dict[str, int])
     with refused(None, "duplicate key"):
         deserialize(b"\x82\x01\x00\xc3\x00")

@@ -79,7 +79,7 @@ def test_a_buffer_is_released_after_an_error(s):
 
 def test_none_is_a_type_and_the_default_is_any(s):
     assert read(s, None, None) is None
-    with refused("$", "expected None, found number 1"):
+    with refused("$", "expected None, found a number"):
         read(s, 1, None)
 
 

@@ -161,15 +161,15 @@ def test_spaces_throughout_are_found_once_a_map_is_declared():
 @pytest.mark.parametrize(
     ("source", "path", "line", "reason"),
     [
-        ("servers\n→s\n→→host→h\n→→port→http", "$.servers[0].port", 4, 'expected int, found string "http"'),
-        ("servers\n→s\n→→host→h\n→→port→1.5", "$.servers[0].port", 4, "expected int, found number 1.5"),
+        ("servers\n→s\n→→host→h\n→→port→http", "$.servers[0].port", 4, "expected int, found a string"),
+        ("servers\n→s\n→→host→h\n→→port→1.5", "$.servers[0].port", 4, "expected int, found a number"),
         ("servers\n→s\n→→host→h\n→s\n→→port→1\ntags", "$.servers[1]", 4, "missing"),
         ("# note\n\ntags\n→a\ntag→b", "$.tag", 5, "did you mean"),
         ("env\n→a→1\n→b→2\n→a→3\n→c→4", "$.env.a", 4, "duplicate key, first on line 2"),
         ("env\n→a→1\ntags\n→x\nenv\n→b→2", "$.env", 5, "duplicate key, first on line 1"),
         ("env\n→a→1\n→b→", "$.env.b", 3, "found a key with no value; write ~ for null"),
         ("env\n→a→~", "$.env.a", 2, "expected str, found null"),
-        ("servers\n→alpha\n→beta", "$.servers[0]", 2, 'expected Server, found string "alpha"'),
+        ("servers\n→alpha\n→beta", "$.servers[0]", 2, "expected Server, found a string"),
         ("\nservers\n→a\n→→host→h\n→b\n→→host→h", "$.servers", 2, "expected list, found a map"),
         ("\ntags→a", "$.tags", 2, "expected list"),
     ],

@@ -70,7 +70,7 @@ def test_declared_widths_and_special_numbers():
     for text in ("NaN", "-Infinity", "-0", "1E+30", "0E-8", "5"):
         round_trip(S, Decimal(text), Decimal)
     assert_same(deserialize(b"HU\x031e2", float), 100.0)
-    with refused("$", "expected int, found number 1.5"):
+    with refused("$", "expected int, found a number"):
         deserialize(b"HU\x031.5", int)
 
 
@@ -177,7 +177,7 @@ def test_invalid_input(data, offset, reason):
 
 
 def test_a_mismatch_in_a_typed_container_has_its_path():
-    with refused("$.a[0]", "expected str, found number 7"):
+    with refused("$.a[0]", "expected str, found a number"):
         deserialize(b"{U\x01a[$i#U\x01\x07}", dict[str, list[str]])
     with refused("$[0]", "expected int, found null"):
         deserialize(b"[$Z#U\x01", list[int])

@@ -125,7 +125,7 @@ def test_a_tag_is_read_in_any_position(s):
 
 
 def test_a_worse_fit_never_hides_a_wrong_member(s):
-    with refused("$.b", "expected int, found string") as caught:
+    with refused("$.b", "expected int, found a string") as caught:
         read(s, {"a": 1, "b": "two"}, Small | Big)
     assert "Small: its members fit less well" in str(caught.value)
 
@@ -137,7 +137,7 @@ def test_a_failure_says_why_each_case_did_not_fit(s):
         assert part in str(caught.value)
     with refused("$", 'Cat: its kind cannot be string "cow"; Dog: its kind cannot be string "cow"'):
         read(s, {"kind": "cow"}, Cat | Dog)
-    with refused("$", 'expected Card | Bank, found string "x"'):
+    with refused("$", "expected Card | Bank, found a string"):
         read(s, "x", Card | Bank)
     with refused("$", "expected Card | Bank, found Small"):
         s.serialize(Small(1), Card | Bank)

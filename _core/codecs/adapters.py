@@ -64,9 +64,11 @@ class SurrogateCodec(codec.Codec):
             return self.from_surrogate(surrogate)
         except errors.SerializationError:
             raise
-        except (ValueError, ArithmeticError) as error:
-            found = failures.describe_token(surrogate)
-            raise errors.SerializationError(f"expected {self.label}, found {found}") from error
+        except (ValueError, ArithmeticError):
+            pass
+        # Raised out here, so that it does not hold the library's own error, which repeats the value.
+        found = failures.describe_token(surrogate)
+        raise errors.SerializationError(f"expected {self.label}, found {found} that is not one")
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         encoder.check_stack()

@@ -54,12 +54,7 @@ class ChoiceCodec(codec.Codec):
         decoder.resume_collection()
         value = NotImplemented if self.from_other is None else self.from_other(wire)
         if value is NotImplemented:
-            listed = ", ".join(
-                [failures.quote(w) if type(w) is str else repr(w) for w in self.wires[:_MOST_LISTED_CHOICES]]
-            )
-            more = ", ..." if len(self.wires) > _MOST_LISTED_CHOICES else ""
-            found = failures.describe_token(wire)
-            raise errors.SerializationError(f"expected {self.label} (one of {listed}{more}), found {found}")
+            raise self._no_such_choice(failures.spell_choice(wire))
         return value
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
@@ -73,8 +68,15 @@ class ChoiceCodec(codec.Codec):
                     if type(choice) is type(value):
                         wire = value
         if not encoder.try_write_scalar(wire, tokens.Kind.SCALAR):
-            raise failures.wrong_type(self.label, value)
+            found = failures.spell_choice(value) if type(value) in (str, int) else failures.describe_value(value)
+            raise errors.SerializationError(f"expected {self.label}, found {found}")
         return 0
+
+    def _no_such_choice(self, found: str) -> Exception:
+        shown = self.wires[:_MOST_LISTED_CHOICES]
+        listed = ", ".join([failures.quote(wire) if type(wire) is str else repr(wire) for wire in shown])
+        more = ", ..." if len(self.wires) > _MOST_LISTED_CHOICES else ""
+        return errors.SerializationError(f"expected {self.label} (one of {listed}{more}), found {found}")
 
 
 class RangeCodec(codec.Codec):
@@ -97,7 +99,7 @@ class RangeCodec(codec.Codec):
     def _checked(self, number: Any) -> Any:
         if not self.minimum <= number <= self.maximum:
             raise errors.SerializationError(
-                f"expected {self.label}, from {self.minimum} to {self.maximum}, found {failures.describe_token(number)}"
+                f"expected {self.label}, from {self.minimum} to {self.maximum}, found a number outside that range"
             )
         return number
 
@@ -132,7 +134,7 @@ class CharCodec(codec.Codec):
     def read(self, decoder: decoding.Decoder) -> Any:
         text = decoder.read_plain(tokens.Kind.STR)
         if len(text) != 1:
-            raise errors.SerializationError(f"expected one character, found {failures.describe_token(text)}")
+            raise errors.SerializationError(f"expected one character, found a string of another length")
         return text
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:

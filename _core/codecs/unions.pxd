@@ -37,6 +37,8 @@ cdef class UnionCodec(CasesCodec):
     @cython.locals(names=list, literals=list, others=bint, first=bint)
     cdef tuple _survey(self, Decoder decoder)
     @cython.final
+    cdef object _try_strictly_first(self, Decoder decoder, tuple order, survey)
+    @cython.final
     @cython.locals(variant=families.Variant, notes=dict, reasons=dict)
     cdef object _try_in_turn(self, Decoder decoder, tuple order, survey)
     @cython.final

@@ -21,6 +21,14 @@ _LONGEST_REASON = 200
 _PROBING = "probing"
 
 
+class _Failure:
+    """Why no case fitted at one place, and whether a lenient reading might have."""
+
+    def __init__(self, reason: str, declined_spelling: bool) -> None:
+        self.reason = reason
+        self.declined_spelling = declined_spelling
+
+
 def _summary(error: errors.SerializationError) -> str:
     text = str(error).removeprefix("$").removeprefix(": ")
     return text if len(text) <= _LONGEST_REASON else text[:_LONGEST_REASON] + "..."
@@ -161,7 +169,7 @@ class UnionCodec(CasesCodec):
             variant = order[0].variant
             return variant.content.read(decoder)
         decoder.resume_collection()
-        return self._try_in_turn(decoder, order, survey)
+        return self._try_strictly_first(decoder, order, survey)
 
     def _survey(self, decoder: decoding.Decoder) -> tuple[Any, Any, bool, Any]:
         """For the map that is next: the cases to try, its tag, whether it is a wrapper, and what was seen."""
@@ -210,17 +218,36 @@ class UnionCodec(CasesCodec):
                 self.rankings[seen] = order
         return order, None, False, seen
 
+    def _try_strictly_first(self, decoder: decoding.Decoder, order: tuple[Case, ...], survey: Any) -> Any:
+        """A lenient spelling for one case may be what another writes, so it is taken only if no case fits without."""
+        if decoder.strict or len(order) < 2:
+            return self._try_in_turn(decoder, order, survey)
+        declined = decoder.spellings_declined
+        decoder.strict = True
+        try:
+            return self._try_in_turn(decoder, order, survey)
+        except errors.LimitError:
+            raise
+        except errors.SerializationError:
+            if decoder.spellings_declined == declined:
+                raise
+        finally:
+            decoder.strict = False
+        return self._try_in_turn(decoder, order, survey)
+
     def _try_in_turn(self, decoder: decoding.Decoder, order: tuple[Case, ...], survey: Any) -> Any:
         notes = lookahead.notes_of(decoder)
-        place = (self, lookahead.place_of(decoder))
+        place = (self, decoder.strict, lookahead.place_of(decoder))
         known = notes.get(place)
-        if type(known) is str:
-            raise errors.SerializationError(known)
+        if type(known) is _Failure:
+            decoder.spellings_declined += known.declined_spelling
+            raise errors.SerializationError(known.reason)
         if type(known) is tuple:
             decoder.advance_to(known[1])
             return known[0]
         start = decoder.mark()
         defining = decoder.defining
+        declined = decoder.spellings_declined
         checkpoint = None if decoder.graph is None else decoder.graph.checkpoint()
         reasons = {}
         for case in order if known is None else (known,):
@@ -249,7 +276,7 @@ class UnionCodec(CasesCodec):
                     notes[place] = case
                 return value
         failure = self._no_fit(decoder, reasons | self._objections(order, survey), survey)
-        notes[place] = failure.reason
+        notes[place] = _Failure(failure.reason, decoder.spellings_declined != declined)
         raise failure from (cause.__cause__ if reasons else None)
 
     def _objections(self, tried: tuple[Case, ...], survey: Any) -> dict[Case, str]:
@@ -300,6 +327,7 @@ class UnionCodec(CasesCodec):
             probe.begin(data)
             probe.inherit(encoder)
             probe.notes = {_PROBING: True}
+            probe.strict = True
             token = probe.next_token()
             order = self.by_token[token]
             if token == tokens.Token.START_MAP and self.surveys:
@@ -337,7 +365,7 @@ class TaggedUnionCodec(CasesCodec):
         variant = self.variants.get((type(tag), tag)) if type(tag) is str or type(tag) is int else None
         if variant is None:
             choices = ", ".join([repr(choice) for _, choice in self.variants])
-            found = "none" if tag is None else failures.describe_token(tag)
+            found = "none" if tag is None else failures.spell_choice(tag)
             where = "the tag" if self.member is None else f"the member {failures.quote(self.member)}"
             raise errors.SerializationError(f"expected {where} to be one of {choices}, found {found}")
         return variant

@@ -190,7 +190,7 @@ class ValueCodec(codec.Codec):
             return encoder.write_dynamic_number(Number(data.plain))
         if not encoder.try_write_scalar(data, tokens.Kind.SCALAR & ~tokens.Kind.NUMERIC):
             if kind == "extension" and not data.portable:
-                raise errors.SerializationError(f"only {data.format_name} can hold this extension, {data.plain!r:.80}")
+                raise errors.SerializationError(f"only {data.format_name} can hold this {type(data.plain).__name__}")
             self.plain.write(encoder, node.plain())
         return 0
 

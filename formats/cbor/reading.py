@@ -347,11 +347,11 @@ class CborDecoder(authoring.FusedDecoder):
         major = head & markers.MAJOR
         if is_malformed(head):
             raise self._malformed()
-        if head == markers.FLOAT32 and kinds & authoring.Kind.FLOAT:
+        if head == markers.FLOAT32 or head == markers.FLOAT64:
             self.advance()
-            return self.take_float(4)
-        if head == markers.FLOAT16 and kinds & authoring.Kind.FLOAT:
-            return floats.from_half(self._take_argument(head))
+            return self.float_as(self.take_float(4 if head == markers.FLOAT32 else 8), kinds)
+        if head == markers.FLOAT16:
+            return self.float_as(floats.from_half(self._take_argument(head)), kinds)
         if major == markers.TAG:
             return self._tagged(head, kinds)
         if major == markers.TEXT and kinds & authoring.Kind.STR:
@@ -562,14 +562,8 @@ class CborDecoder(authoring.FusedDecoder):
 
     def _typed_element(self, kinds: int) -> Any:
         element = ELEMENTS[-self.state]
-        start = self.position
         value = element.unpack(self.take_view(element.size))[0]
-        if type(value) is int:
-            return self.integer_as(value, kinds)
-        if not kinds & authoring.Kind.FLOAT:
-            self.move_to(start)
-            raise self.refusal(kinds)
-        return value
+        return self.integer_as(value, kinds) if type(value) is int else self.float_as(value, kinds)
 
     # Skipping
 

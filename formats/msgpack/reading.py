@@ -335,9 +335,9 @@ class MsgPackDecoder(authoring.FusedDecoder):
         return self.new_int(value) if kinds & authoring.Kind.INT else self.integer_as(value, kinds)
 
     def _rare_scalar(self, marker: int, kinds: int) -> Any:
-        if marker == markers.FLOAT32 and kinds & authoring.Kind.FLOAT:
+        if marker == markers.FLOAT32 or marker == markers.FLOAT64:
             self.advance()
-            return self.take_float(4)
+            return self.float_as(self.take_float(4 if marker == markers.FLOAT32 else 8), kinds)
         if markers.BIN8 <= marker <= markers.BIN32 and kinds & authoring.Kind.NATIVE:
             return self.take_bytes(self._take_length(marker - markers.BIN8))
         if markers.EXT8 <= marker <= markers.EXT32:

@@ -352,8 +352,8 @@ class UbjsonDecoder(authoring.FusedDecoder):
         return self._rare_value(marker, kinds)
 
     def _rare_value(self, marker: int, kinds: int) -> Any:
-        if marker == markers.FLOAT32 and kinds & authoring.Kind.FLOAT:
-            return self.take_float(4)
+        if marker == markers.FLOAT32 or marker == markers.FLOAT64:
+            return self.float_as(self.take_float(body_size(marker)), kinds)
         if marker == markers.CHAR and kinds & authoring.Kind.STR:
             return self._take_char()
         if marker != markers.HIGH_PRECISION:

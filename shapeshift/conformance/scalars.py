@@ -122,7 +122,6 @@ def a_lone_surrogate_is_not_written(adapter: Adapter) -> None:
     rule=4,
     each={
         "float_as_int": (1.5, "read_int"),
-        "whole_float_as_int": (2.0, "read_int"),
         "bool_as_int": (True, "read_int"),
         "string_as_int": ("1", "read_int"),
         "null_as_int": (None, "read_int"),
@@ -144,6 +143,13 @@ def a_lone_surrogate_is_not_written(adapter: Adapter) -> None:
 def another_kind_is_refused(adapter: Adapter, given: tuple[Any, str]) -> None:
     value, read = given
     expect_error(SerializationError, getattr(adapter.at_member(value), read), f"{read} of {value!r}")
+
+
+@suite.case(rule=4)
+def a_strict_decoder_takes_no_float_for_an_int(adapter: Adapter) -> None:
+    decoder = adapter.at_member(2.0)
+    decoder.strict = True
+    expect_error(SerializationError, decoder.read_int, "read_int of 2.0, within a union's strict pass")
 
 
 def _passes_through(adapter: Adapter, number: Number) -> Number:

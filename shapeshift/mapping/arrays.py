@@ -211,8 +211,8 @@ class ArrayCodec(InterpretedCodec):
             raise SerializationError(f"the array's shape does not match its {flat.size} elements")
         try:
             return flat.reshape(shape)
-        except ValueError as error:
-            raise SerializationError(f"the array's shape is not valid: {error}") from None
+        except ValueError:
+            raise SerializationError("the array's shape is not valid in numpy") from None
 
 
 def _describe_dtype(dtype: Any) -> Any:

@@ -12,7 +12,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
+import pydantic
 import pytest
+from starlette.datastructures import Secret
 
 from shapeshift import Char, Float32, Member, References, Tagged, TypeMode, cbor, msgpack, positional
 from tests.support import EVERY_FORMAT, REFERRING_FORMATS, assert_same
@@ -63,6 +65,47 @@ class Scalars:
     single: Float32 = 0.5
     wave: complex = 1 + 2j
     suit: Suit = Suit.HEARTS
+
+
+@pydantic.dataclasses.dataclass
+class Parcel:
+    label: bytes
+    weight: Decimal
+    sent: dt.datetime
+    item: Item
+    user_id: int = pydantic.Field(0, alias="userId")
+    count: Annotated[int, pydantic.Field(gt=0)] = 1
+    inner: "Parcel | None" = None
+
+
+class Profile(pydantic.BaseModel):
+    user_id: int = pydantic.Field(0, alias="userId")
+    tags: list[str] = []
+
+
+def parcel(inner):
+    sent = dt.datetime(2024, 3, 1, 9, tzinfo=dt.UTC)
+    return Parcel(b"\x00\xff", Decimal("1.50"), sent, Item("a"), userId=7, count=2, inner=inner)
+
+
+class Vault:
+    def __init__(self, key: str):
+        self.__key = key
+
+
+@dataclass
+class Keys:
+    text: pydantic.SecretStr
+    raw: pydantic.SecretBytes
+    web: Secret
+    vault: Vault
+
+
+KEYS = Keys(pydantic.SecretStr("a"), pydantic.SecretBytes(b"b"), Secret("c"), Vault("d"))
+
+
+def check_keys(value):
+    assert (value.text, value.raw, str(value.web), vars(value.vault)) == (KEYS.text, KEYS.raw, "c", vars(KEYS.vault))
 
 
 def ring():
@@ -126,6 +169,10 @@ CASES = {
         Any, ring(), REFERRING_FORMATS, {"types": [Item], "references": References.ALLOW_CYCLES}, check_ring
     ),
     "arrays": Case(dict[str, np.ndarray], ARRAYS, check=check_arrays),
+    "pydantic_dataclass": Case(Parcel, parcel(parcel(None))),
+    "pydantic_renamed": Case(Parcel, parcel(None), ["json"], {"naming": "pascal", "type_mode": TypeMode.AGGRESSIVE}),
+    "pydantic_model": Case(Profile, Profile(userId=7, tags=["a"])),
+    "secrets": Case(Keys, KEYS, check=check_keys),
     "positional": Case(Point, Point(1, 3), ["msgpack"]),
     "extensions": Case(Any, [msgpack.ExtType(2, b"abc"), msgpack.Timestamp(0, 1), Decimal("1.5"), 2**70], ["msgpack"]),
     "tags": Case(Any, [cbor.Tag(4000, "a"), cbor.Simple(99), {1}, uuid.UUID(int=7), 2**70], ["cbor"]),

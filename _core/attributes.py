@@ -28,3 +28,11 @@ def get(instance: object, attribute: str) -> Any:
         raise errors.SerializationError(f"{type(instance).__name__}.{attribute} has no value") from error
     except Exception as error:
         failures.raise_from_user_code(error, f"{type(instance).__name__}.{attribute}")
+
+
+def assign(instance: object, attribute: str, value: object) -> None:
+    """Sets an attribute as a frozen dataclass's constructor does. A property's setter still runs."""
+    try:
+        object.__setattr__(instance, attribute, value)
+    except Exception as error:
+        failures.raise_from_user_code(error, f"setting {type(instance).__name__}.{attribute}")

@@ -3,17 +3,25 @@ from libc.stdint cimport uintptr_t
 
 from shapeshift._core.kernels cimport ss_stack_floor, ss_stack_pointer, unlikely
 
+cdef enum:
+    FIRST_WATCHED = 16
+
 
 cdef class Bounds:
     cdef readonly Py_ssize_t depth
     cdef readonly bint writing
-    cdef readonly Py_ssize_t max_depth, max_collection_length, max_string_length, max_binary_length
+    cdef readonly Py_ssize_t max_depth, max_collection_length, max_string_length, max_binary_length, max_hash_collisions
     cdef public object context, graph
     cdef uintptr_t stack_floor
+    # The depth at which `enter` next takes a closer look, and the stack that was left at the first.
+    cdef Py_ssize_t watched_depth
+    cdef uintptr_t first_room
+    cdef readonly bint went_deep
 
     cpdef apply_limits(self, limits)
     cpdef inherit(self, Bounds outer)
-    cdef int fail_depth(self) except -1
+    cdef int fail_stack(self) except -1
+    cdef int watch_depth(self) except -1
     cdef int fail_count(self) except -1
     cdef int fail_string(self) except -1
     cpdef int check_binary_length(self, Py_ssize_t length) except -1
@@ -21,6 +29,8 @@ cdef class Bounds:
     @cython.final
     cdef inline void begin_nesting(self) noexcept:
         self.depth = 0
+        self.watched_depth = min(self.max_depth, <Py_ssize_t>FIRST_WATCHED)
+        self.went_deep = False
         self.find_stack()
 
     @cython.final
@@ -30,13 +40,13 @@ cdef class Bounds:
     @cython.final
     cdef inline int check_stack(self) except -1:
         if unlikely(ss_stack_pointer() < self.stack_floor):
-            self.fail_depth()
+            self.fail_stack()
         return 0
 
     @cython.final
     cdef inline int enter(self) except -1:
-        if unlikely(self.depth >= self.max_depth or ss_stack_pointer() < self.stack_floor):
-            self.fail_depth()
+        if unlikely(self.depth >= self.watched_depth or ss_stack_pointer() < self.stack_floor):
+            self.watch_depth()
         self.depth += 1
         return 0
 

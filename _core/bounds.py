@@ -21,6 +21,9 @@ class Bounds:
     max_collection_length = 0
     max_string_length = 0
     max_binary_length = 0
+    max_hash_collisions = 0
+    # Writing has nested so far that reading, which takes more stack for each level, might not manage it.
+    went_deep = False
     writing = False
     context: Any = None
     graph: Any = None
@@ -31,6 +34,7 @@ class Bounds:
         self.max_collection_length = limits.max_collection_length
         self.max_string_length = limits.max_string_length
         self.max_binary_length = limits.max_binary_length
+        self.max_hash_collisions = limits.max_hash_collisions
 
     def inherit(self, outer: Bounds) -> None:
         """Takes part in another coder's call, from where that one is."""
@@ -42,6 +46,7 @@ class Bounds:
     def begin_nesting(self) -> None:
         """Starts a call, on whichever thread this is."""
         self.depth = 0
+        self.went_deep = False
 
     def find_stack(self) -> None:
         """Carries on a call that was suspended, perhaps on another thread."""
@@ -52,7 +57,9 @@ class Bounds:
     def enter(self) -> None:
         """Counts one more open container."""
         if self.depth >= self.max_depth:
-            raise failures.too_deep(self.max_depth, self.writing, self.graph is not None)
+            raise failures.too_deep(self.max_depth, self.graph is not None)
+        if self.writing and self.depth >= 16 and self.depth % 8 == 0 and not self.went_deep:
+            self.went_deep = failures.is_deep_in_python()
         self.depth += 1
 
     def leave(self) -> None:

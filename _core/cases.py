@@ -55,6 +55,8 @@ class Case:
         self.variant = variant
         self.label = label
         self.outline: Outline | None = None
+        # For a case that is a union with a tag member: that member's name, and its (type, value) pairs.
+        self.own_tags: tuple[str, frozenset[tuple[type, Any]]] | None = None
         # Whether one of its values, written bare, might be read as another case.
         self.ambiguous = False
 
@@ -72,5 +74,10 @@ def rank(cases: Sequence[Case], names: frozenset[str], literals: Mapping[str, An
     fitting = tuple(case for case, score in scores.items() if score == best)
     literal, complete, known, _ = best
     collects = any(case.outline and case.outline.collects for case in fitting)
-    whole = complete and (collects or (known == len(names) and not others))
-    return fitting + loose if whole or literal else loose + fitting
+    if literal or (complete and known == len(names) and not others):
+        return fitting + loose
+    if not (complete and collects):
+        return loose + fitting
+    # A class that collects what it does not know fits any map, but less well than a union whose own tag is there.
+    named = tuple(case for case in loose if case.own_tags and literals.get(case.own_tags[0]) in case.own_tags[1])
+    return named + fitting + tuple(case for case in loose if case not in named)

@@ -403,7 +403,7 @@ class Decoder(reader.Reader):
             # The hash of a str is secret, and the hash of a small int is that int.
             return census
         self.resume_collection()
-        return hashing.count_hash(key, census)
+        return hashing.count_hash(key, census, self.max_hash_collisions)
 
     # The primitives, for a format that is not compiled and so cannot see the inline ones.
 

@@ -28,6 +28,8 @@ cdef class Encoder(writer.Writer):
 
     cpdef int write_float32(self, double value) except -1
     cpdef int write_digits(self, str digits) except -1
+    cpdef bint try_write_digits_as_number(self, str digits) except -1
+    cpdef int write_decimal_number(self, number) except -1
     cpdef int write_dynamic_number(self, number) except -1
     cpdef object encode_name(self, str name)
     cpdef bint try_write_extension(self, extension) except -1

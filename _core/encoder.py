@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import tokens, writer
+from shapeshift._core import errors, tokens, writer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -98,13 +98,31 @@ class Encoder(writer.Writer):
         """A Decimal, as `str` spells it, in a form that keeps its digits and scale."""
         return self.write_string(digits)
 
+    def try_write_digits_as_number(self, digits: str) -> bool:
+        """`write_digits`, unless that would write a string. A format overrides this if it has to for some numbers."""
+        if not digits.lstrip("-")[:1].isdigit():
+            return False
+        self.write_digits(digits)
+        return True
+
+    def write_decimal_number(self, number: Any) -> int:
+        """A Decimal where no declaration will turn a string back into it: as a number with its value, or not at all."""
+        if self.try_write_digits_as_number(str(number)):
+            return 0
+        nearest = float("nan") if number.is_nan() else float(number)
+        if number.is_finite() and number and abs(nearest) * 0 == 0 and number == int(number):
+            return self.write_int(int(number))
+        if not number.is_nan() and number != number.from_float(nearest):
+            raise errors.SerializationError("this format has no number with exactly this value; declare it as Decimal")
+        return self.write_float(nearest)
+
     def write_dynamic_number(self, number: Number) -> int:
         """A number from any format, in the form that it arrived in if this format has that form."""
         value = number.exact()
         if isinstance(value, int):
             return self.write_int(value)
         if not isinstance(value, float):
-            return self.write_digits(str(value))
+            return self.write_decimal_number(value)
         if number.width in ("float16", "float32"):
             return self.write_float32(value)
         return self.write_float(value)

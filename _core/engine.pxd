@@ -10,7 +10,7 @@ cdef object _type
 cdef class Engine:
     cdef dict _by_class, _by_alias
     cdef spare.Spare _spare_decoder, _spare_encoder
-    cdef bint _needs_context
+    cdef bint _needs_context, _can_refer
 
     @cython.final
     cdef inline codec.Codec _codec(self, declared)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from shapeshift._core import codec, failures, spare
+from shapeshift._core import codec, errors, failures, inputs, spare
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from shapeshift._core import decoder as decoding
@@ -22,15 +23,26 @@ NO_DEFAULT: Any = object()
 _type = type
 
 
+def check_depth(read: Callable[[bytes, Any], object], data: bytes, declared: Any) -> None:
+    """Raises if this thread's stack is too small to read a document that it has written. Only trying can tell."""
+    try:
+        read(data, declared)
+    except errors.StackError:
+        raise
+    except (errors.ShapeShiftError, TypeError):
+        pass
+
+
 class Engine:
     """The base of `Serializer`, which supplies the mapping and the format."""
 
-    def _start(self, needs_context: bool) -> None:
+    def _start(self, needs_context: bool, can_refer: bool) -> None:
         self._by_class: dict[Any, codec.Codec] = {}
         self._by_alias: dict[Any, tuple[Any, codec.Codec, bool]] = {}
         self._spare_decoder = spare.Spare()
         self._spare_encoder = spare.Spare()
         self._needs_context = needs_context
+        self._can_refer = can_refer
 
     def serialize(self, value: Any, type: Any = Undeclared, *, context: Any = None) -> bytes:
         """The bytes of a value, checked against its declared type."""
@@ -79,9 +91,12 @@ class Engine:
         encoder.begin()
         try:
             root.write(encoder, value)
-            return encoder.finish()
-        except RecursionError:
-            raise failures.out_of_stack(writing=True, references=False) from None
+            data = encoder.finish()
+            if encoder.went_deep:
+                check_depth(self._read_part, data, root)
+            return data
+        except (errors.DepthError, RecursionError) as error:
+            raise failures.explain_depth(error, False, self._can_refer) from None
         finally:
             encoder.end()
             self._spare_encoder.keep(encoder)
@@ -97,8 +112,11 @@ class Engine:
             if to_the_end:
                 decoder.read_end_document()
             return value
-        except RecursionError:
-            raise failures.out_of_stack(writing=False, references=False) from None
+        except (errors.DepthError, RecursionError) as error:
+            raise failures.explain_depth(error, False, False) from None
+        except errors.ShapeShiftError as error:
+            inputs.explain(error, data)
+            raise
         finally:
             decoder.end()
             self._spare_decoder.keep(decoder)

@@ -72,25 +72,59 @@ class SerializationError(ShapeShiftError):
         return Path(reversed(self.steps_outward))
 
     def __str__(self) -> str:
-        path = str(self.path)
-        if len(path) > _LONGEST_PRINTED_PATH:
-            path = f"{path[: _LONGEST_PRINTED_PATH // 2]} ... {path[-_LONGEST_PRINTED_PATH // 2 :]}"
-        return f"{path}: {self.reason}{self._place()}"
+        return f"{spell_path(self.steps_outward)}: {self.reason}{self._place()}"
 
 
 class LimitError(SerializationError):
     """A limit was passed. A union does not try its next case after this."""
 
 
-def note_step(step: object) -> None:
-    """Adds the enclosing name or index to the error in flight.
+class DepthError(LimitError):
+    """Nesting has passed `max_depth`."""
+
+
+class StackError(DepthError):
+    """Nesting has used up the thread's stack, or the recursion limit."""
+
+
+class SecretError(SerializationError):
+    """A secret was about to be written."""
+
+
+class UnmappableValueError(TypeError):
+    """A value's class has no mapping, where no declaration had named that class."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.steps_outward: list[str | int] = []
+
+    def __str__(self) -> str:
+        return f"{spell_path(self.steps_outward)}: {self.args[0]}"
+
+
+def spell_path(steps_outward: list[str | int]) -> str:
+    """A path as a message has it."""
+    from shapeshift._core.path import Path
+
+    path = str(Path(reversed(steps_outward)))
+    half = _LONGEST_PRINTED_PATH // 2
+    return f"{path[:half]} ... {path[-half:]}" if len(path) > _LONGEST_PRINTED_PATH else path
+
+
+def note_step(step: object, owner: object = None) -> None:
+    """Adds the enclosing name or index to the error in flight. `owner` is the container that is being written.
 
     Call this from `finally`, which costs compiled code nothing until a failure. An `except` clause makes it
     save the thread's exception state on every entry.
     """
     error = sys.exception()
-    if isinstance(error, SerializationError):
+    if isinstance(error, SecretError) and not isinstance(step, (str, int)):
+        # The key may be the secret.
+        step = type(step).__name__
+    if isinstance(error, (SerializationError, UnmappableValueError)):
         error.steps_outward.append(as_step(step))
+    if owner is not None and isinstance(error, (DepthError, RecursionError)):
+        vars(error).setdefault("owners_outward", []).append((owner, as_step(step)))
 
 
 def as_step(key: object) -> str | int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from shapeshift._core.errors import LimitError, SerializationError, as_step
+from shapeshift._core.errors import DepthError, LimitError, SerializationError, StackError, as_step, spell_path
 from shapeshift._core.tokens import Kind
 
 TYPE_CHECKING = False
@@ -32,6 +32,11 @@ _TOKEN_NAMES: dict[type, str] = {
     dict: "a map",
 }
 _LONGEST_QUOTE = 40
+_LONG_CHAIN = (
+    "; a long chain of linked objects nests as deep as it is long, so for one pass "
+    "limits=Limits(max_depth=1_000_000) and make the call in a new thread, after "
+    "threading.stack_size(256 << 20) and sys.setrecursionlimit(1_000_000)"
+)
 
 
 def quote(text: str) -> str:
@@ -71,26 +76,37 @@ def wrong_type(expected: str, value: object) -> SerializationError:
     return SerializationError(f"expected {expected}, found {describe_value(value)}")
 
 
-def too_deep(max_depth: int, writing: bool, references: bool) -> SerializationError:
+def too_deep(max_depth: int, references: bool) -> DepthError:
     """Nesting has passed `max_depth`."""
-    return _depth_error(f"nesting is deeper than max_depth={max_depth}", writing, references)
+    return DepthError(f"nesting is deeper than max_depth={max_depth}{_LONG_CHAIN * references}")
 
 
-def out_of_stack(writing: bool, references: bool) -> SerializationError:
+def out_of_stack(references: bool) -> StackError:
     """Nesting has used up the thread's stack, or in pure mode the recursion limit."""
-    return _depth_error("nesting is deeper than the stack allows, though within max_depth", writing, references)
+    return StackError(f"nesting is deeper than the stack allows, though within max_depth{_LONG_CHAIN * references}")
 
 
-def _depth_error(reason: str, writing: bool, references: bool) -> SerializationError:
-    if references:
-        reason += (
-            "; a long chain of linked objects nests as deep as it is long, so for one pass "
-            "limits=Limits(max_depth=1_000_000) and make the call in a new thread, after "
-            "threading.stack_size(256 << 20) and sys.setrecursionlimit(1_000_000)"
-        )
-    elif writing:
-        reason += "; if the value contains a cycle, pass references=References.ALLOW_CYCLES"
-    return LimitError(reason)
+def explain_depth(error: Exception, references: bool, can_refer: bool) -> Exception:
+    """What a call raises for nesting that was too deep: the cycle if one caused it, and no frame for each level."""
+    steps: list[str | int] = []
+    depths: dict[int, int] = {}
+    for owner, step in reversed(vars(error).pop("owners_outward", ())):
+        if depths.setdefault(id(owner), len(steps)) < len(steps):
+            first = spell_path(steps[: depths[id(owner)]][::-1])
+            remedy = "pass references=References.ALLOW_CYCLES" if can_refer else "this format has no references"
+            reason = f"the value has a cycle: this is the {type(owner).__name__} at {first} again; {remedy}"
+            return LimitError(reason, steps)
+        steps.append(step)
+    return error.with_traceback(None) if isinstance(error, DepthError) else out_of_stack(references)
+
+
+def is_deep_in_python() -> bool:
+    """Whether enough of the recursion limit is in use that reading, which takes more frames, might pass it."""
+    try:
+        sys._getframe(sys.getrecursionlimit() // 4)
+    except ValueError:
+        return False
+    return True
 
 
 def too_many(limit: int) -> SerializationError:

@@ -25,6 +25,7 @@ cdef class Graph:
     cdef public object make_decoder
     cdef int64_t barrier, latest_number
     cdef Entry latest
+    cdef object barrier_name
     cdef Py_ssize_t awaited
     cdef list when_whole_calls, end_calls
 
@@ -63,6 +64,7 @@ cdef class ReferenceCodec(codec.Codec):
 
 cdef class RigidCodec(codec.Codec):
     cdef readonly codec.Codec inner
+    cdef object what
 
     @cython.locals(graph=Graph, barrier=int64_t)
     cdef object read(self, Decoder decoder)

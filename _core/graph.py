@@ -55,6 +55,7 @@ class Graph:
         self.make_decoder = None
         # Open objects up to this many entries lie outside a value that is built only from finished parts.
         self.barrier = 0
+        self.barrier_name = ""
         self.awaited = 0
         # The definition that was begun last, which is nearly always the one to be given its object.
         self.latest: Entry | None = None
@@ -93,7 +94,7 @@ class Graph:
     def checkpoint(self) -> tuple[Any, ...]:
         """The present state, for `roll_back`."""
         sizes = [self.written.count, len(self.read), len(self.skipped), len(self.nodes)]
-        return (*sizes, len(self.when_whole_calls), len(self.end_calls), self.barrier)
+        return (*sizes, len(self.when_whole_calls), len(self.end_calls), self.barrier, self.barrier_name)
 
     def roll_back(self, checkpoint: tuple[Any, ...]) -> None:
         """Forgets what a failed attempt added."""
@@ -105,7 +106,7 @@ class Graph:
             while len(table) > size:
                 table.popitem()
         del self.when_whole_calls[checkpoint[4] :], self.end_calls[checkpoint[5] :]
-        self.barrier = checkpoint[6]
+        self.barrier, self.barrier_name = checkpoint[6:]
 
     def skip(self, decoder: decoding.Decoder) -> None:
         """Skips a value, noting where each definition in it starts."""
@@ -175,10 +176,10 @@ def _cycle_refused() -> errors.SerializationError:
     return errors.LimitError("the value contains a cycle; pass references=References.ALLOW_CYCLES to keep it")
 
 
-def _cycle_unbuildable() -> errors.SerializationError:
+def _cycle_unbuildable(what: str) -> errors.SerializationError:
     return errors.LimitError(
-        "this cycle could not be rebuilt: it passes through a tuple, a set, a converter or an argument of a "
-        "hand-written constructor, which needs its contents finished; use a list or an assigned attribute there"
+        f"this cycle could not be rebuilt: it passes through {what}, which needs its contents finished first; "
+        "let it pass through a list, a dataclass's field or an attribute that is assigned after construction"
     )
 
 
@@ -231,7 +232,7 @@ class ReferenceCodec(codec.Codec):
             if not graph.allows_cycles:
                 raise _cycle_refused()
             if entry.value is _UNMADE or entry.number <= graph.barrier:
-                raise _cycle_unbuildable()
+                raise _cycle_unbuildable(graph.barrier_name or self.label)
             if not entry.awaited:
                 entry.awaited = True
                 graph.awaited += 1
@@ -243,7 +244,7 @@ class ReferenceCodec(codec.Codec):
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         tracked = self.tracked.get(type(value))
         if tracked is None:
-            tracked = self.tracked[type(value)] = self.rules.has_identity(type(value))
+            tracked = self.rules.remember(self.tracked, type(value), self.rules.has_identity)
         if not tracked:
             return self.inner.write(encoder, value)
         graph = encoder.graph
@@ -264,7 +265,7 @@ class ReferenceCodec(codec.Codec):
         if status == tokens.Written.OPEN and not graph.allows_cycles:
             raise _cycle_refused()
         if status == tokens.Written.OPEN and number <= graph.barrier:
-            raise _cycle_unbuildable()
+            raise _cycle_unbuildable(graph.barrier_name)
         converted = status == tokens.Written.CONVERTED
         first = graph.written.slots[number - 1]
         if first is not self:
@@ -276,23 +277,24 @@ class ReferenceCodec(codec.Codec):
 class RigidCodec(codec.Codec):
     """A value that is built from finished parts, so that no cycle can pass through it."""
 
-    def __init__(self, inner: codec.Codec) -> None:
+    def __init__(self, inner: codec.Codec, what: str) -> None:
         super().__init__(inner.label, 0, inner.scalars)
+        self.what = what
         self.inner = inner
 
     def read(self, decoder: decoding.Decoder) -> Any:
         decoder.defining = 0
         graph = decoder.graph
-        barrier = graph.barrier
-        graph.barrier = len(graph.read)
+        barrier, name = graph.barrier, graph.barrier_name
+        graph.barrier, graph.barrier_name = len(graph.read), self.what
         value = self.inner.read(decoder)
-        graph.barrier = barrier
+        graph.barrier, graph.barrier_name = barrier, name
         return value
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         graph = encoder.graph
-        barrier = graph.barrier
-        graph.barrier = graph.written.count
+        barrier, name = graph.barrier, graph.barrier_name
+        graph.barrier, graph.barrier_name = graph.written.count, self.what
         self.inner.write(encoder, value)
-        graph.barrier = barrier
+        graph.barrier, graph.barrier_name = barrier, name
         return 0

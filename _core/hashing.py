@@ -8,7 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-MOST_COLLISIONS = 64
 DEEPEST_KEY = 32
 _COPIED = (list, tuple, set)
 
@@ -51,7 +50,7 @@ def _claim(container: Any, claimed: dict[int, Any], depth: int) -> None:
             _claim(item, claimed, depth + 1)
 
 
-def count_hash(key: object, census: dict[int, int] | None) -> dict[int, int]:
+def count_hash(key: object, census: dict[int, int] | None, limit: int) -> dict[int, int]:
     """Counts a key under its hash. Inserting n keys with one hash takes n * n steps, so many are refused."""
     code = 0
     try:
@@ -61,6 +60,6 @@ def count_hash(key: object, census: dict[int, int] | None) -> dict[int, int]:
     if census is None:
         census = {}
     count = census[code] = census.get(code, 0) + 1
-    if count > MOST_COLLISIONS:
-        raise errors.LimitError(f"more than {MOST_COLLISIONS} keys or set elements have the same hash")
+    if count > limit:
+        raise errors.LimitError(f"more keys or set elements have the same hash than max_hash_collisions={limit}")
     return census

@@ -110,6 +110,13 @@ cdef extern from "members.h":
         int searches_left
         PyObject *template
         PyObject *dict_name
+        PyObject *known_name
+        void *getter
+        int64_t version
+    bint ss_class_is_unchanged(const ss_layout *layout)
+    bint ss_has_descriptors(ss_layout *layout, object descriptors)
+    void ss_forget_layout(ss_layout *layout)
+    bint ss_has_all_attributes(const ss_layout *layout, object instance)
     Py_ssize_t ss_slot_offset(PyTypeObject *cls, object descriptor)
     void ss_find_shared(ss_layout *layout)
     PyObject *ss_stored_member(const ss_layout *layout, const ss_member *member, object instance)

@@ -25,6 +25,10 @@ class NotScalarError(Exception):
     """A key of no declared type has turned out to be a container."""
 
 
+class _NoTextError(NotScalarError, AttributeError):
+    pass
+
+
 class KeyEncoder(Encoder):
     """Spells the one scalar that is written to it."""
 
@@ -62,6 +66,10 @@ class KeyEncoder(Encoder):
 
     def write_start_vector(self, count: int) -> int:
         raise NotScalarError
+
+    def __getattr__(self, name: str) -> Any:
+        # A value that only one format has asks for that format's own methods.
+        raise _NoTextError(name)
 
 
 class KeyDecoder(Decoder):

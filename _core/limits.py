@@ -17,6 +17,7 @@ class Limits(Settings):
     max_string_length: int
     max_binary_length: int
     max_buffered_size: int
+    max_hash_collisions: int
 
     def __init__(
         self,
@@ -26,6 +27,7 @@ class Limits(Settings):
         max_string_length: int = 2**30,
         max_binary_length: int = 2**30,
         max_buffered_size: int = 2**28,
+        max_hash_collisions: int = 256,
     ) -> None:
         self._settle(
             max_depth=max_depth,
@@ -33,6 +35,7 @@ class Limits(Settings):
             max_string_length=max_string_length,
             max_binary_length=max_binary_length,
             max_buffered_size=max_buffered_size,
+            max_hash_collisions=max_hash_collisions,
         )
         for name, limit in self._settings.items():
             if type(limit) is not int:

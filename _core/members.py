@@ -35,6 +35,13 @@ class MemberTable(NameTable):
         """A member's value."""
         return attribute_rules.get(instance, self.attributes[index])
 
+    def follow_class(self) -> None:
+        """Compiled, stops going straight to where members are stored once the class has put a property over one."""
+
+    def has_all_attributes_of(self, instance: object) -> bool:
+        """Whether a count shows that an instance's `__dict__` has only these attributes. False is always allowed."""
+        return False
+
     def read(self, index: int, decoder: Decoder) -> Any:
         """Reads a value for a member."""
         codec = self.codecs[index]
@@ -57,6 +64,6 @@ class MemberTable(NameTable):
     def fill(self, instance: object, decoder: Decoder, base: int) -> Any:
         """Gives a blank instance the members on the stack."""
         for attribute, value in zip(self.attributes, decoder.items[base:], strict=True):
-            object.__setattr__(instance, attribute, value)
+            attribute_rules.assign(instance, attribute, value)
         decoder.drop(base)
         return instance

@@ -3,14 +3,15 @@
 from cpython.object cimport PyTypeObject
 
 from shapeshift._core.kernels cimport (
-    SS_MOST_SHARED_NAMES, ss_blank_instance, ss_fill_instance, ss_find_shared, ss_slot_offset,
+    SS_MOST_SHARED_NAMES, ss_blank_instance, ss_fill_instance, ss_find_shared, ss_forget_layout, ss_has_all_attributes,
+    ss_has_descriptors, ss_slot_offset,
 )
 
 import sys
 
 from shapeshift._core import attributes as attribute_rules
 
-cdef str DICT_NAME = "__dict__"
+cdef str DICT_NAME = "__dict__", KNOWN_NAME = "__init__"
 
 
 cdef class MemberTable(NameTable):
@@ -28,6 +29,10 @@ cdef class MemberTable(NameTable):
         self.layout.members = self.members
         self.layout.count = self.count
         self.layout.searches_left = 64
+        self.descriptors = tuple([attribute_rules.data_descriptor(cls, attribute) for attribute in self.attributes])
+        self.layout.version = -1
+        self.layout.known_name = <PyObject *>KNOWN_NAME
+        self.layout.getter = <void *>self.layout.cls.tp_getattro
         in_dict = []
         for at in range(self.count):
             member = self.members + at
@@ -40,7 +45,7 @@ cdef class MemberTable(NameTable):
             member.ordinal = member.shared = -1
             if not attribute_rules.reads_plainly(cls):
                 continue
-            descriptor = attribute_rules.data_descriptor(cls, attribute)
+            descriptor = self.descriptors[at]
             if descriptor is not None:
                 member.slot = ss_slot_offset(self.layout.cls, descriptor)
                 self.layout.in_slots += member.slot != 0
@@ -57,10 +62,28 @@ cdef class MemberTable(NameTable):
         ss_find_shared(&self.layout)
         return attribute_rules.get(instance, self.attributes[index])
 
+    cdef void compare_with_class(self) noexcept:
+        if not self.is_outdated and not ss_has_descriptors(&self.layout, self.descriptors):
+            self.is_outdated = True
+            ss_forget_layout(&self.layout)
+
+    cdef bint has_all_attributes_of(self, instance) noexcept:
+        if ss_has_all_attributes(&self.layout, instance):
+            return True
+        ss_find_shared(&self.layout)
+        return ss_has_all_attributes(&self.layout, instance)
+
     cdef object blank(self):
         return ss_blank_instance(&self.layout, ())
 
     cdef object fill(self, instance, Decoder decoder, Py_ssize_t base):
+        self.follow_class()
+        if self.is_outdated:
+            decoder.resume_collection()
+            for at in range(self.count):
+                attribute_rules.assign(instance, self.attributes[at], decoder.held(base + at))
+            decoder.drop(base)
+            return instance
         ss_fill_instance(&self.layout, instance, decoder.items + base)
         decoder.top = base
         return instance

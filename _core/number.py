@@ -31,9 +31,10 @@ class Number:
         from shapeshift._core.decimals import parse_decimal
 
         written = parse_decimal(self.digits)
-        # Digits that are some printing of the float, such as C's %.17g, stand for that float.
-        places = min(len(written.as_tuple().digits), 800) - 1
-        return self.value if written in (Decimal(repr(self.value)), Decimal(f"{self.value:.{places}e}")) else written
+        # Digits that print the float, as C's %.17g does, stand for it. With more digits they must be exact.
+        places = min(len(written.as_tuple().digits), 17) - 1
+        printings = (Decimal(repr(self.value)), Decimal(f"{self.value:.{places}e}"), Decimal.from_float(self.value))
+        return self.value if written in printings else written
 
     def __eq__(self, other: object) -> bool:
         return self.exact() == (other.exact() if isinstance(other, Number) else other)

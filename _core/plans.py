@@ -29,10 +29,34 @@ class MemberPlan:
         self.name = name
         self.aliases: Sequence[str] = ()
         self.filler = REQUIRED
-        self.parameter: str | None = attribute  # None if it is assigned after construction.
+        self.parameter: str | None = attribute
+        self.assigned = False  # After construction, whether or not the constructor took it.
         self.written = True
+        self.take: Callable[[Any], Any] | None = None  # Gives its value, or ABSENT, in place of the attribute.
         self.omit: Callable[[Any], object] | None = None
-        self.position = 0
+
+
+class StatePlan:
+    """The attributes that an instance may have without anything being lost."""
+
+    def __init__(self, label: str, allowed: frozenset[str], other_slots: tuple[str, ...], remedy: str) -> None:
+        self.label = label
+        self.allowed = allowed
+        self.other_slots = other_slots
+        self.remedy = remedy
+        # The private spellings of the constructor's arguments.
+        self.private_names: dict[str, str] = {}
+
+    def refusal(self, names: list[Any]) -> errors.SerializationError:
+        """The error for an instance with these other attributes."""
+        kept = next((name for name in names if name in self.private_names), None)
+        why = f"; {kept} keeps the argument {self.private_names[kept]}, which may be a secret" if kept else ""
+        return errors.SerializationError(
+            f"{self.label} has attributes that are not members, and would be lost: {', '.join(map(str, names))}{why}. "
+            f"To save one, {self.remedy}. To leave it out, ignore it, as with "
+            f"members={{{self.label}: {{{failures.quote(str(names[0]))}: Member(ignore=True)}}}}, "
+            "or ignore all such with class_options(members_only=True)"
+        )
 
 
 class ObjectPlan:
@@ -52,11 +76,19 @@ class ObjectPlan:
         self.tracked = False
         # Every declared attribute, on the wire or not.
         self.accounted_for: frozenset[str] = frozenset()
+        # The parameters of the members that are ignored.
+        self.ignored: frozenset[str | None] = frozenset()
         self.type_names: frozenset[str] | None = None
         self.collector: MemberPlan | None = None
         self.unwritable: str | None = None
-        # Raises for an instance that has state outside its members.
-        self.check_state: Callable[[object], None] | None = None
+        # For a class whose instances may have attributes that are not members.
+        self.state: StatePlan | None = None
+        # These stand in for `object.__new__`, for calling the class, and for comparing a value's class with it.
+        self.blank: Callable[[], Any] | None = None
+        self.build: Callable[[Any], Any] | None = None
+        self.also_takes: Callable[[type], bool] | None = None
+        # Reads whatever is not a map, for `build` to judge.
+        self.other_input: Any = None
         self.before_write = hasattr(cls, "__before_serialize__")
         self.after_write = hasattr(cls, "__after_serialize__")
         self.before_read = hasattr(cls, "__before_deserialize__")
@@ -65,7 +97,7 @@ class ObjectPlan:
     def allocate(self) -> Any:
         """A blank instance."""
         try:
-            instance = object.__new__(self.cls)
+            instance = object.__new__(self.cls) if self.blank is None else self.blank()
         except TypeError as error:
             raise errors.SerializationError(str(error)) from None
         if self.before_read:
@@ -83,20 +115,40 @@ class ObjectPlan:
         """Runs the constructor, on a blank instance if there is one, and assigns what it does not take."""
         keywords = {member.parameter: value for member, value in values.items() if member.parameter}
         arguments = [keywords.pop(name, default) for name, default in self.positional_only]
+        if self.build is not None:
+            instance = self._build_by_library(self.build, keywords, values)
         try:
             if instance is None:
                 instance = self.cls(*arguments, **keywords)
-            else:
+            elif self.build is None:
                 self.cls.__init__(instance, *arguments, **keywords)
             for member, value in values.items():
-                if not member.parameter:
+                if member.assigned:
                     self._assign_later(instance, member, value)
         except Exception as error:
             failures.raise_from_user_code(error, f"{self.cls.__name__}()")
         for member in self.members:
-            if not member.parameter and member not in values and not hasattr(instance, member.attribute):
+            if member.assigned and member not in values and not hasattr(instance, member.attribute):
                 raise missing_member(self.cls.__name__, member.name)
         return instance
+
+    def _build_by_library(self, build: Callable[[Any], Any], keywords: dict[str, Any], values: dict[Any, Any]) -> Any:
+        if self.collector is not None and self.collector.take is not None:
+            keywords = self.with_extras(keywords, values[self.collector])
+        try:
+            return build(keywords)
+        except errors.SerializationError as error:
+            names: dict[Any, str] = {member.parameter: member.name for member in self.members}
+            error.steps_outward[-1:] = [names.get(step, step) for step in error.steps_outward[-1:]]
+            raise
+
+    def with_extras(self, keywords: dict[str, Any], extras: dict[str, Any]) -> dict[str, Any]:
+        """Adds the entries that the class takes without declaring them. None may pass for a member."""
+        for member in self.members if extras else ():
+            if member.parameter in extras:
+                raise unknown_member(self.cls.__name__, str(member.parameter), [member.name], [member.parameter])
+        keywords.update({name: value for name, value in extras.items() if name not in self.ignored})
+        return keywords
 
     def _assign_later(self, instance: Any, member: MemberPlan, value: object) -> None:
         descriptor = attributes.data_descriptor(self.cls, member.attribute)
@@ -127,10 +179,10 @@ def missing_member(label: str, name: str) -> errors.SerializationError:
     return errors.SerializationError(f"missing required member {failures.quote(name)} of {label}")
 
 
-def unknown_member(label: str, name: str, known: Sequence[str]) -> errors.SerializationError:
+def unknown_member(label: str, name: str, known: Sequence[str], path: Sequence[Any] = ()) -> errors.SerializationError:
     """A map has a member that its class lacks."""
     from difflib import get_close_matches
 
     close = get_close_matches(name[:100], known, 1)
     hint = f"did you mean {failures.quote(close[0])}?" if close else f"its members are {', '.join(known) or 'none'}"
-    return errors.SerializationError(f"{label} has no such member; {hint}")
+    return errors.SerializationError(f"{label} has no such member; {hint}", path)

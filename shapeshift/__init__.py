@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from shapeshift.marks import (
         Char,
         CollectUnknown,
+        Constraint,
         ExtensionData,
         Float32,
         Int8,
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
         UInt16,
         UInt32,
         UInt64,
+        class_options,
         polymorphic,
         positional,
         type_name,
@@ -48,8 +50,8 @@ else:
             "_core.value": "Value",
             "context": "SerializationContext",
             "converters": "Converter Surrogate",
-            "marks": "Char CollectUnknown ExtensionData Float32 Int8 Int16 Int32 Int64 Member Nested Tagged "
-            "UInt8 UInt16 UInt32 UInt64 polymorphic positional type_name",
+            "marks": "Char CollectUnknown Constraint ExtensionData Float32 Int8 Int16 Int32 Int64 Member Nested Tagged "
+            "UInt8 UInt16 UInt32 UInt64 class_options polymorphic positional type_name",
             "streams.asynchronous": "take_read_ahead",
             "token_io": "TokenReader TokenWriter",
         },
@@ -59,6 +61,7 @@ __all__ = [
     "COMPILED",
     "Char",
     "CollectUnknown",
+    "Constraint",
     "Converter",
     "DecoderError",
     "Extension",
@@ -89,6 +92,7 @@ __all__ = [
     "UInt32",
     "UInt64",
     "Value",
+    "class_options",
     "polymorphic",
     "positional",
     "take_read_ahead",

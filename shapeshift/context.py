@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from shapeshift._core import failures
-from shapeshift._core.errors import SerializationError
+from shapeshift._core import failures, inputs
+from shapeshift._core.engine import check_depth
+from shapeshift._core.errors import DepthError, SerializationError, ShapeShiftError
 from shapeshift._core.graph import Graph
 from shapeshift._core.limits import Limits
 from shapeshift._core.spare import Spare
@@ -198,8 +199,8 @@ class Call:
         coder.graph = self.graph
         try:
             yield coder
-        except RecursionError:
-            raise failures.out_of_stack(coder.writing, self.graph is not None) from None
+        except (DepthError, RecursionError) as error:
+            raise failures.explain_depth(error, self.graph is not None, self.serializer.preserves_references) from None
         finally:
             coder.end()
             coder.graph = None
@@ -243,13 +244,26 @@ class Call:
         with self.writing(value), self.encoder() as encoder:
             encoder.begin()
             codec.write_to(encoder, value)
-            return encoder.finish()
+            data = encoder.finish()
+            if encoder.went_deep:
+                check_depth(self._apart().deserialize, data, declared)
+            return data
+
+    def _apart(self) -> Call:
+        """A call with the same settings, and tables of its own."""
+        names = ("on_serialize", "on_deserialize", "limits", "state")
+        settings = {name: getattr(self.context, name) for name in names}
+        return Call(self.given, SerializationContext(self.context.type_mode, **settings))
 
     def deserialize(self, data: object, declared: Any) -> Any:
         """One whole document."""
         codec = self.codec(declared)
         with self.reading(), self.decoder() as decoder:
-            decoder.begin(data)
-            value = codec.read_paused(decoder)
-            decoder.read_end_document()
+            try:
+                decoder.begin(data)
+                value = codec.read_paused(decoder)
+                decoder.read_end_document()
+            except ShapeShiftError as error:
+                inputs.explain(error, data)
+                raise
             return value

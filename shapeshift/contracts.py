@@ -11,10 +11,15 @@ NO_DEFAULT: Any = type("NoDefault", (), {"__repr__": lambda self: "NO_DEFAULT"})
 
 @dataclass(eq=False)
 class Contract:
-    """The base of all contracts. `type` is the annotation described. Contracts of recursive types form cycles."""
+    """The base of all contracts. `type` is the annotation described. Contracts of recursive types form cycles.
+
+    Each of the `constraints` is a `Constraint` that every value meets. `notes` has keywords for its JSON Schema.
+    """
 
     kind: ClassVar[str] = "undocumented"
     type: Any
+    constraints: tuple[Any, ...] = field(default=(), kw_only=True)
+    notes: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
 
 
 @dataclass(eq=False)
@@ -48,6 +53,8 @@ class MemberContract:
     written: bool = True
     # Its index, in a positional object.
     key: int | None = None
+    # Keywords for its JSON Schema, such as "description".
+    notes: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(eq=False)

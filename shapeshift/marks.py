@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import math
+import re
+import sys
 from collections.abc import Callable, Iterable, Mapping
+from numbers import Number
 from typing import Annotated, Any, TypeVar
 
 from shapeshift._core.settings import Settings
 from shapeshift._core.value import Value
 
 Class = TypeVar("Class", bound=type)
+
+CONSTRAINT_KEYWORDS = ("gt", "ge", "lt", "le", "multiple_of", "min_length", "max_length", "pattern")
 
 
 class Member(Settings):
@@ -58,6 +64,84 @@ class Member(Settings):
             converter=converter,
             key=key,
         )
+
+
+class Constraint(Settings):
+    """Limits a value, in `Annotated[T, Constraint(...)]`. It is checked on reading and on writing.
+
+    gt, ge, lt, le: bounds on a number, a date or anything else that is ordered.
+    multiple_of: a number's step, in decimal, so that 0.3 is a multiple of 0.1.
+    min_length, max_length: bounds on `len` of a string, of bytes or of a collection.
+    pattern: a regular expression that `re.search` must find in a string.
+    """
+
+    __module__ = "shapeshift"
+
+    gt: Any
+    ge: Any
+    lt: Any
+    le: Any
+    multiple_of: Any
+    min_length: int | None
+    max_length: int | None
+    pattern: str | re.Pattern[str] | None
+
+    def __init__(
+        self,
+        *,
+        gt: Any = None,
+        ge: Any = None,
+        lt: Any = None,
+        le: Any = None,
+        multiple_of: Any = None,
+        min_length: int | None = None,
+        max_length: int | None = None,
+        pattern: str | re.Pattern[str] | None = None,
+    ) -> None:
+        for length in (min_length, max_length):
+            if length is not None and (type(length) is not int or not 0 <= length <= sys.maxsize):
+                raise ValueError(f"min_length and max_length must be ints from 0, not {length!r}")
+        if multiple_of is not None and not (isinstance(multiple_of, Number) and 0 < float(str(multiple_of)) < math.inf):
+            raise ValueError(f"multiple_of must be a positive number, not {multiple_of!r}")
+        given = (gt, ge, lt, le, multiple_of, min_length, max_length, pattern)
+        self._settle(**dict(zip(CONSTRAINT_KEYWORDS, given, strict=True)))
+        self.compiled_pattern()
+
+    def compiled_pattern(self) -> re.Pattern[str] | None:
+        """The pattern, ready to search with."""
+        try:
+            return None if self.pattern is None else re.compile(self.pattern)
+        except re.error as error:
+            raise ValueError(f"the pattern {self.pattern!r} is not valid: {error}") from None
+
+
+class ClassOptions(Settings):
+    """Options for one class and its subclasses. `class_options` makes them."""
+
+    __module__ = "shapeshift"
+
+    members_only: bool | None
+
+    def __init__(self, *, members_only: bool | None = None) -> None:
+        if members_only is not None and type(members_only) is not bool:
+            raise TypeError(f"members_only must be a bool, not {type(members_only).__name__}")
+        self._settle(members_only=members_only)
+
+    def __call__(self, cls: Class) -> Class:
+        setattr(cls, OPTIONS, vars(cls).get(OPTIONS, ClassOptions()).overridden_by(self))
+        return cls
+
+    def overridden_by(self, other: ClassOptions | None) -> ClassOptions:
+        """These options, with those that another has set."""
+        return self.replace(**{k: v for k, v in other._settings.items() if v is not None}) if other else self
+
+
+def class_options(*, members_only: bool | None = None) -> ClassOptions:
+    """A class decorator, or a value in the serializer's `classes=`. Subclasses inherit what they do not set.
+
+    members_only: a plain class may have attributes that are not members, and they are not saved.
+    """
+    return ClassOptions(members_only=members_only)
 
 
 class Tagged(Settings):
@@ -122,6 +206,7 @@ Char = Annotated[str, Width("Char")]
 POSITIONAL = "__shapeshift_positional__"
 POLYMORPHIC = "__shapeshift_polymorphic__"
 NAMES = "__shapeshift_names__"
+OPTIONS = "__shapeshift_options__"
 
 
 def positional(cls: Class) -> Class:

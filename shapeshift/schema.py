@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import math
 import re
+from numbers import Number
 from typing import TYPE_CHECKING, Any
 
 from shapeshift import contracts
@@ -18,7 +20,16 @@ if TYPE_CHECKING:
 Schema = dict[str, Any]
 
 _TYPES = {"null": "null", "boolean": "boolean", "integer": "integer", "float": "number", "string": "string"}
-_STANDARD_FORMATS = ("date-time", "date", "time", "duration", "uuid", "ipv4", "ipv6")
+_STANDARD_FORMATS = ("date", "uuid", "ipv4")
+# These go beyond the formats of the same names: with no offset or one in seconds, a sign, a fraction or a scope.
+_CLOCK = r"[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-][0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?)?"
+_PATTERNS = {
+    "date-time": f"^[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}T{_CLOCK}$",
+    "time": f"^{_CLOCK}$",
+    "duration": r"^-?P([0-9]+D)?(T([0-9]+H)?([0-9]+M)?([0-9]+(\.[0-9]+)?S)?)?$",
+    "ipv6": "^[0-9a-f:.]+(%.+)?$",
+}
+_BOUNDS = {"gt": "exclusiveMinimum", "ge": "minimum", "lt": "exclusiveMaximum", "le": "maximum"}
 _ID = {"type": "string", "pattern": "^[0-9]+$"}
 
 
@@ -47,6 +58,42 @@ def _vector_of(items: list[Schema]) -> Schema:
 def _any_of(options: list[Schema]) -> Schema:
     flat = [part for option in options for part in (option["anyOf"] if option.keys() == {"anyOf"} else [option])]
     return flat[0] if len(flat) == 1 else {"anyOf": flat} if flat else {"not": {}}
+
+
+def _both(schema: Schema, more: Schema) -> Schema:
+    if schema.keys().isdisjoint(more):
+        return schema | more
+    return schema | {"allOf": [*schema.get("allOf", ()), more]}
+
+
+def _keywords(constraint: Any, contract: Any) -> Schema:
+    """What JSON Schema can say of a constraint. A surrogate's is about the value, and not about what is written."""
+    given = {key: value for key, value in constraint._settings.items() if value is not None}
+    primitive = getattr(contract, "primitive", None)
+    is_text = primitive == "string" and contract.format in (None, "char") and contract.type is str
+    is_open = contract.kind in ("union", "optional", "enum")
+    schema: Schema = {}
+    for key, keyword in (*_BOUNDS.items(), ("multiple_of", "multipleOf")):
+        if (
+            key in given
+            and isinstance(given[key], Number)
+            and (is_open or primitive in ("integer", "float", "decimal"))
+        ):
+            if math.isfinite(given[key]):
+                schema[keyword] = int(given[key]) if given[key] == int(given[key]) else float(given[key])
+        elif key in given and hasattr(given[key], "isoformat") and primitive == "string":
+            schema[f"x-{keyword}"] = given[key].isoformat()
+    for key, side in (("min_length", "min"), ("max_length", "max")):
+        if key in given and primitive == "binary":
+            schema[f"{side}Length"] = (given[key] + 2) // 3 * 4
+        elif key in given and contract.kind == "map":
+            schema |= {} if contract.keys == "pairs" else {f"{side}Properties": given[key]}
+            schema |= {f"{side}Items": given[key]} if contract.keys in ("pairs", "dynamic") else {}
+        elif key in given and (is_text or contract.kind == "sequence"):
+            schema[f"{side}{'Length' if is_text else 'Items'}"] = given[key]
+    if "pattern" in given and is_text and not constraint.compiled_pattern().flags & ~re.UNICODE:
+        schema["pattern"] = constraint.compiled_pattern().pattern
+    return schema
 
 
 class _Projection:
@@ -81,6 +128,9 @@ class _Projection:
             return self._reference(identity, re.sub(r"\w+\.", "", str(label or "Recursive")))
         self.open.add(identity)
         schema: Schema = getattr(self, f"_{contract.kind}")(contract)
+        for constraint in contract.constraints:
+            schema = _both(schema, _keywords(constraint, contract))
+        schema = {**schema, **contract.notes}
         self.open.remove(identity)
         if identity not in self.names:
             return schema
@@ -116,6 +166,8 @@ class _Projection:
             schema |= self._limit("maxLength", "max_string_length")
         if contract.format in _STANDARD_FORMATS:
             schema["format"] = contract.format
+        elif contract.format in _PATTERNS:
+            schema |= {"pattern": _PATTERNS[contract.format], "x-format": contract.format}
         elif contract.format == "float32" and not self.serializer.is_text:
             schema[f"x-{self.serializer.format_name}-type"] = contract.format
         if contract.minimum is not None:
@@ -179,6 +231,8 @@ class _Projection:
             return {"propertyNames": {"enum": list(dict.fromkeys([*names, *map(reserved.escape, names)]))}}
         if key.kind == "primitive" and key.format in _STANDARD_FORMATS:
             return {"propertyNames": {"format": key.format}}
+        if key.kind == "primitive" and key.type is str and key.constraints:
+            return {"propertyNames": self._content(key)}
         return {}
 
     def _array(self, contract: contracts.ArrayContract) -> Schema:
@@ -224,7 +278,8 @@ class _Projection:
     def _object(self, contract: contracts.ObjectContract, tag_member: str | None = None) -> Schema:
         # A class that allows other members needs no second definition to allow a tag.
         tag_member = tag_member if contract.unknown != "skip" else None
-        key = (contract, tag_member)
+        # A class with a constraint or a description of its own has a copy of the contract, with the same members.
+        key = (id(contract.members), tag_member)
         known = key in self.names
         reference = self._reference(key, contract.name)
         if not known:
@@ -232,7 +287,7 @@ class _Projection:
         return reference
 
     def _member(self, member: contracts.MemberContract) -> Schema:
-        schema = self.slot(member.contract) | ({} if member.written else {"writeOnly": True})
+        schema = self.slot(member.contract) | ({} if member.written else {"writeOnly": True}) | dict(member.notes)
         default = member.default
         plain = member.contract.inner if isinstance(member.contract, contracts.OptionalContract) else member.contract
         finite = type(default) in (bool, int, str) or (type(default) is float and default - default == 0)
@@ -263,7 +318,7 @@ class _Projection:
         if contract.unknown != "skip":
             properties = ({"$id": _ID} if self.has_ids else {}) | ({tag_member: {}} if tag_member else {}) | properties
         schema |= {"type": "object", "properties": properties}
-        if required := [member.name for member in contract.members if member.required]:
+        if required := [member.name for member in contract.members if member.required and member.written]:
             schema["required"] = required
         if contract.unknown != "skip":
             schema["additionalProperties"] = self.slot(contract.collected) if contract.collected else False

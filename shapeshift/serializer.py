@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from shapeshift.context import SerializationContext
     from shapeshift.contracts import Contract
     from shapeshift.mapping.mapper import Mapper
-    from shapeshift.marks import Member
+    from shapeshift.marks import ClassOptions, Member
 
     T = TypeVar("T")
 
@@ -66,6 +66,7 @@ class Serializer(Engine, StreamCalls, Settings):
     enums: str
     converters: tuple[Any, ...]
     members: Mapping[type, Mapping[str, Member]]
+    classes: Mapping[type, ClassOptions]
     types: tuple[type, ...] | Mapping[str, type]
     namespace: Mapping[str, Any]
     type_mode: TypeMode
@@ -83,6 +84,7 @@ class Serializer(Engine, StreamCalls, Settings):
         enums: Literal["value", "name"] = "value",
         converters: Iterable[Any] = (),
         members: Mapping[type, Mapping[str, Member]] | None = None,
+        classes: Mapping[type, ClassOptions] | None = None,
         types: Iterable[type] | Mapping[str, type] = (),
         namespace: Mapping[str, Any] | None = None,
         type_mode: TypeMode = TypeMode.AUTO,
@@ -111,6 +113,7 @@ class Serializer(Engine, StreamCalls, Settings):
             enums=enums,
             converters=tuple(converters),
             members={cls: dict(settings) for cls, settings in (members or {}).items()},
+            classes=dict(classes or {}),
             types=dict(types.items()) if hasattr(types, "items") else tuple(types),
             namespace=dict(namespace or {}),
             type_mode=type_mode,
@@ -119,12 +122,12 @@ class Serializer(Engine, StreamCalls, Settings):
             on_deserialize=on_deserialize,
             limits=limits,
         )
-        self._start(self._has_call_state())
+        self._start(self._has_call_state(), self.preserves_references)
         self._spare_decoders = Spare()
         self._spare_encoders = Spare()
         self._variants: dict[Any, Self] = {}
         self._mapper: Mapper | None = None
-        if self.types or self.converters or self.members:
+        if self.types or self.converters or self.members or self.classes:
             # A mistake in these shows now, rather than at the first call.
             self._mapping()
 

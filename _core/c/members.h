@@ -26,8 +26,53 @@ typedef struct {
     int searches_left; /* A class whose table of names is full of others will never share these. */
     uint8_t order[SS_MOST_SHARED_NAMES];
     PyObject *template; /* For a class with too many members to share: their names, in order. */
-    PyObject *dict_name;
+    PyObject *dict_name, *known_name; /* "__dict__", and a name that every class has. */
+    void *getter;    /* The class's tp_getattro when this was made. */
+    int64_t version; /* The class's version when this was last found to describe it, or -1. */
 } ss_layout;
+
+/* CPython gives a class a new version whenever it or a base is changed, or 0 once it has changed too often. */
+SS_INLINE int ss_class_is_unchanged(const ss_layout *layout) {
+#ifdef Py_GIL_DISABLED
+    return layout->version == 0;
+#else
+    return layout->version == (int64_t)layout->cls->tp_version_tag;
+#endif
+}
+
+/* Whether the class still has these data descriptors, or None, under its members' names. */
+SS_OUTLINE int ss_has_descriptors(ss_layout *layout, PyObject *descriptors) {
+#ifdef Py_GIL_DISABLED
+    layout->version = 0; /* Members are always reached by name here. */
+    return 1;
+#else
+    PyObject *bases = layout->cls->tp_mro;
+    if (!bases || (void *)layout->cls->tp_getattro != layout->getter) return 0;
+    for (Py_ssize_t at = 0; at < layout->count; at++) {
+        PyObject *found = NULL;
+        for (Py_ssize_t next = 0; !found && next < PyTuple_GET_SIZE(bases); next++) {
+            PyObject *names = ((PyTypeObject *)PyTuple_GET_ITEM(bases, next))->tp_dict;
+            found = names ? PyDict_GetItem(names, layout->members[at].attribute) : NULL;
+        }
+        if ((found && Py_TYPE(found)->tp_descr_set ? found : Py_None) != PyTuple_GET_ITEM(descriptors, at)) return 0;
+    }
+    /* Looking a name up is what gives a changed class its next version. */
+    if (!layout->cls->tp_version_tag) Py_XDECREF(PyType_Type.tp_getattro((PyObject *)layout->cls, layout->known_name));
+    PyErr_Clear();
+    layout->version = layout->cls->tp_version_tag ? (int64_t)layout->cls->tp_version_tag : -1;
+    return 1;
+#endif
+}
+
+/* From now on, every member is reached by its name. */
+SS_OUTLINE void ss_forget_layout(ss_layout *layout) {
+    for (ss_member *member = layout->members; member < layout->members + layout->count; member++) {
+        member->slot = 0;
+        member->ordinal = member->shared = -1;
+    }
+    layout->in_slots = layout->in_dict = layout->searches_left = 0;
+    layout->version = -1;
+}
 
 /* The offset of the slot that a class attribute describes, or 0. */
 SS_OUTLINE Py_ssize_t ss_slot_offset(PyTypeObject *cls, PyObject *descriptor) {
@@ -64,6 +109,19 @@ SS_INLINE PyObject *ss_stored_member(const ss_layout *layout, const ss_member *m
     PyObject *dict = member->ordinal >= 0 ? ss_existing_dict(instance) : NULL;
     ss_entry *entries = dict && member->ordinal < PyDict_GET_SIZE(dict) ? ss_dict_entries(dict) : NULL;
     return entries && entries[member->ordinal].key == member->attribute ? entries[member->ordinal].value : NULL;
+}
+
+/* Whether an instance's value array holds nothing but members. It is 0 too where that cannot be counted. */
+SS_INLINE int ss_has_all_attributes(const ss_layout *layout, PyObject *instance) {
+    PyObject **values = NULL;
+    int count = 0;
+    if (!Py_IS_TYPE(instance, layout->cls)) return 0;
+    for (const ss_member *member = layout->members; member < layout->members + layout->count; member++) {
+        if (member->shared < 0) continue;
+        if (!values && !(values = ss_instance_values(instance))) return 0;
+        count += values[member->shared] != NULL;
+    }
+    return values && count == ss_count_insertions(instance, values);
 }
 
 SS_OUTLINE int ss_fill_by_names(ss_layout *layout, PyObject *instance, PyObject **values) {

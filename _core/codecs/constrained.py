@@ -134,7 +134,7 @@ class CharCodec(codec.Codec):
     def read(self, decoder: decoding.Decoder) -> Any:
         text = decoder.read_plain(tokens.Kind.STR)
         if len(text) != 1:
-            raise errors.SerializationError(f"expected one character, found a string of another length")
+            raise errors.SerializationError("expected one character, found a string of another length")
         return text
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:

@@ -17,7 +17,7 @@ cdef class ListCodec(codec.Codec):
     cdef list read_items(self, Decoder decoder, list items)
     @cython.final
     @cython.locals(count=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t, element=codec.Codec, scalars=int64_t)
-    cdef int write_items(self, Encoder encoder, list items) except -1
+    cdef int write_items(self, Encoder encoder, list items, owner) except -1
 
 
 cdef class DictCodec(codec.Codec):
@@ -31,7 +31,7 @@ cdef class DictCodec(codec.Codec):
     cdef dict _read_entries(self, Decoder decoder)
     @cython.final
     @cython.locals(left=Py_ssize_t, count=Py_ssize_t, element=codec.Codec, scalars=int64_t, busy=bint)
-    cdef int write_entries(self, Encoder encoder, dict entries) except -1
+    cdef int write_entries(self, Encoder encoder, dict entries, owner) except -1
 
 
 cpdef int64_t container_kinds(int64_t kind, int64_t element_kinds) noexcept

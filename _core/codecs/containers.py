@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import codec, errors, failures, tokens
+from shapeshift._core import codec, errors, failures, plans, tokens
 from shapeshift._core.codecs.scalars import plain_scalar
 
 TYPE_CHECKING = False
@@ -20,6 +20,25 @@ def container_kinds(kind: int, element_kinds: int) -> int:
     return element_kinds * 0x100 | kind
 
 
+def plain_copy(encoder: encoding.Encoder, value: Any, cls: type, label: str) -> Any:
+    """An instance of a subclass of a built-in collection, as the built-in that it will read back as."""
+    if cls not in type(value).__mro__ or hasattr(type(value), "_member_map_"):
+        raise failures.wrong_type(label, value)
+    encoder.conversions += 1
+    plain = plans.call(_copy_if_equal, f"iterating over {type(value).__name__}", value, cls)
+    if plain is None:
+        raise errors.SerializationError(
+            f"expected {label}, found {type(value).__name__}, which holds more than it shows"
+        )
+    return plain
+
+
+def _copy_if_equal(value: Any, cls: Any) -> Any:
+    # A dict with several values for each key gives only one of them.
+    plain = cls(dict(value.items()) if issubclass(cls, dict) else value)
+    return plain if cls.__eq__(plain, value) else None
+
+
 class ListCodec(codec.Codec):
     """A list as a vector."""
 
@@ -34,10 +53,10 @@ class ListCodec(codec.Codec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is not list:
-            raise failures.wrong_type(self.label, value)
+            return self.write_items(encoder, plain_copy(encoder, value, list, self.label), value)
         if self.kinds and encoder.try_write_plain(value, self.kinds):
             return 0
-        return self.write_items(encoder, value)
+        return self.write_items(encoder, value, value)
 
     def read_items(self, decoder: decoding.Decoder, items: list[Any] | None) -> list[Any]:
         """Reads a vector into an empty list, or into a new one."""
@@ -60,8 +79,8 @@ class ListCodec(codec.Codec):
                 errors.note_step(step)
         return decoder.gather_list(base, items)
 
-    def write_items(self, encoder: encoding.Encoder, items: list[Any]) -> int:
-        """Writes a list as a vector."""
+    def write_items(self, encoder: encoding.Encoder, items: list[Any], owner: Any) -> int:
+        """Writes a list as a vector. `owner` is the value that it stands for."""
         count = len(items)
         encoder.check_count(count)
         encoder.write_start_vector(count)
@@ -79,7 +98,7 @@ class ListCodec(codec.Codec):
                 step = -1
         finally:
             if step >= 0:
-                errors.note_step(step)
+                errors.note_step(step, owner)
         if len(items) != count:
             raise failures.changed_while_written(items)
         return encoder.write_end_vector()
@@ -97,10 +116,10 @@ class DictCodec(codec.Codec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is not dict:
-            raise failures.wrong_type(self.label, value)
+            return self.write_entries(encoder, plain_copy(encoder, value, dict, self.label), value)
         if self.kinds and encoder.try_write_plain(value, self.kinds):
             return 0
-        return self.write_entries(encoder, value)
+        return self.write_entries(encoder, value, value)
 
     def _read_entries(self, decoder: decoding.Decoder) -> dict[Any, Any]:
         if not decoder.try_read_start_map():
@@ -122,8 +141,8 @@ class DictCodec(codec.Codec):
                 errors.note_step(decoder.held(step))
         return decoder.gather_dict(base, entries)
 
-    def write_entries(self, encoder: encoding.Encoder, entries: dict[Any, Any]) -> int:
-        """Writes a dict as a map."""
+    def write_entries(self, encoder: encoding.Encoder, entries: dict[Any, Any], owner: Any) -> int:
+        """Writes a dict as a map. `owner` is the value that it stands for."""
         count = left = len(entries)
         encoder.check_count(count)
         encoder.write_start_map(count)
@@ -146,7 +165,7 @@ class DictCodec(codec.Codec):
                     break
         finally:
             if busy:
-                errors.note_step(key)
+                errors.note_step(key, owner)
         if left or len(entries) != count:
             raise failures.changed_while_written(entries)
         return encoder.write_end_map()

@@ -13,3 +13,10 @@ cdef class AnyCodec(codec.Codec):
 
     @cython.locals(found=codec.Codec)
     cdef int write(self, Encoder encoder, value) except -1
+
+
+cdef class UndeclaredDecimalCodec(codec.Codec):
+    cdef object cls
+    cdef bint is_text
+
+    cdef int write(self, Encoder encoder, value) except -1

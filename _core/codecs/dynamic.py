@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from shapeshift._core import codec, tokens
+from shapeshift._core import codec, errors, tokens
 from shapeshift._core.codecs import containers
+from shapeshift._core.codecs.scalars import plain_instance
+from shapeshift._core.textual import number_from_digits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,11 +14,13 @@ if TYPE_CHECKING:
 
     from shapeshift._core import encoder as encoding
 
+_DIGITS_OF_LARGEST_FLOAT = 309
+
 
 class AnyCodec(codec.Codec):
-    """A value of no declared type."""
+    """A value of no declared type. `find_codec` is given the cache to keep its answer in."""
 
-    def __init__(self, find_codec: Callable[[type], codec.Codec]) -> None:
+    def __init__(self, find_codec: Callable[[dict[type, codec.Codec], type], codec.Codec]) -> None:
         super().__init__("a value", tokens.Kind.ANY, tokens.Kind.SCALAR)
         self.find_codec = find_codec
         self.by_class: dict[type, codec.Codec] = {}
@@ -34,5 +38,24 @@ class AnyCodec(codec.Codec):
         encoder.conversions += type(value) is not dict
         found = self.by_class.get(type(value))
         if found is None:
-            found = self.by_class[type(value)] = self.find_codec(type(value))
+            found = self.find_codec(self.by_class, type(value))
         return found.write(encoder, value)
+
+
+class UndeclaredDecimalCodec(codec.Codec):
+    """A Decimal that will be read as plain data, so it must be a number, and in text one that can be read."""
+
+    def __init__(self, cls: type, is_text: bool) -> None:
+        super().__init__("Decimal")
+        self.cls = cls
+        self.is_text = is_text
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        number = value if type(value) is self.cls else plain_instance(value, self.cls)
+        if self.is_text and number.is_finite() and number.adjusted() >= _DIGITS_OF_LARGEST_FLOAT - 1:
+            digits = str(number)
+            if digits.lstrip("-").isdigit():
+                number_from_digits(digits)
+            elif float(number) * 0 != 0:
+                raise errors.SerializationError("the number is too large for float; declare it as Decimal")
+        return encoder.write_decimal_number(number)

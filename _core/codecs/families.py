@@ -83,7 +83,7 @@ class TaggingCodec(codec.Codec):
         """How an instance of a class is written here."""
         variant = self.by_class.get(cls)
         if variant is None:
-            variant = self.by_class[cls] = self.registry.variant_of(cls)
+            variant = self.registry.remember(self.by_class, cls, self.registry.variant_of)
         return variant
 
     def variant_named(self, tag: Any) -> Variant:

@@ -8,7 +8,7 @@ from shapeshift._core.encoder cimport Encoder
 cdef class MapCodec(codec.Codec):
     cdef readonly codec.Codec key, element
     cdef readonly str style
-    cdef public object cls, make, accepts, key_token
+    cdef public object cls, make, accepts, key_token, check_factory, key_checks
     cdef public bint escapes_keys, freezes_keys, keeps_key_types
 
     @cython.locals(entries=dict, census=dict, busy=bint, index=Py_ssize_t)
@@ -21,8 +21,14 @@ cdef class MapCodec(codec.Codec):
     @cython.final
     cdef list _spell_keys(self, Encoder encoder, list pairs)
     @cython.final
-    @cython.locals(index=Py_ssize_t, busy=bint)
-    cdef int _write_map(self, Encoder encoder, list pairs, list names) except -1
+    cdef int _check_keys(self, Encoder encoder, list pairs, bint converted) except -1
     @cython.final
-    @cython.locals(busy=bint)
-    cdef int _write_pairs(self, Encoder encoder, list pairs) except -1
+    cdef object _reserved_name(self, Encoder encoder, key)
+    @cython.final
+    @cython.locals(index=Py_ssize_t, busy=bint, converted=bint)
+    cdef int _write_map(self, Encoder encoder, list pairs, list names, owner) except -1
+    @cython.final
+    @cython.locals(busy=bint, converted=bint)
+    cdef int _write_pairs(self, Encoder encoder, list pairs, owner) except -1
+    @cython.final
+    cdef bint _write_key(self, Encoder encoder, key) except -1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shapeshift._core import codec, errors, failures, hashing, keys, plans, reserved, tokens
+from shapeshift._core.codecs.containers import plain_copy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
     from shapeshift._core import decoder as decoding
     from shapeshift._core import encoder as encoding
+    from shapeshift._core.codecs.key_checks import KeyChecks
 
 
 def _items(mapping: Any) -> list[tuple[Any, Any]]:
@@ -28,7 +30,11 @@ class MapCodec(codec.Codec):
 
     cls: Any
     make: Callable[[], Any]
+    # Which other values an abstract type takes. A concrete one takes its subclasses.
     accepts: Callable[[Any], bool] | None
+    # Raises for a defaultdict that would read back with another factory.
+    check_factory: Callable[[Any], None] | None
+    key_checks: KeyChecks | None
 
     def __init__(self, label: str, key: codec.Codec, element: codec.Codec, style: str) -> None:
         super().__init__(label)
@@ -36,7 +42,7 @@ class MapCodec(codec.Codec):
         self.element = element
         self.style = style
         self.cls = self.make = dict
-        self.accepts = None
+        self.accepts = self.check_factory = self.key_checks = None
         self.key_token = tokens.Token.STRING
         self.escapes_keys = self.freezes_keys = self.keeps_key_types = False
 
@@ -110,20 +116,39 @@ class MapCodec(codec.Codec):
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is self.cls:
             pairs = list(value.items())
+        elif self.accepts is None and self.cls in type(value).__mro__:
+            pairs = list(plain_copy(encoder, value, dict, self.label).items())
         elif self.accepts is not None and self.accepts(value):
             encoder.conversions += 1
             pairs = plans.call(_items, f"iterating over {type(value).__name__}", value)
         else:
             raise failures.wrong_type(self.label, value)
+        if self.check_factory is not None:
+            self.check_factory(value.default_factory)
         encoder.check_count(len(pairs))
         if self.style == "pairs":
-            return self._write_pairs(encoder, pairs)
+            return self._write_pairs(encoder, pairs, value)
         try:
             names = self._spell_keys(encoder, pairs)
         except keys.NotScalarError:
             encoder.conversions += 1
-            return self._write_pairs(encoder, pairs)
-        return self._write_map(encoder, pairs, names)
+            return self._write_pairs(encoder, pairs, value)
+        return self._write_map(encoder, pairs, names, value)
+
+    def _check_keys(self, encoder: encoding.Encoder, pairs: list[Any], converted: bool) -> int:
+        if self.key_checks is not None and (converted or self.freezes_keys or len(pairs) > encoder.max_hash_collisions):
+            self.key_checks.check(encoder, [pair[0] for pair in pairs], converted)
+        return 0
+
+    def _reserved_name(self, encoder: encoding.Encoder, key: Any) -> Any:
+        """A key that is no str may be written as one, and is then read as a name. Gives that if it needs an escape."""
+        if not self.escapes_keys or type(key) is int or self.key_token != tokens.Token.STRING:
+            return None
+        try:
+            name = keys.KeyEncoder(encoder).spell(self.key, key)
+        except (keys.NotScalarError, errors.SerializationError):
+            return None
+        return None if reserved.escape(name) is name else reserved.escape(name)
 
     def _spell_keys(self, encoder: encoding.Encoder, pairs: list[Any]) -> list[Any]:
         """The name of each key, or None for one that is written as a value."""
@@ -135,7 +160,7 @@ class MapCodec(codec.Codec):
             elif self.style == "dynamic" and self.keeps_key_types:
                 raise keys.NotScalarError
             elif self.style == "native" and not isinstance(key, str):
-                names.append(None)
+                names.append(self._reserved_name(encoder, key))
                 continue
             elif type(key) is int and self.key.scalars & tokens.Kind.INT and encoder.load_integer(key):
                 name = str(key)
@@ -143,7 +168,7 @@ class MapCodec(codec.Codec):
                 speller = speller or keys.KeyEncoder(encoder)
                 try:
                     name = speller.spell(self.key, key)
-                except errors.SerializationError:
+                except Exception:
                     errors.note_step(key)
                     raise
             if self.style == "dynamic" and name is not key:
@@ -157,16 +182,16 @@ class MapCodec(codec.Codec):
                 seen.add(name)
         return names
 
-    def _write_map(self, encoder: encoding.Encoder, pairs: list[Any], names: list[Any]) -> int:
+    def _write_map(self, encoder: encoding.Encoder, pairs: list[Any], names: list[Any], owner: Any) -> int:
         encoder.write_start_map(len(pairs))
         key = None
-        busy = False
+        busy = converted = False
         try:
             for index in range(len(pairs)):
                 key, item = pairs[index]
                 busy = True
                 if names[index] is None:
-                    self.key.write(encoder, key)
+                    converted |= self._write_key(encoder, key)
                 else:
                     key = names[index]
                     encoder.write_name(key)
@@ -174,20 +199,29 @@ class MapCodec(codec.Codec):
                 busy = False
         finally:
             if busy:
-                errors.note_step(key)
+                errors.note_step(key, owner)
+        self._check_keys(encoder, pairs, converted)
         return encoder.write_end_map()
 
-    def _write_pairs(self, encoder: encoding.Encoder, pairs: list[Any]) -> int:
+    def _write_pairs(self, encoder: encoding.Encoder, pairs: list[Any], owner: Any) -> int:
         encoder.write_start_vector(len(pairs))
+        converted = False
         for index, (key, item) in enumerate(pairs):
             busy = True
             try:
                 encoder.write_start_vector(2)
-                self.key.write(encoder, key)
+                converted |= self._write_key(encoder, key)
                 self.element.write(encoder, item)
                 encoder.write_end_vector()
                 busy = False
             finally:
                 if busy:
-                    errors.note_step(index)
+                    errors.note_step(index, owner)
+        self._check_keys(encoder, pairs, converted)
         return encoder.write_end_vector()
+
+    def _write_key(self, encoder: encoding.Encoder, key: Any) -> bool:
+        """Says whether it will read back changed."""
+        conversions = encoder.conversions
+        self.key.write(encoder, key)
+        return encoder.conversions != conversions

@@ -13,7 +13,10 @@ cdef class ObjectCodec(codec.Codec):
     cdef readonly dict indexes
     cdef tuple fillers
     cdef object unknown
-    cdef bint is_bare, builds_simply, writes_simply, skips_unknown, collects
+    cdef codec.Codec other_input
+    # The attributes that an instance may have, if it could have others.
+    cdef members.MemberTable allowed
+    cdef bint is_bare, builds_simply, writes_simply, skips_unknown, collects, has_other_slots
     cdef public object explain_subclass
 
     @cython.locals(base=Py_ssize_t)
@@ -42,4 +45,9 @@ cdef class ObjectCodec(codec.Codec):
     @cython.final
     @cython.locals(index=Py_ssize_t)
     cdef int fill_missing(self, Decoder decoder, Py_ssize_t base) except -1
-    cdef object wrong_class(self, value)
+    cdef object stand_in(self, Encoder encoder, value)
+    @cython.final
+    cdef object member_value(self, Py_ssize_t index, value)
+    @cython.final
+    @cython.locals(others=list)
+    cdef int _check_state(self, value) except -1

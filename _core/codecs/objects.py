@@ -32,12 +32,14 @@ class ObjectCodec(codec.Codec):
         self.cls = cls
         self.explain_subclass = None
         self.table = members.MemberTable(cls, (), (), (), ())
+        self.allowed: members.MemberTable | None = None
 
     def complete(self, plan: plans.ObjectPlan, table: members.MemberTable, unknown: UnknownMembers) -> None:
         """Gives the codec its members."""
         self.plan = plan
         self.table = table
         self.unknown = unknown
+        self.other_input = plan.other_input
         self.indexes = {
             name: index for index, member in enumerate(plan.members) for name in (member.name, *member.aliases)
         }
@@ -46,8 +48,12 @@ class ObjectCodec(codec.Codec):
         self.skips_unknown = not (plan.refuse_unknown or self.collects or plan.tracked)
         self.is_bare = plan.direct and not (plan.post_init or plan.after_read or hasattr(self.cls, "__del__"))
         self.builds_simply = self.is_bare and not plan.tracked
-        conditional = any(member.omit or not member.written for member in plan.members)
-        callbacks = plan.before_write or plan.after_write or plan.check_state
+        conditional = any(member.omit or member.take or not member.written for member in plan.members)
+        callbacks = plan.before_write or plan.after_write
+        if plan.state is not None:
+            names = sorted(plan.state.allowed)
+            self.allowed = members.MemberTable(self.cls, names, names, [None] * len(names), [self] * len(names))
+            self.has_other_slots = bool(plan.state.other_slots)
         self.writes_simply = table.is_encoded and not (conditional or callbacks or plan.collector or plan.unwritable)
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -60,6 +66,9 @@ class ObjectCodec(codec.Codec):
         if type(value) is not self.cls or not self.writes_simply:
             return self.write_tagged(encoder, value, None, None)
         table = self.table
+        table.follow_class()
+        if self.allowed is not None:
+            self._check_state(value)
         encoder.check_count(table.count)
         encoder.write_start_map(table.count)
         step = -1
@@ -71,13 +80,17 @@ class ObjectCodec(codec.Codec):
             step = -1
         finally:
             if step >= 0:
-                errors.note_step(table.names[step])
+                errors.note_step(table.names[step], value)
         return encoder.write_end_map()
 
     # Reading
 
     def read_tagged(self, decoder: decoding.Decoder, tag_name: str | None) -> Any:
         """Reads an instance by the whole plan. A member named `tag_name` is passed over."""
+        if self.other_input is not None and decoder.next_token() != tokens.Token.START_MAP:
+            data = self.other_input.read(decoder)
+            decoder.resume_collection()
+            return self.plan.build(data)  # type: ignore[misc]
         instance = self.allocate(decoder) if decoder.defining else None
         return self.build(decoder, self.read_members(decoder, tag_name), instance)
 
@@ -224,21 +237,39 @@ class ObjectCodec(codec.Codec):
     def write_tagged(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
         """Writes an instance by the whole plan, after a tag member if `tag_name` is given."""
         if type(value) is not self.cls:
-            raise self.wrong_class(value)
+            value = self.stand_in(encoder, value)
         encoder.check_stack()
-        if self.writes_simply:
-            return self.write_members(encoder, value, tag_name, tag)
+        self.table.follow_class()
         plan = self.plan
-        if plan.unwritable:
+        if not self.writes_simply and plan.unwritable:
             raise errors.SerializationError(plan.unwritable)
-        if plan.before_write:
+        if not self.writes_simply and plan.before_write:
             plans.call_method(value, "__before_serialize__")
-        if plan.check_state is not None:
-            plan.check_state(value)
+        if self.allowed is not None:
+            self._check_state(value)
         self.write_members(encoder, value, tag_name, tag)
-        if plan.after_write:
+        if not self.writes_simply and plan.after_write:
             plans.call_method(value, "__after_serialize__")
         return 0
+
+    def _check_state(self, value: Any) -> int:
+        assert self.allowed is not None
+        if not self.has_other_slots and self.allowed.has_all_attributes_of(value):
+            return 0
+        state = self.plan.state
+        assert state is not None
+        others = [name for name in state.other_slots if hasattr(value, name)]
+        for name in vars(value) if self.cls.__dictoffset__ else ():
+            if name not in state.allowed and not (type(name) is str and name[:2] == "__" == name[-2:]):
+                others.append(name)
+        if others:
+            raise state.refusal(others)
+        return 0
+
+    def member_value(self, index: int, value: Any) -> Any:
+        """One member of an instance."""
+        take = self.plan.members[index].take
+        return self.table.get(index, value) if take is None else take(value)
 
     def choose_members(self, value: Any) -> list[Any]:
         """Each member's value, or ABSENT for one that is left out."""
@@ -248,8 +279,8 @@ class ObjectCodec(codec.Codec):
             for index in range(self.table.count):
                 step = index
                 member = self.plan.members[index]
-                item = self.table.get(index, value) if member.written else _ABSENT
-                chosen.append(_ABSENT if member.omit is not None and member.omit(item) else item)
+                item = self.member_value(index, value) if member.written else _ABSENT
+                chosen.append(_ABSENT if item is _ABSENT or (member.omit is not None and member.omit(item)) else item)
             step = -1
         finally:
             if step >= 0:
@@ -286,13 +317,15 @@ class ObjectCodec(codec.Codec):
             step = -1
         finally:
             if step >= 0:
-                errors.note_step(self.table.names[step])
+                errors.note_step(self.table.names[step], value)
         if extras:
             self.unknown.write(encoder, extras)
         return encoder.write_end_map()
 
-    def wrong_class(self, value: Any) -> Exception:
-        """The error for a value that is not exactly of this class."""
+    def stand_in(self, encoder: encoding.Encoder, value: Any) -> Any:
+        """What is written for a value that is not exactly of this class."""
+        if self.plan.also_takes is not None and self.plan.also_takes(type(value)):
+            return value
         if self.explain_subclass is not None and self.cls in type(value).__mro__:
-            return errors.SerializationError(self.explain_subclass(type(value)))
-        return failures.wrong_type(self.label, value)
+            raise errors.SerializationError(self.explain_subclass(type(value)))
+        raise failures.wrong_type(self.label, value)

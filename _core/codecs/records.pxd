@@ -22,5 +22,6 @@ cdef class PositionalCodec(objects.ObjectCodec):
 cdef class TypedDictCodec(objects.ObjectCodec):
     cdef object allocate(self, Decoder decoder)
     cdef object build(self, Decoder decoder, Py_ssize_t base, instance)
+    cdef object stand_in(self, Encoder encoder, value)
     @cython.locals(chosen=list, found=Py_ssize_t)
     cdef list choose_members(self, value)

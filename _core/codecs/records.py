@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shapeshift._core import errors, plans
 from shapeshift._core.codecs import objects
+from shapeshift._core.codecs.containers import plain_copy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ class PositionalCodec(objects.ObjectCodec):
             step = -1
         finally:
             if step >= 0:
-                errors.note_step(step)
+                errors.note_step(step, value)
         return encoder.write_end_vector()
 
 
@@ -99,8 +100,15 @@ class TypedDictCodec(objects.ObjectCodec):
     def build(self, decoder: decoding.Decoder, base: int, instance: Any) -> Any:
         entries = {} if instance is None else instance
         for member, value in self.take_values(decoder, base).items():
-            entries[member.attribute] = value
+            if member.take is None:
+                entries[member.attribute] = value
+            else:
+                decoder.resume_collection()
+                self.plan.with_extras(entries, value)
         return entries
+
+    def stand_in(self, encoder: encoding.Encoder, value: Any) -> Any:
+        return plain_copy(encoder, value, dict, self.label)
 
     def choose_members(self, value: Any) -> list[Any]:
         chosen = []
@@ -112,7 +120,7 @@ class TypedDictCodec(objects.ObjectCodec):
             elif member.filler is plans.REQUIRED:
                 raise plans.missing_member(self.label, member.attribute)
             chosen.append(_ABSENT if member.omit is not None and item is not _ABSENT and member.omit(item) else item)
-        if found != len(value):
+        if found != len(value) and (self.plan.collector is None or self.plan.collector.take is None):
             for key in value:
                 if key not in self.plan.accounted_for:
                     raise errors.SerializationError(f"{self.label} has no such key", [errors.as_step(key)])

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import enum
+import operator
 
-from shapeshift._core import codec, failures, tokens
+from shapeshift._core import codec, errors, failures, plans, tokens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +13,13 @@ if TYPE_CHECKING:
 
     from shapeshift._core import decoder as decoding
     from shapeshift._core import encoder as encoding
+
+_FIELDS = {
+    "date": "year month day",
+    "time": "hour minute second microsecond tzinfo fold",
+    "datetime": "year month day hour minute second microsecond tzinfo fold",
+    "timedelta": "days seconds microseconds",
+}
 
 
 def plain_scalar(value: Any) -> Any:
@@ -26,6 +34,32 @@ def plain_scalar(value: Any) -> Any:
     return value
 
 
+def plain_instance(value: Any, cls: Any) -> Any:
+    """The instance of exactly a built-in class that an instance of a subclass equals."""
+    if cls not in type(value).__mro__ or isinstance(value, enum.Enum):
+        raise failures.wrong_type(cls.__name__, value)
+    if cls.__name__ in _FIELDS:
+        # By the base's own descriptors, since a subclass can give these names other meanings.
+        plain = cls(**{name: getattr(cls, name).__get__(value) for name in _FIELDS[cls.__name__].split()})
+    else:
+        plain = cls(int=value.int) if cls.__name__ == "UUID" else cls(value)
+    # A datetime is a date too, and never equals one.
+    if not plans.call(operator.eq, f"comparing {type(value).__name__}", value, plain):
+        name = type(value).__name__
+        raise errors.SerializationError(f"expected {cls.__name__}, found {name}, and no {cls.__name__} equals this one")
+    return plain
+
+
+def _exact_float(number: int) -> float:
+    try:
+        nearest = float(number)
+    except OverflowError:
+        raise failures.float_overflow() from None
+    if int(nearest) != number:
+        raise errors.SerializationError("expected float, found an int that no float equals; declare int | float")
+    return nearest
+
+
 class ScalarCodec(codec.Codec):
     """One of the scalar kinds, or a union of several."""
 
@@ -37,10 +71,7 @@ class ScalarCodec(codec.Codec):
             return 0
         plain = value if type(value) is int else plain_scalar(value)
         if type(plain) is int and self.scalars & tokens.Kind.NUMERIC == tokens.Kind.FLOAT:
-            try:
-                plain = float(plain)
-            except OverflowError:
-                raise failures.float_overflow() from None
+            plain = _exact_float(plain)
         if plain is not value:
             encoder.conversions += 1
         if not encoder.try_write_scalar(plain, self.scalars):
@@ -62,7 +93,8 @@ class BytesCodec(codec.Codec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is not self.cls:
-            raise failures.wrong_type(self.label, value)
+            value = plain_instance(value, self.cls)
+            encoder.conversions += 1
         encoder.check_binary_length(len(value))
         return encoder.write_binary(value)
 

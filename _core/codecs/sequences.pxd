@@ -7,10 +7,12 @@ from shapeshift._core.encoder cimport Encoder
 
 
 cdef class CollectionCodec(containers.ListCodec):
-    cdef object cls, accepts
-    cdef bint freezes_elements
+    cdef object cls
+    cdef public object accepts, key_checks, maxlen
+    cdef public bint freezes_elements
 
     cdef object read(self, Decoder decoder)
+    @cython.locals(items=list, conversions=Py_ssize_t)
     cdef int write(self, Encoder encoder, value) except -1
 
     @cython.final

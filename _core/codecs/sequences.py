@@ -12,19 +12,28 @@ if TYPE_CHECKING:
 
     from shapeshift._core import decoder as decoding
     from shapeshift._core import encoder as encoding
+    from shapeshift._core.codecs.key_checks import KeyChecks
 
 
 class CollectionCodec(containers.ListCodec):
-    """Any number of one element type, read as `cls`: list, tuple, deque, set or frozenset."""
+    """Any number of one element type, read as `cls`: list, tuple, deque, set or frozenset.
 
-    def __init__(
-        self, label: str, element: codec.Codec, cls: type[Any], accepts: Callable[[Any], bool], freezes_elements: bool
-    ) -> None:
+    `accepts` says which other values an abstract type takes. A concrete one takes its subclasses.
+    """
+
+    accepts: Callable[[Any], bool] | None
+    # For a set that will be read as one.
+    key_checks: KeyChecks | None
+    # The `maxlen` of every deque, or NotImplemented if they will not be read as deques.
+    maxlen: Any
+
+    def __init__(self, label: str, element: codec.Codec, cls: type[Any]) -> None:
         super().__init__(element)
         self.label = label
         self.cls = cls
-        self.accepts = accepts
-        self.freezes_elements = freezes_elements
+        self.accepts = self.key_checks = None
+        self.maxlen = NotImplemented
+        self.freezes_elements = False
         if cls is not list:
             self.kinds = 0
 
@@ -35,19 +44,35 @@ class CollectionCodec(containers.ListCodec):
             return tuple(self.read_items(decoder, None))
         if self.cls is frozenset:
             return frozenset(self._fill_set(decoder, set(), self.read_items(decoder, None)))
-        collection = decoder.define(self.cls())
         if self.cls is set:
-            return self._fill_set(decoder, collection, self.read_items(decoder, None))
-        collection.extend(self.read_items(decoder, None))
-        return collection
+            return self._fill_set(decoder, decoder.define(set()), self.read_items(decoder, None))
+        queue = decoder.define(self.cls((), self.maxlen))
+        items = self.read_items(decoder, None)
+        if self.maxlen is not None and len(items) > self.maxlen:
+            raise errors.SerializationError(f"the deque holds at most {self.maxlen} elements")
+        queue.extend(items)
+        return queue
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        if type(value) is not self.cls:
-            if not self.accepts(value):
-                raise failures.wrong_type(self.label, value)
+        if type(value) is self.cls:
+            items = value if type(value) is list else list(value)
+        elif self.accepts is None:
+            items = list(containers.plain_copy(encoder, value, self.cls, self.label))
+        elif self.accepts(value):
             encoder.conversions += 1
-            return self.write_items(encoder, plans.call(list, f"iterating over {type(value).__name__}", value))
-        return self.write_items(encoder, value if type(value) is list else list(value))
+            items = plans.call(list, f"iterating over {type(value).__name__}", value)
+        else:
+            raise failures.wrong_type(self.label, value)
+        if self.maxlen is not NotImplemented and value.maxlen != self.maxlen:
+            raise errors.SerializationError(
+                f"this deque has maxlen={value.maxlen}, and would read back with maxlen={self.maxlen}; "
+                f"give its member a default like it, as field(default_factory=lambda: deque(maxlen={value.maxlen}))"
+            )
+        conversions = encoder.conversions
+        self.write_items(encoder, items, value)
+        if self.key_checks is not None:
+            self.key_checks.check(encoder, items, encoder.conversions != conversions)
+        return 0
 
     def _fill_set(self, decoder: decoding.Decoder, members: set[Any], items: list[Any]) -> set[Any]:
         census = None
@@ -94,7 +119,7 @@ class TupleCodec(codec.Codec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is not tuple:
-            raise failures.wrong_type(self.label, value)
+            value = containers.plain_copy(encoder, value, tuple, self.label)
         if len(value) != len(self.items):
             raise self._wrong_length(str(len(value)))
         encoder.check_count(len(self.items))

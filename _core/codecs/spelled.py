@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from shapeshift._core import codec, failures, iso, members, moments, tokens
+from shapeshift._core import codec, iso, members, moments, tokens
+from shapeshift._core.codecs.scalars import plain_instance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class SpelledCodec(codec.Codec):
-    """Instances of exactly one class, as strings."""
+    """Instances of one class, as strings."""
 
     def __init__(self, cls: type) -> None:
         super().__init__(cls.__name__)
@@ -25,9 +26,12 @@ class SpelledCodec(codec.Codec):
         return self.parse(decoder, decoder.read_plain(tokens.Kind.STR))
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        if type(value) is not self.cls:
-            raise failures.wrong_type(self.label, value)
-        return encoder.write_string(self.format(value))
+        return encoder.write_string(self.format(value if type(value) is self.cls else self.plain(encoder, value)))
+
+    def plain(self, encoder: encoding.Encoder, value: Any) -> Any:
+        """The instance of the class itself that stands for one of a subclass."""
+        encoder.conversions += 1
+        return plain_instance(value, self.cls)
 
     def parse(self, decoder: decoding.Decoder, text: str) -> Any:
         """The value that a text spells."""
@@ -109,6 +113,4 @@ class DecimalCodec(SpelledCodec):
             return self.parse_digits(digits)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        if type(value) is not self.cls:
-            raise failures.wrong_type(self.label, value)
-        return encoder.write_digits(str(value))
+        return encoder.write_digits(str(value if type(value) is self.cls else self.plain(encoder, value)))

@@ -25,7 +25,7 @@ cdef class UnionCodec(CasesCodec):
     cdef tuple by_token
     cdef dict rankings, decisive, bare_by_class
     cdef frozenset known_names, literal_names
-    cdef bint writes_tags, probes, surveys
+    cdef bint probes, surveys
     cdef spare.Spare spare_decoder
 
     @cython.locals(variant=families.Variant, order=tuple)
@@ -46,11 +46,11 @@ cdef class UnionCodec(CasesCodec):
     cdef tuple decide(self, Encoder encoder, value)
     @cython.final
     @cython.locals(probe=Decoder, variant=families.Variant, order=tuple)
-    cdef bint _reads_back_as(self, Encoder encoder, case, bytes data) except -1
+    cdef bint _reads_back(self, Encoder encoder, case, bytes data, value) except -1
 
 
 cdef class TaggedUnionCodec(CasesCodec):
-    cdef readonly object member
+    cdef public object member
     cdef dict variants
 
     @cython.locals(variant=families.Variant)

@@ -38,6 +38,26 @@ def _list_reasons(reasons: dict[Case, str]) -> str:
     return "; ".join([f"{case.label}: {reason}" for case, reason in reasons.items()])
 
 
+def _constant(answer: Any) -> Any:
+    return lambda _: answer
+
+
+def _stands_for(found: Any, value: Any) -> bool:
+    """Whether what another case has read equals a value and is of its type, as a member of a str enum is a str."""
+    if type(found) is not type(value):
+        return (
+            type(value) in (str, int, float)
+            and isinstance(found, type(value))
+            and found == value
+            and type(found) is not bool
+        )
+    if type(value) is list or type(value) is tuple:
+        return len(found) == len(value) and all(map(_stands_for, found, value))
+    if type(value) is dict:
+        return len(found) == len(value) and all(map(_stands_for, found.items(), value.items()))
+    return value is None or (type(value) in (str, int, bool, bytes, float) and repr(found) == repr(value))
+
+
 def _other_token(decoder: Any, token: Any, by_token: tuple[Any, ...]) -> Any:
     """For a token that no case takes: another that the value may be read as and that some case does take, if any."""
     for other in range(len(by_token)):
@@ -58,7 +78,7 @@ class CasesCodec(families.TaggingCodec):
         """The cases that might write a value, the best first."""
         order = self.candidates.get(type(value))
         if order is None:
-            order = self.candidates[type(value)] = self.registry.candidates(type(value))
+            order = self.registry.remember(self.candidates, type(value), self.registry.candidates)
         if not order:
             raise failures.wrong_type(self.label, value)
         return order
@@ -124,9 +144,8 @@ class UnionCodec(CasesCodec):
     does not repeat the search, and nested unions cost no more than their depth times their size.
     """
 
-    def __init__(self, label: str, registry: Any, writes_tags: bool, probes: bool) -> None:
+    def __init__(self, label: str, registry: Any, probes: bool) -> None:
         super().__init__(label, registry)
-        self.writes_tags = writes_tags
         self.probes = probes
         self.bare_by_class: dict[type, codec.Codec] = {}
         self.rankings: dict[Any, tuple[Case, ...]] = {}
@@ -142,9 +161,11 @@ class UnionCodec(CasesCodec):
         self.reads_tags = reads_tags
         self.surveys = reads_tags or len(self.by_token[tokens.Token.START_MAP]) > 1
         outlines = [case.outline for case in cases if case.outline]
-        self.known_names = frozenset([name for outline in outlines for name in outline.members])
+        tag_names = [case.own_tags[0] for case in cases if case.own_tags]
+        self.known_names = frozenset([name for outline in outlines for name in outline.members] + tag_names)
         self.literal_names = frozenset(
             [name for outline in outlines for name, member in outline.members.items() if member in outline.literals]
+            + tag_names
         )
 
     # Reading
@@ -304,10 +325,6 @@ class UnionCodec(CasesCodec):
         variant: families.Variant = case.variant
         if not tagged:
             return variant.content.write(encoder, value)
-        if not self.writes_tags:
-            raise errors.SerializationError(
-                f"this {case.label} would read back as another case of {self.label}, and TypeMode.NONE writes no tag"
-            )
         if isinstance(variant.content, families.FamilyCodec):
             variant = self.registry.variant_in(case, type(value))
         return variant.write(encoder, value)
@@ -315,13 +332,13 @@ class UnionCodec(CasesCodec):
     def decide(self, encoder: encoding.Encoder, value: Any) -> tuple[Any, bool]:
         order = self.cases_for(value)
         if len(order) == 1 and not order[0].ambiguous:
-            self.bare_by_class[type(value)] = order[0].variant.content
+            self.registry.remember(self.bare_by_class, type(value), _constant(order[0].variant.content))
         if len(order) == 1 and not (order[0].ambiguous and self.probes):
             return order[0], order[0].ambiguous
         case, data = self.rehearse(encoder, value, order)
-        return case, case.ambiguous and not (self.probes and self._reads_back_as(encoder, case, data))
+        return case, case.ambiguous and not (self.probes and self._reads_back(encoder, case, data, value))
 
-    def _reads_back_as(self, encoder: encoding.Encoder, case: Case, data: bytes) -> bool:
+    def _reads_back(self, encoder: encoding.Encoder, case: Case, data: bytes, value: Any) -> bool:
         probe = self.spare_decoder.take() or self.registry.make_decoder()
         try:
             probe.begin(data)
@@ -340,8 +357,7 @@ class UnionCodec(CasesCodec):
                     return True
                 variant = earlier.variant
                 try:
-                    variant.content.read(probe)
-                    return False
+                    return _stands_for(variant.content.read(probe), value)
                 except errors.SerializationError:
                     probe.rewind(start)
             return False

@@ -29,7 +29,7 @@ class UnknownMembers:
             found = decoder.read_string()
             if found not in self.plan.type_names:
                 raise reserved.unknown_type(found, self.label, self.plan.type_names)
-        elif self.codec is not None and not is_tag:
+        elif self.codec is not None and not is_tag and not self.plan.refuse_unknown:
             return self.codec.read_from(decoder)
         elif self.plan.refuse_unknown and not is_tag:
             raise plans.unknown_member(self.label, name, self.declared)
@@ -46,7 +46,10 @@ class UnknownMembers:
         """The collecting member's entries by their names on the wire."""
         assert self.plan.collector is not None
         attribute = self.plan.collector.attribute
-        entries = instance.get(attribute, {}) if type(instance) is dict else attributes.get(instance, attribute)
+        if self.plan.collector.take is not None:
+            entries = self.plan.collector.take(instance)
+        else:
+            entries = instance.get(attribute, {}) if type(instance) is dict else attributes.get(instance, attribute)
         where = f"{self.label}.{attribute}"
         if type(entries) is not dict:
             raise failures.wrong_type(f"dict for {where}", entries)
@@ -69,6 +72,6 @@ class UnknownMembers:
             try:
                 encoder.write_name(name)
                 self.codec.write_to(encoder, value)
-            except errors.SerializationError:
+            except Exception:
                 errors.note_step(name)
                 raise

@@ -177,7 +177,7 @@ class ValueCodec(codec.Codec):
                 return encoder.write_end_vector()
         finally:
             if busy:
-                errors.note_step(step)
+                errors.note_step(step, node)
         if kind == "number":
             return encoder.write_dynamic_number(data)
         if kind == "binary":

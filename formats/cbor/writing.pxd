@@ -20,6 +20,7 @@ cdef class CborEncoder(authoring.Encoder):
     cpdef int write_end_vector(self) except -1
     cpdef int write_digits(self, str digits) except -1
     @cython.locals(head=int)
+    cpdef bint try_write_digits_as_number(self, str digits) except -1
     cpdef int write_dynamic_number(self, number) except -1
     cpdef bint try_write_extension(self, extension) except -1
     cpdef object encode_name(self, str name)

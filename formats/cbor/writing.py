@@ -66,16 +66,20 @@ class CborEncoder(authoring.Encoder):
         return 0
 
     def write_digits(self, digits: str) -> int:
+        return 0 if self.try_write_digits_as_number(digits) else self._put_text(digits)
+
+    def try_write_digits_as_number(self, digits: str) -> bool:
         coefficient, _, exponent = digits.upper().partition("E")
         whole, _, fraction = coefficient.partition(".")
         mantissa = (whole + fraction).lstrip("-")
         # A decimal fraction has no NaN, no infinity and no negative zero.
         if not mantissa.isdigit() or len(mantissa) > _LONGEST_MANTISSA or (whole[0] == "-" and not int(mantissa)):
-            return self._put_text(digits)
+            return False
         self._put_head(markers.TAG, markers.Tags.DECIMAL)
         self._put_head(markers.ARRAY, 2)
         self.write_int(int(exponent or 0) - len(fraction))
-        return self.write_int(int(whole + fraction))
+        self.write_int(int(whole + fraction))
+        return True
 
     def write_dynamic_number(self, number: authoring.Number) -> int:
         head = _HEADS.get(number.width or "", 0)

@@ -140,7 +140,7 @@ class JsonEncoder(authoring.Encoder):
             busy = False
         finally:
             if busy:
-                authoring.note_step(index)
+                authoring.note_step(index, items)
         self.unput(markers.COMMA)
         self.put_word(b"],", 2)
         self.leave()
@@ -164,7 +164,7 @@ class JsonEncoder(authoring.Encoder):
             busy = False
         finally:
             if busy:
-                authoring.note_step(key)
+                authoring.note_step(key, entries)
         self.unput(markers.COMMA)
         self.put_word(b"},", 2)
         self.leave()

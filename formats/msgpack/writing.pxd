@@ -22,6 +22,7 @@ cdef class MsgPackEncoder(authoring.Encoder):
     cpdef int write_start_vector(self, Py_ssize_t count) except -1
     cpdef int write_end_vector(self) except -1
     cpdef int write_digits(self, str digits) except -1
+    cpdef bint try_write_digits_as_number(self, str digits) except -1
     cpdef int write_dynamic_number(self, number) except -1
     cpdef bint try_write_extension(self, extension) except -1
     cpdef int write_reference(self, int64_t number) except -1

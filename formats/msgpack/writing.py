@@ -77,6 +77,12 @@ class MsgPackEncoder(authoring.Encoder):
             self._string(digits)
         return 0
 
+    def try_write_digits_as_number(self, digits: str) -> bool:
+        if self.own_extensions:
+            return fixed_point.try_write(self, digits)
+        # The option says that every Decimal is text.
+        return authoring.Encoder.try_write_digits_as_number(self, digits)
+
     def write_dynamic_number(self, number: authoring.Number) -> int:
         marker = _INTEGER_MARKERS.get(number.width or "")
         if marker is None or not authoring.fits_width(number):
@@ -141,7 +147,7 @@ class MsgPackEncoder(authoring.Encoder):
             busy = False
         finally:
             if busy:
-                authoring.note_step(index)
+                authoring.note_step(index, items)
         self.leave()
         return index == count == len(items)
 
@@ -163,7 +169,7 @@ class MsgPackEncoder(authoring.Encoder):
             busy = False
         finally:
             if busy:
-                authoring.note_step(key)
+                authoring.note_step(key, entries)
         self.leave()
         return left == 0
 

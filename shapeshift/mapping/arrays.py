@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 import re
 from typing import TYPE_CHECKING, Any
 
@@ -32,7 +33,7 @@ _MOST_DIMENSIONS = 64
 _PADDING_FACTOR, _FREE_PADDING = 64, 4096
 
 
-def _no_other_class(cls: type) -> Codec:
+def _no_other_class(cache: dict[type, Codec], cls: type) -> Codec:
     raise SerializationError(f"expected numbers, found {cls.__name__}")
 
 
@@ -66,7 +67,9 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     def accepts(value: Any) -> bool:
         return type(value) is cls or (isinstance(value, np.number) and value.dtype == dtype)
 
-    codec = SurrogateCodec(cls.__name__, inner, accepts, lambda value: value.item(), back, True)
+    # `item` would drop the NULs at the end of bytes or of a string.
+    to: Any = {"S": bytes, "U": str.__str__}.get(dtype.kind, operator.methodcaller("item"))
+    codec = SurrogateCodec(cls.__name__, inner, accepts, to, back, True)
     return described(codec, SurrogateContract(cls, inner.contract))
 
 

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import collections
+import dataclasses
 import functools
+import operator
 import types
 from collections import abc
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Union
 
 from shapeshift._core.codec import Codec
 from shapeshift._core.codecs.containers import DictCodec, ListCodec
+from shapeshift._core.codecs.key_checks import KeyChecks
 from shapeshift._core.codecs.maps import MapCodec
 from shapeshift._core.codecs.sequences import CollectionCodec, TupleCodec
+from shapeshift._core.errors import SerializationError
 from shapeshift._core.tokens import Kind, Token
 from shapeshift.contracts import MapContract, SequenceContract
-from shapeshift.mapping.describing import described, first_tokens, written_as
+from shapeshift.mapping.describing import described, first_tokens, reachable_contracts, written_as
 from shapeshift.mapping.shapes import ANY, ELLIPSIS, NO_ITEMS, Shape, UnmappableError
 from shapeshift.modes import TypeMode
 
@@ -45,6 +49,15 @@ MAPPINGS: dict[Any, type] = {
 }
 _EMPTY_BY_CALLING = (list, set, dict, int, float, str, bool, bytes, collections.deque, collections.Counter)
 _SCALAR_TOKENS = {Token.STRING, Token.NUMBER, Token.BOOLEAN}
+# Marks a collection that is written under Any with no tag, and so reads back as a list or a dict.
+AS_PLAIN_DATA = object()
+
+
+@dataclasses.dataclass(frozen=True)
+class _Setting:
+    """Marks a deque's `maxlen` or a defaultdict's factory."""
+
+    value: Any
 
 
 def rule(work: Inspection, shape: Shape) -> Codec | None:
@@ -52,7 +65,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     if not isinstance(shape.origin, type):
         return None
     if shape.origin is tuple and shape.args and shape.args[-1] != ELLIPSIS:
-        return work.rigid(fixed_tuple(shape, [work.slot(item) for item in shape.args if item != NO_ITEMS]))
+        return work.rigid(fixed_tuple(shape, [work.slot(item) for item in shape.args if item != NO_ITEMS]), "a tuple")
     if shape.origin in SEQUENCES:
         return _sequence(work, shape)
     return mapping(work, shape, work.mapper.escapes_keys) if shape.origin in MAPPINGS else None
@@ -65,12 +78,70 @@ def fixed_tuple(shape: Shape, items: list[Codec]) -> Codec:
     )
 
 
-def _accepts(declared: type, made: type) -> abc.Callable[[Any], bool]:
-    """A concrete class takes only itself, since a subclass would not come back. An abstract one takes its kind."""
+def like_default(shape: Shape, make_default: abc.Callable[[], Any]) -> Shape:
+    """A member's type, with what its default says of a deque or a defaultdict and no document can."""
+    if shape.origin is Union:
+        return dataclasses.replace(shape, args=tuple(like_default(case, make_default) for case in shape.args))
+    if shape.origin not in (collections.deque, collections.defaultdict):
+        return shape
+    default = make_default()
+    if not isinstance(default, shape.origin):
+        return shape
+    if shape.origin is collections.deque:
+        return shape if default.maxlen is None else shape.with_marks(_Setting(default.maxlen))
+    factory = default.default_factory
+    return shape if factory is _factory(shape) else shape.with_marks(_Setting(factory))
+
+
+def _factory(shape: Shape) -> Any:
+    """A factory is code, and cannot travel. Unless a default shows it, the value type says which one was meant."""
+    if (setting := shape.marked(_Setting)) is not None:
+        return setting.value
+    item = shape.argument(1).origin
+    factory = SEQUENCES.get(item) or MAPPINGS.get(item) or item
+    return factory if factory in _EMPTY_BY_CALLING else None
+
+
+def _is_same_function(one: Any, other: Any) -> bool:
+    """A default factory makes its lambda anew for each instance."""
+    if isinstance(one, functools.partial) and isinstance(other, functools.partial):
+        return _is_same_function(one.func, other.func) and (one.args, one.keywords) == (other.args, other.keywords)
+    if isinstance(one, types.FunctionType) and isinstance(other, types.FunctionType):
+        parts = operator.attrgetter("__defaults__", "__kwdefaults__", "__closure__", "__module__")
+        code = operator.attrgetter("co_code", "co_consts", "co_names")
+        return one is other or (code(one.__code__), parts(one)) == (code(other.__code__), parts(other))
+    return bool(one == other)
+
+
+def _check_factory(expected: Any, found: Any) -> None:
+    if not _is_same_function(found, expected):
+        raise SerializationError(
+            f"this defaultdict would read back with the factory {getattr(expected, '__name__', expected)}; give its "
+            "member a default with the same factory, declare the value type that its factory makes, or declare a dict"
+        )
+
+
+def _accepts(declared: type, made: type) -> abc.Callable[[Any], bool] | None:
+    """Which values an abstract type takes."""
     if declared is made:
-        return lambda value: False
+        return None
     text_or_map = (str, bytes, bytearray, memoryview, *(() if made is dict else (abc.Mapping,)))
     return lambda value: isinstance(value, declared) and not isinstance(value, (*text_or_map, abc.Iterator))
+
+
+def _key_checks(work: Inspection, shape: Shape, key: Codec) -> KeyChecks | None:
+    if key.kinds == Kind.STR:
+        return None
+    checks = KeyChecks(key, ANY in shape.walk(), work.serializer._make_encoder, work.serializer._make_decoder)
+
+    def settle() -> None:
+        parts = reachable_contracts(key.contract)
+        checks.may_merge = any(part.kind == "dynamic" or getattr(part, "format", None) == "float32" for part in parts)
+
+    # What a hook writes is its own affair.
+    if not _hashes_by_identity(shape) and not work.mapper.hooked:
+        work.last(settle)
+    return checks
 
 
 def _hashes_by_identity(shape: Shape) -> bool:
@@ -94,11 +165,15 @@ def _sequence(work: Inspection, shape: Shape) -> Codec:
     contract = SequenceContract(shape.annotation, element.contract, unique=unique)
     if shape.origin is list:
         return described(ListCodec(element), contract)
-    freezes = unique and ANY in item.walk()
-    codec = described(
-        CollectionCodec(shape.origin.__name__, element, made, _accepts(shape.origin, made), freezes), contract
-    )
-    return work.rigid(codec) if made in (tuple, frozenset) or (unique and not _hashes_by_identity(item)) else codec
+    codec = described(CollectionCodec(shape.origin.__name__, element, made), contract)
+    codec.accepts = _accepts(shape.origin, made)
+    codec.freezes_elements = unique and ANY in item.walk()
+    if AS_PLAIN_DATA not in shape.metadata:
+        codec.key_checks = _key_checks(work, item, element) if unique else None
+        codec.maxlen = getattr(shape.marked(_Setting), "value", None) if made is collections.deque else NotImplemented
+    if made in (tuple, frozenset):
+        return work.rigid(codec, f"a {made.__name__}")
+    return work.rigid(codec, "an element of a set") if unique and not _hashes_by_identity(item) else codec
 
 
 def mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
@@ -115,9 +190,10 @@ def mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     codec = MapCodec(shape.origin.__name__, key, element, style)
     codec.cls = codec.make = made
     if made is collections.defaultdict:
-        # A factory is code, and cannot travel. The value type says which one was meant.
-        factory = SEQUENCES.get(item.origin) or MAPPINGS.get(item.origin) or item.origin
-        codec.make = functools.partial(made, factory if factory in _EMPTY_BY_CALLING else None)
+        codec.make = functools.partial(made, _factory(shape))
+        if AS_PLAIN_DATA not in shape.metadata:
+            codec.check_factory = functools.partial(_check_factory, _factory(shape))
+    codec.key_checks = _key_checks(work, key_shape, key)
     codec.accepts = _accepts(shape.origin, made)
     codec.key_token = token
     codec.keeps_key_types = work.serializer.type_mode is TypeMode.AGGRESSIVE
@@ -131,7 +207,7 @@ def _key(work: Inspection, shape: Shape) -> tuple[Codec, str, Token]:
     native = work.encoder.native_keys
     if shape == ANY:
         # A key's text has no room for a tag or an id.
-        key = work.rigid(work.content(shape))
+        key = work.rigid(work.content(shape), "a key")
         return key, "native" if native else "dynamic", Token.STRING
     key = work.content(shape)
     if key.kinds == Kind.STR:
@@ -144,7 +220,7 @@ def _key(work: Inspection, shape: Shape) -> tuple[Codec, str, Token]:
     if native and key.kinds and not key.kinds & ~Kind.SCALAR:
         return key, "native", Token.STRING
     slot = work.slot(shape)
-    return slot if _hashes_by_identity(shape) else work.rigid(slot), "pairs", Token.STRING
+    return slot if _hashes_by_identity(shape) else work.rigid(slot, "a key"), "pairs", Token.STRING
 
 
 def plain_kind(cls: type) -> Any:

@@ -21,6 +21,17 @@ if TYPE_CHECKING:
     from shapeshift.mapping.mapper import Inspection, Mapper
 
 
+def own_converter(marks: Iterable[Any]) -> Any:
+    """The converter among one type's marks, or None."""
+    found = [mark.converter for mark in marks if isinstance(mark, Member) and mark.converter is not None]
+    if any(other != found[0] for other in found[1:]):
+        raise UnmappableError(
+            "one type has two converters; to apply both, put the second on the first's other type, "
+            "as in Surrogate(A, Annotated[B, second], ...)"
+        )
+    return found[0] if found else None
+
+
 class Converters:
     """Finds the converter for a type. The first that claims it wins."""
 
@@ -40,15 +51,19 @@ class Converters:
                     f"converters takes instances of Converter or Surrogate, and factories; found {converter!r}"
                 )
 
+    def forget(self) -> None:
+        """Lets go of the types that have been asked about."""
+        self._found.clear()
+
     def find(self, shape: Shape) -> Any:
         """The converter or surrogate for a shape, or None."""
-        member = shape.marked(Member)
-        if member is not None and member.converter is not None:
-            return self._for_member(shape, member.converter)
-        if self._claims and shape not in self._found:
+        if (own := own_converter(shape.metadata)) is not None:
+            return self._for_member(shape, own)
+        found = self._found.get(shape, NotImplemented) if self._claims else None
+        if found is NotImplemented:
             claims = (self._ask(shape, claimed, converter) for claimed, converter in self._claims)
-            self._found[shape] = next((claim for claim in claims if claim is not None), None)
-        return self._found.get(shape)
+            found = self._found[shape] = next((claim for claim in claims if claim is not None), None)
+        return found
 
     def _for_member(self, shape: Shape, converter: Any) -> Any:
         # None goes to the converter only if its own type includes None.
@@ -103,13 +118,13 @@ def codec_for(work: Inspection, shape: Shape, converter: Any, trusted: bool = Fa
         inner = work.exact(other) if work.mapper.custom.find(other) is converter else work.content(other)
         accepts = _acceptance(shape, not converter.subclasses)
         codec = SurrogateCodec(shape.label, inner, accepts, converter.to_surrogate, converter.from_surrogate, False)
-        return work.rigid(described(codec, SurrogateContract(shape.annotation, inner.contract)))
+        return work.rigid(described(codec, SurrogateContract(shape.annotation, inner.contract)), "a surrogate")
     contract = converter.contract(lambda declared: work.slot(work.mapper.scope.shape(declared)).contract)
     runner = described(
         ConverterCodec(work.mapper, shape, converter, trusted),
         contract or UndocumentedContract(shape.annotation, converter),
     )
-    return runner if converter.rebuilds_cycles else work.rigid(runner)
+    return runner if converter.rebuilds_cycles else work.rigid(runner, "a converter that does not set rebuilds_cycles")
 
 
 class ConverterCodec(InterpretedCodec):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from shapeshift import contracts
@@ -93,3 +94,15 @@ def first_tokens(contract: Any, is_text: bool) -> tuple[frozenset[Token], frozen
             if case.tagged != "always":
                 usual |= first_tokens(case.contract, is_text)[1]
     return frozenset(usual), frozenset(usual | other)
+
+
+def reachable_contracts(contract: Any) -> Iterator[Any]:
+    """A contract and all within it, each once."""
+    waiting, seen = [contract], {id(contract)}
+    for part in waiting:
+        yield part
+        holders = (*getattr(part, "members", ()), *getattr(part, "cases", ()))
+        for inner in (*vars(part).values(), *getattr(part, "items", ()), *(holder.contract for holder in holders)):
+            if isinstance(inner, contracts.Contract) and id(inner) not in seen:
+                seen.add(id(inner))
+                waiting.append(inner)

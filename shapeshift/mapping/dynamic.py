@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import enum
 import importlib
 import sys
 from typing import TYPE_CHECKING, Any
@@ -10,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 from shapeshift._core import reserved
 from shapeshift._core.codec import Codec
 from shapeshift._core.codecs.adapters import InterpretedCodec, SurrogateCodec
-from shapeshift._core.codecs.dynamic import AnyCodec
+from shapeshift._core.codecs.dynamic import AnyCodec, UndeclaredDecimalCodec
 from shapeshift._core.codecs.families import DynamicCodec, Variant
 from shapeshift._core.codecs.scalars import plain_scalar
+from shapeshift._core.codecs.secrets import is_secret
 from shapeshift._core.codecs.values import ValueCodec
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.graph import ReferenceCodec
@@ -55,13 +57,13 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     dynamic = Dynamic(mapper)
     overridden = [cls for cls in (*values.SCALARS, list, dict) if mapper.custom.find(Shape(cls)) is not None]
     if not (dynamic.reads_tags or mapper.tracks or mapper.hooked or overridden):
-        return described(AnyCodec(lambda cls: dynamic.variant_of(cls).content), DynamicContract(Any))
+        return described(AnyCodec(dynamic.remember_content), DynamicContract(Any))
     codec = DynamicCodec(dynamic, dynamic.reads_tags)
     codec.scalars = sum(kind for cls, (kind, _) in values.SCALARS.items() if cls not in overridden)
 
     def complete() -> None:
         codec.lists = work.exact(Shape(list))
-        codec.dicts = dynamic.content_of(work, _DICT, built_in=True)
+        codec.dicts = dynamic.content_of(work, _DICT, False, built_in=True)
         if dynamic.aggressive and not work.encoder.native_keys:
             codec.keyed_dicts = Variant("dict", _DICT, codec.dicts)
 
@@ -78,6 +80,10 @@ def value_codec(work: Inspection) -> ValueCodec:
     return described(codec, DynamicContract(Value))
 
 
+def _unpatched(cls: type) -> type:
+    return values.spelled_base(cls) or cls
+
+
 class _Nodes(InterpretedCodec):
     def __init__(self, codec: ValueCodec) -> None:
         super().__init__(codec.label)
@@ -92,12 +98,13 @@ class Dynamic:
 
     def __init__(self, mapper: Mapper) -> None:
         self.mapper = mapper
+        self.remember = mapper.remember
         mode = mapper.serializer.type_mode
         self.aggressive = mode is TypeMode.AGGRESSIVE
         self.reads_tags = self.aggressive or (mode is TypeMode.AUTO and bool(mapper.registry.classes))
         # Imported now, so that no payload causes an import.
         self.well_known = {
-            name: getattr(importlib.import_module(module), name)
+            name: _unpatched(getattr(importlib.import_module(module), name))
             for module, names in (_WELL_KNOWN if self.reads_tags else {}).items()
             for name in names.split()
         }
@@ -109,43 +116,53 @@ class Dynamic:
         registered: dict[str, type] = self.mapper.inspect(lambda _: registry.by_name(registry.admitted(None)))
         return self.well_known | arrays | registered
 
-    def content_of(self, work: Inspection, shape: Shape, built_in: bool = False) -> Codec:
-        """The codec for instances of one class, with anything inside them."""
+    def content_of(self, work: Inspection, shape: Shape, tagged: bool, built_in: bool = False) -> Codec:
+        """The codec for instances of one class, with anything inside them. Without a tag, they read as plain data."""
         cls = shape.origin
         if not built_in and self.mapper.custom.find(shape) is not None:
             return work.content(shape)
+        as_plain = shape if tagged else shape.with_marks(collections.AS_PLAIN_DATA)
         if cls in collections.MAPPINGS:
             escapes = self.mapper.escapes_keys or self.reads_tags
-            return work.once(("under Any", shape), lambda: collections.mapping(work, shape, escapes))
+            return work.once(("under Any", as_plain), lambda: collections.mapping(work, as_plain, escapes))
+        if cls in collections.SEQUENCES and cls is not list:
+            return work.exact(as_plain)
+        if classes.library_name(cls) == "decimal.Decimal" and not tagged:
+            return UndeclaredDecimalCodec(cls, self.mapper.serializer.is_text)
         plain = self._plain_shape(cls)
         if plain is None:
             return families.exact_content(work, shape)
-        if plain.origin in collections.MAPPINGS:
-            return self.content_of(work, plain, built_in=True)
-        if plain.origin in collections.SEQUENCES:
-            return work.exact(plain)
+        if plain.origin not in (str, int, float, bytes):
+            return self.content_of(work, plain, tagged, built_in=values.spelled_base(cls) is None)
         convert = plain_scalar if plain.origin is not bytes else bytes
         return SurrogateCodec(cls.__name__, work.content(plain), lambda value: True, convert, cls, True)
 
     def _plain_shape(self, cls: type) -> Shape | None:
-        """For a subclass of plain data: the plain type that it is written as."""
+        """For a subclass of a built-in type: the type that it is written as."""
         if cls in values.SCALARS or cls in (*collections.SEQUENCES, *collections.MAPPINGS, bytes, bytearray):
             return None
         if hasattr(cls, "_member_map_") or classes.is_named_tuple(cls) or dataclasses.is_dataclass(cls):
             return None
-        if values.library_name(cls).startswith("numpy.") and not issubclass(cls, (str, bytes)):
+        if is_secret(cls) or (classes.library_name(cls).startswith("numpy.") and not issubclass(cls, (str, bytes))):
             return None
+        if (spelled := values.spelled_base(cls)) is not None:
+            return None if spelled is cls else Shape(spelled)
         scalar = next((base for base in (str, int, float, bytes) if issubclass(cls, base)), None)
         plain = bytes if cls is memoryview else scalar or collections.plain_kind(cls)
         return plain and Shape(plain)
+
+    def remember_content(self, cache: dict[type, Codec], cls: type) -> Codec:
+        """The codec of a class where no value has a tag."""
+        return self.remember(cache, cls, lambda cls: self.variant_of(cls).content)
 
     def variant_of(self, cls: type) -> Variant:
         """How an instance of a class is written under `Any`."""
         shape = Shape(cls)
         if cls is object:
             raise TypeError("a bare object has nothing to write; pass a converter or a Surrogate for it in converters=")
-        content: Codec = self.mapper.inspect(lambda work: self.content_of(work, shape))
-        return Variant(self._tag(cls), shape, content)
+        converted = self.mapper.custom.find(shape) is not None
+        tag = self._tag(cls if converted or issubclass(cls, enum.Enum) else values.spelled_base(cls) or cls)
+        return Variant(tag, shape, self.mapper.inspect(lambda work: self.content_of(work, shape, tag is not None)))
 
     def _tag(self, cls: type) -> str | None:
         if not self.reads_tags or cls in (*values.SCALARS, list, dict, Value):
@@ -166,6 +183,6 @@ class Dynamic:
         if cls is None or classes.is_abstract(cls):
             raise reserved.unknown_type(tag, "Any", self.mapper.registry.by_name(self.mapper.registry.classes))
         try:
-            return Variant(tag, Shape(cls), self.mapper.inspect(lambda work: self.content_of(work, Shape(cls))))
+            return Variant(tag, Shape(cls), self.mapper.inspect(lambda work: self.content_of(work, Shape(cls), True)))
         except TypeError as error:
             raise SerializationError(f"the type {tag} cannot be read: {error}") from error

@@ -10,11 +10,13 @@ from shapeshift._core import failures, reserved
 from shapeshift._core.codec import Codec
 from shapeshift._core.codecs.families import FamilyCodec, Variant
 from shapeshift._core.codecs.objects import ObjectCodec
+from shapeshift._core.codecs.secrets import is_secret
 from shapeshift._core.errors import SerializationError
 from shapeshift.contracts import CaseContract, UnionContract
-from shapeshift.mapping import classes, values
+from shapeshift.mapping import classes, metadata, scopes, values
 from shapeshift.mapping.collections import MAPPINGS, SEQUENCES
 from shapeshift.mapping.describing import described
+from shapeshift.mapping.pydantic_values import is_own_type
 from shapeshift.mapping.registry import fits
 from shapeshift.mapping.shapes import Shape, UnmappableError
 from shapeshift.modes import TypeMode
@@ -39,6 +41,8 @@ def is_object_class(cls: Any) -> bool:
         and cls not in MAPPINGS
         and not values.is_value_class(cls)
         and not issubclass(cls, (dict, enum.Enum))
+        and not is_secret(cls)
+        and not is_own_type(cls)
         and (
             cls.__module__.partition(".")[0] not in ("builtins", "numpy", "shapeshift", "collections", "typing")
             # The kit's sample classes stand for a program's.
@@ -49,7 +53,8 @@ def is_object_class(cls: Any) -> bool:
 
 def exact_content(work: Inspection, shape: Shape) -> Codec:
     """The codec for instances of exactly one class, by a converter if it has one."""
-    if work.mapper.custom.find(shape) is not None or not is_object_class(shape.origin):
+    converted = work.mapper.custom.find(shape) is not None
+    if converted or not is_object_class(shape.origin) or metadata.demands_of(shape).limits_values:
         return work.content(shape)
     return work.exact_or_hooked(shape)
 
@@ -102,6 +107,7 @@ class Family:
 
     def __init__(self, mapper: Mapper, shape: Shape) -> None:
         self.mapper = mapper
+        self.remember = mapper.remember
         self.shape = shape
         self.base: Codec | None = None
         self.names: dict[str, type] = {}
@@ -118,7 +124,7 @@ class Family:
         """A class with the slot's type arguments."""
         if cls is self.shape.origin:
             return self.shape
-        return classes.inherit_arguments(cls, self.shape, self.mapper.scope.supplied)
+        return scopes.inherit_arguments(cls, self.shape, self.mapper.scope.supplied)
 
     def _variant(self, cls: type, tag: str | None) -> Variant:
         shape = self.shape_of(cls)

@@ -11,7 +11,7 @@ from shapeshift._core.codecs.adapters import InterpretedCodec
 from shapeshift._core.codecs.families import FamilyCodec, TaggingCodec, Variant
 from shapeshift._core.codecs.objects import ObjectCodec
 from shapeshift._core.codecs.unions import TaggedUnionCodec
-from shapeshift._core.errors import SerializationError, note_step
+from shapeshift._core.errors import SerializationError, UnmappableValueError, note_step
 from shapeshift._core.tokens import Kind, Token
 from shapeshift._core.value import Value
 from shapeshift.contracts import UndocumentedContract
@@ -30,8 +30,8 @@ def hooked(work: Inspection, shape: Shape, content: Codec) -> Codec:
     codec = HookCodec(work.mapper, shape, content)
 
     def complete() -> None:
-        codec.replacements = work.rigid(work.content(ANY))
-        codec.entries = work.rigid(work.slot(ANY))
+        codec.replacements = work.rigid(work.content(ANY), "a hook's replacement")
+        codec.entries = work.rigid(work.slot(ANY), "a hook's replacement")
         codec.nodes = work.exact(Shape(Value))
 
     work.later(complete)
@@ -49,10 +49,10 @@ class _Unmapped(InterpretedCodec):
         self.why = f"{why}, or handle it in a hook"
 
     def read_value(self, decoder: Any) -> Any:
-        raise TypeError(self.why)
+        raise UnmappableValueError(self.why)
 
     def write_value(self, encoder: Any, value: Any) -> None:
-        raise TypeError(self.why)
+        raise UnmappableValueError(self.why)
 
 
 def _call(hook: Callable[..., Any], name: str, *arguments: Any) -> Any:
@@ -138,7 +138,7 @@ class HookCodec(InterpretedCodec):
                 encoder.write_name(reserved.escape(name) if self.mapper.escapes_keys else name)
                 try:
                     self.entries.write_to(encoder, item)
-                except SerializationError:
+                except Exception:
                     note_step(name)
                     raise
             encoder.write_end_map()

@@ -6,9 +6,10 @@ import enum
 from typing import TYPE_CHECKING, Any, Literal, Union
 
 from shapeshift._core import failures
+from shapeshift._core.codecs.constraints import Checks
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.value import Value
-from shapeshift.mapping import classes, collections, values
+from shapeshift.mapping import classes, collections, kinds, metadata, values
 from shapeshift.mapping.registry import fits
 from shapeshift.mapping.shapes import ANY, ELLIPSIS, NO_ITEMS, Shape
 from shapeshift.marks import Width
@@ -23,7 +24,12 @@ class IdentityRules:
 
     def __init__(self, mapper: Mapper) -> None:
         self.mapper = mapper
+        self.remember = mapper.remember
         self._members: dict[Shape, list[tuple[str, Shape]]] = {}
+
+    def forget(self) -> None:
+        """Lets go of the classes that have been looked into."""
+        self._members.clear()
 
     def has_identity(self, cls: type) -> bool:
         """Whether references track instances of a class."""
@@ -85,6 +91,8 @@ class IdentityRules:
         meant = self.mapper.scope.expand(shape)
         if meant is not None:
             return self._fits(value, meant, checked, deep)
+        if deep and value is not None and any(Checks(c).fault(value) for c in metadata.demands_of(shape).constraints):
+            return False
         if cls is Union:
             return any(self._fits(value, case, checked, deep) for case in shape.args)
         if cls is Literal:
@@ -98,7 +106,7 @@ class IdentityRules:
                 and (cls is bool or not isinstance(value, (bool, enum.Enum)))
                 and _in_width(value, shape)
             )
-        if not (type(value) is dict if classes.is_typed_dict(cls) else fits(type(value), cls)):
+        if not (isinstance(value, dict) if classes.is_typed_dict(cls) else fits(type(value), cls)):
             return False
         if not deep or not (shape.args or classes.is_typed_dict(cls)) or (id(value), shape) in checked:
             return True
@@ -119,20 +127,21 @@ class IdentityRules:
             return [(item, shape.argument(0)) for item in value]
         if cls in collections.MAPPINGS:
             return [(key, shape.argument(0)) for key in value] + [(item, shape.argument(1)) for item in value.values()]
-        if values.library_name(cls) == "numpy.ndarray":
+        if classes.library_name(cls) == "numpy.ndarray":
             from shapeshift.mapping import arrays
 
             return [] if arrays.Declared(shape).allows(value) else never
         if self.mapper.custom.find(shape) is not None or classes.is_abstract(cls):
             return []
-        if shape not in self._members:
-            fields = classes.inspect_class(shape, self.mapper.scope.supplied).fields
-            self._members[shape] = [(f.attribute, f.shape()) for f in fields if f.stored]
-        if type(value) is not dict:
-            return [(getattr(value, name), declared) for name, declared in self._members[shape] if hasattr(value, name)]
+        members = self._members.get(shape)
+        if members is None:
+            fields = kinds.describe(shape, self.mapper.scope.supplied).fields
+            members = self._members[shape] = [(f.attribute, f.shape()) for f in fields if f.role == "state"]
+        if not classes.is_typed_dict(cls):
+            return [(getattr(value, name), declared) for name, declared in members if hasattr(value, name)]
         if not cls.__required_keys__ <= value.keys():
             return never
-        return [(value[name], declared) for name, declared in self._members[shape] if name in value]
+        return [(value[name], declared) for name, declared in members if name in value]
 
 
 def _in_width(value: Any, shape: Shape) -> bool:

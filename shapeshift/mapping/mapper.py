@@ -2,20 +2,35 @@
 
 from __future__ import annotations
 
+import os
 import threading
+import weakref
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Union
+from typing import TYPE_CHECKING, Any, TypeVar, Union
 
 from shapeshift._core.codec import Codec
 from shapeshift._core.codecs.adapters import DeferredCodec
 from shapeshift._core.codecs.scalars import OptionalCodec
+from shapeshift._core.errors import UnmappableValueError
 from shapeshift._core.graph import ReferenceCodec, RigidCodec
 from shapeshift._core.limits import Limits
 from shapeshift._core.value import Value
 from shapeshift.contracts import Contract, OptionalContract
 from shapeshift.converters import Surrogate
-from shapeshift.mapping import collections, custom, dynamic, families, hooks, objects, unions, values
+from shapeshift.mapping import (
+    collections,
+    constraints,
+    custom,
+    dynamic,
+    families,
+    hooks,
+    metadata,
+    objects,
+    secrets,
+    unions,
+    values,
+)
 from shapeshift.mapping.describing import described, may_write_null
 from shapeshift.mapping.identity import IdentityRules
 from shapeshift.mapping.registry import Registry
@@ -25,7 +40,21 @@ from shapeshift.modes import References, TypeMode
 if TYPE_CHECKING:
     from shapeshift.serializer import Serializer
 
+T = TypeVar("T")
+
 _MOST_CODECS = 20_000
+_MOST_MET_CLASSES = 512
+_mappers: weakref.WeakSet[Mapper] = weakref.WeakSet()
+
+
+def _renew_locks() -> None:
+    """A thread that was mapping a type does not live on in a forked child. Nothing that it made was visible yet."""
+    for mapper in _mappers:
+        mapper._lock = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_locks)
 
 
 class Mapper:
@@ -36,13 +65,45 @@ class Mapper:
         self.registry = Registry(serializer.types)
         self.scope = Scope({cls.__name__: cls for cls in self.registry.classes} | dict(serializer.namespace))
         self.custom = custom.Converters(serializer.converters, self.scope)
-        objects.check_member_settings(serializer.members)
+        objects.check_settings(serializer)
         self.identity = IdentityRules(self)
         self.tracks = serializer.references is not References.OFF
         self.hooked = serializer.on_serialize is not None or serializer.on_deserialize is not None
         self.escapes_keys = self.tracks or serializer.type_mode is TypeMode.AGGRESSIVE
         self.finished: dict[Any, Codec] = {}
         self._lock = threading.RLock()
+        # The classes of values that codecs have met, each with the caches that hold it.
+        self._met: dict[type, list[dict[type, Any]]] = {}
+        self._most_met = _MOST_MET_CLASSES
+        self._forgotten: weakref.WeakSet[type] = weakref.WeakSet()
+        _mappers.add(self)
+
+    def remember(self, cache: dict[type, Any], cls: type, find: Callable[[type], T]) -> T:
+        """What a codec needs for a value's class, put in its cache until too many classes have been met."""
+        with self._lock:
+            if cls in self._forgotten:
+                # These classes last, so there should have been room for them.
+                self._most_met *= 2
+                self._forgotten.clear()
+            if len(self._met) >= self._most_met:
+                self._forget_classes()
+            caches = self._met.setdefault(cls, [])
+            try:
+                found = cache[cls] = find(cls)
+            except TypeError as error:
+                raise UnmappableValueError(str(error)) from error.__cause__
+            caches.append(cache)
+            return found
+
+    def _forget_classes(self) -> None:
+        for cls, caches in self._met.items():
+            self._forgotten.add(cls)
+            for cache in caches:
+                cache.pop(cls, None)
+        self._met.clear()
+        self.finished.clear()
+        self.custom.forget()
+        self.identity.forget()
 
     def is_crowded(self) -> bool:
         """Whether it is time for a new mapper. A program that makes classes as it runs must not keep them all."""
@@ -122,22 +183,38 @@ class Inspection:
         """The codec for the value itself, once its identity and the hooks have been dealt with."""
         return self.once(("content", shape), lambda: self._resolve(shape, self.content, self._content))
 
-    def rigid(self, codec: Codec) -> Codec:
-        """The same codec, for a value that no cycle can pass through."""
+    def tentatively(self, make: Callable[[], Codec]) -> Codec:
+        """Makes a codec. If it cannot be made, nothing of it is left to finish."""
+        sizes = [(done, len(done)) for done in (self.made, self._expanding, self._members, self._last)]
+        try:
+            return make()
+        except UnmappableError:
+            for done, size in sizes:
+                while len(done) > size:
+                    done.popitem() if isinstance(done, dict) else done.pop()  # type: ignore[attr-defined]
+            raise
+
+    def recursive(self, shape: Shape, make: Callable[[], Codec]) -> Codec:
+        """Makes the codec of what a type is written as, which may lead back to that type."""
+        return self._alias(("recursive", shape), shape, make)
+
+    def rigid(self, codec: Codec, what: str) -> Codec:
+        """The same codec, for a value that no cycle can pass through. `what` names it in the error."""
         if not self.mapper.tracks or codec.kinds:
             return codec
-        return described(RigidCodec(codec), codec.contract)
+        return described(RigidCodec(codec, what), codec.contract)
 
     def _resolve(self, shape: Shape, again: Callable[[Shape], Codec], otherwise: Callable[[Shape], Codec]) -> Codec:
-        """Sees through aliases and Optional, unless a converter claims them as they are."""
-        if self.mapper.custom.find(shape) is not None:
+        """Sees through aliases and Optional, unless a converter or a validator claims them as they are."""
+        demands = metadata.demands_of(shape)
+        if self.mapper.custom.find(shape) is not None or demands.has_functions or demands.share is metadata.Share.ALL:
             return otherwise(shape)
         meant = self.mapper.scope.expand(shape)
         if meant is not None:
             return self._alias((again.__name__, shape), shape, lambda: again(meant))
         if shape.origin is Union and NONE in shape.args:
             rest = union_of([case for case in shape.args if case != NONE])
-            rest = Shape(rest.origin, rest.args, rest.metadata + shape.metadata)
+            rest = rest.with_marks(*shape.metadata)
             inner = again(rest)
             if may_write_null(inner.contract):
                 return otherwise(Shape(Union, (NONE, rest)))
@@ -174,10 +251,13 @@ class Inspection:
         return described(codec, content.contract)
 
     def _content(self, shape: Shape) -> Codec:
+        return constraints.rule(self, shape, self._unconstrained) or self._unconstrained(shape)
+
+    def _unconstrained(self, shape: Shape) -> Codec:
         converter = self.mapper.custom.find(shape)
         if isinstance(converter, Surrogate):
             # Its other type may lead back to this one.
-            return self._alias(("surrogate", shape), shape, lambda: custom.codec_for(self, shape, converter))
+            return self.recursive(shape, lambda: custom.codec_for(self, shape, converter))
         if converter is not None:
             return custom.codec_for(self, shape, converter)
         return families.in_family(self, shape) or self.exact_or_hooked(shape)
@@ -203,7 +283,7 @@ class Inspection:
         return self.once(("exact", shape), make)
 
     def _shared(self, shape: Shape) -> Codec:
-        for rule in (unions.rule, dynamic.rule, values.rule, collections.rule, objects.rule):
+        for rule in (unions.rule, dynamic.rule, secrets.rule, values.rule, collections.rule, objects.rule):
             codec = rule(self, shape)
             if codec is not None:
                 return codec

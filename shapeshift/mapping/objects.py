@@ -2,35 +2,41 @@
 
 from __future__ import annotations
 
-import dataclasses
-from collections.abc import Mapping
+import types
 from typing import TYPE_CHECKING, Any, Union
 
 from shapeshift import marks
 from shapeshift._core import plans, reserved
 from shapeshift._core.codec import Codec
+from shapeshift._core.codecs.constraints import DerivedCodec
 from shapeshift._core.codecs.objects import ObjectCodec
 from shapeshift._core.codecs.records import PositionalCodec, TypedDictCodec
 from shapeshift._core.codecs.unknown import UnknownMembers
 from shapeshift._core.members import MemberTable
 from shapeshift.contracts import NO_DEFAULT, MemberContract, ObjectContract
-from shapeshift.mapping import classes, families, initializers, naming, omission
+from shapeshift.mapping import classes, collections, custom, families, kinds, naming, omission
 from shapeshift.mapping.describing import described, own_docstring
-from shapeshift.mapping.shapes import Shape, UnmappableError, union_of
-from shapeshift.marks import CollectUnknown, Member
+from shapeshift.mapping.kinds import structure
+from shapeshift.mapping.kinds.structure import Field, Structure
+from shapeshift.mapping.shapes import ANY, NONE, Shape, UnmappableError, union_of
+from shapeshift.marks import ClassOptions, CollectUnknown, Member
 from shapeshift.modes import TypeMode
 
 if TYPE_CHECKING:
     from shapeshift.mapping.mapper import Inspection
+    from shapeshift.serializer import Serializer
 
 _DEFAULT_SETTINGS = Member()
 
 
-def check_member_settings(members: Mapping[type, Mapping[str, Member]]) -> None:
-    """Raises unless the serializer's `members=` has the right form."""
-    for cls, settings in members.items():
+def check_settings(serializer: Serializer) -> None:
+    """Raises unless `members=` and `classes=` have the right form."""
+    for cls, settings in serializer.members.items():
         if not isinstance(cls, type) or not all(isinstance(member, Member) for member in settings.values()):
             raise TypeError('members must map each class to its settings, as in {Order: {"id": Member(name="no")}}')
+    for cls, options in serializer.classes.items():
+        if not isinstance(cls, type) or not isinstance(options, ClassOptions):
+            raise TypeError("classes must map each class to its options, as in {Order: class_options(...)}")
 
 
 def rule(work: Inspection, shape: Shape) -> Codec | None:
@@ -40,13 +46,15 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         return None
     if (home := vars(cls).get("__shapeshift_format__")) is not None:
         raise UnmappableError(f"{cls.__name__} is a value that only {home} has; pass a converter for it in converters=")
-    found = classes.inspect_class(shape, work.mapper.scope.supplied)
+    found = kinds.describe(shape, work.mapper.scope.supplied)
     given = _given_settings(work, cls, found)
+    if found.make_codec is not None:
+        return found.make_codec(work)
     marked = getattr(cls, marks.POSITIONAL, False) or any(member.key is not None for member in given.values())
     codec: ObjectCodec
-    if classes.is_typed_dict(cls):
+    if found.form == "entries":
         codec = TypedDictCodec(dict, shape.label)
-    elif classes.is_named_tuple(cls) or (marked and work.serializer.has_positional_mode):
+    elif found.form != "attributes" or (marked and work.serializer.has_positional_mode):
         codec = PositionalCodec(cls, shape.label)
     else:
         codec = ObjectCodec(cls, shape.label)
@@ -62,23 +70,31 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     return codec
 
 
-def _given_settings(work: Inspection, cls: type, found: classes.ClassShape) -> dict[str, Member]:
+def _given_settings(work: Inspection, cls: type, found: Structure) -> dict[str, Member]:
     given: dict[str, Member] = {}
     for base in reversed(cls.__mro__):
         given |= work.serializer.members.get(base, {})
     own = work.serializer.members.get(cls, {})
-    strangers = own.keys() - {field.attribute for field in found.fields}
-    strangers -= {name for name in found.other_state if name in own and own[name].ignore}
+    # Only an instance can show what other attributes a plain class has, so any of those can be ignored.
+    strangers = {name for name, settings in own.items() if not (settings.ignore and found.other_state)}
+    strangers -= {field.attribute for field in found.fields}
     if strangers:
         raise UnmappableError(f"members= has settings for {min(strangers)}, which is not a member of {cls.__name__}")
     return given
+
+
+def _options(work: Inspection, cls: type) -> ClassOptions:
+    options = ClassOptions()
+    for base in reversed(cls.__mro__):
+        options = options.overridden_by(vars(base).get(marks.OPTIONS)).overridden_by(work.serializer.classes.get(base))
+    return options
 
 
 class _Members:
     """The mapping of one class's members."""
 
     def __init__(
-        self, work: Inspection, shape: Shape, found: classes.ClassShape, given: dict[str, Member], codec: ObjectCodec
+        self, work: Inspection, shape: Shape, found: Structure, given: dict[str, Member], codec: ObjectCodec
     ) -> None:
         self.work = work
         self.shape = shape
@@ -91,37 +107,45 @@ class _Members:
         self.codecs: list[Codec] = []
         self.collected: Codec | None = None
         self.keys: list[int | None] = []
+        # Other names that each member is read by, unless one is another member's.
+        self.spare_aliases: list[str | None] = []
 
     def complete(self) -> None:
-        work, plan, cls = self.work, self.plan, self.shape.origin
-        plan.allocates = classes.allocates(cls) or classes.is_typed_dict(cls)
-        plan.hand_written = self.found.hand_written
-        plan.positional_only = self.found.positional_only
-        plan.post_init = self.found.post_init
+        work, plan, found, cls = self.work, self.plan, self.found, self.shape.origin
+        plan.allocates = found.form == "entries" or (classes.allocates(cls) and found.build is None)
+        plan.hand_written, plan.positional_only = found.hand_written, found.positional_only
+        plan.post_init, plan.also_takes = found.post_init, found.also_takes
+        plan.blank, plan.build = found.blank, found.build
+        plan.other_input = work.content(ANY) if found.builds_from_anything else None
         plan.tracked = work.mapper.tracks
-        plan.refuse_unknown = work.serializer.unknown == "error"
-        ignored = {name for name, settings in self.given.items() if settings.ignore}
-        if state := {name: value for name, value in self.found.other_state.items() if name not in ignored}:
-            remedy = "annotate it in the class body" if plan.hand_written else "decorate this class as its base is"
-            plan.check_state = initializers.state_check(self.shape.label, state, remedy)
-        for field in self.found.fields:
+        for field in found.fields:
             work.where = f"{self.shape.label}.{field.attribute}"
             self._add(field)
         work.where = self.shape.label
+        if found.extras is not None:
+            extras = plans.MemberPlan("extra entries", "")
+            extras.parameter, extras.take = None, found.extras.take
+            self._collect_into(extras, Shape(dict, (Shape(str), found.extras.shape())))
+        keeps_unknown = plan.collector is not None and (found.extras is None or found.extras.are_kept)
+        plan.refuse_unknown = found.refuses_unknown or (work.serializer.unknown == "error" and not keeps_unknown)
+        if found.other_state is not None and not _options(work, cls).members_only:
+            plan.state = self._state(found.other_state)
         if plan.before_read and not plan.allocates:
-            raise UnmappableError("__before_deserialize__ needs a blank instance, which this class's __new__ prevents")
-        plan.direct = self.found.transparent and len(self.members) == len(self.found.fields) and not plan.before_read
-        for member, field in zip(self.members, self.found.fields if plan.direct else (), strict=False):
+            raise UnmappableError("__before_deserialize__ needs a blank instance, and this class allows none")
+        plan.direct = found.transparent and len(self.members) == len(found.fields) and not plan.before_read
+        for member, field in zip(self.members, found.fields if plan.direct else (), strict=False):
             if member.filler is plans.ABSENT:
                 member.filler = field.default if field.factory is None else plans.Factory(field.factory)
         self._check_names()
         if isinstance(self.codec, PositionalCodec):
             self._place(self.codec)
-        elif work.serializer.type_mode is not TypeMode.NONE and plan.collector is None:
+        elif work.serializer.type_mode is not TypeMode.NONE and not keeps_unknown:
             tags = work.mapper.registry.names_of(cls)
             plan.type_names = frozenset((*tags, self.shape.label))
             self.contract.type_name = tags[0]
-        self.contract.unknown = "collect" if plan.collector else work.serializer.unknown
+        self.contract.unknown = "collect" if keeps_unknown else "error" if plan.refuse_unknown else "skip"
+        if keeps_unknown and self.collected is not None:
+            self.contract.collected = self.collected.contract
         names = [member.name for member in self.members]
         attributes = [member.attribute for member in self.members]
         table = MemberTable(self.codec.cls, attributes, names, map(work.encoder.encode_name, names), self.codecs)
@@ -129,7 +153,23 @@ class _Members:
             plan, table, UnknownMembers(self.shape.label, plan, self.collected, work.mapper.escapes_keys)
         )
 
-    def _add(self, field: classes.Field) -> None:
+    def _state(self, other: structure.OtherState) -> plans.StatePlan | None:
+        cls = self.shape.origin
+        allowed = (
+            self.plan.accounted_for | other.harmless | {name for name, given in self.given.items() if given.ignore}
+        )
+        slots = tuple(
+            name
+            for base in cls.__mro__
+            for name, found in vars(base).items()
+            if isinstance(found, types.MemberDescriptorType) and name not in allowed and not name.endswith("__")
+        )
+        state = plans.StatePlan(cls.__name__, allowed, slots, other.remedy)
+        for name in filter(None, (member.parameter for member in self.members)):
+            state.private_names |= dict.fromkeys(classes.private_spellings(cls, name), name)
+        return state if slots or cls.__dictoffset__ else None
+
+    def _add(self, field: Field) -> None:
         settings = self.given.get(field.attribute)
         self.plan.accounted_for |= {field.attribute}
         if settings is None or not settings.ignore:
@@ -138,77 +178,101 @@ class _Members:
         if settings.ignore:
             if not field.optional:
                 raise UnmappableError("it is ignored but has no default, so it could not be read; give it one")
+            self.plan.ignored |= {field.parameter}
             return
+        if classes.derives_from(type(field.default), "pydantic.FieldInfo"):
+            raise UnmappableError("Field() is a default only in one of pydantic's classes; put it in Annotated")
         member = plans.MemberPlan(field.attribute, self._name(field, settings))
         member.parameter = field.parameter
+        member.assigned = field.assigned_too or (field.parameter is None and field.role != "derived")
         if shape.has(CollectUnknown):
             self._collect_into(member, shape)
             return
-        member.aliases = tuple(map(self._escaped, settings.aliases))
-        member.written = field.stored
-        member.omit = omission.omission(field, settings, self.work.serializer.omit_defaults, self.plan.tracked)
+        member.aliases = tuple(map(self._escaped, (*settings.aliases, *field.aliases)))
+        member.written = field.role in ("state", "derived")
+        member.take = field.take
         member.filler = self._filler(field, settings)
-        if not field.stored and member.filler is plans.REQUIRED:
+        if field.role == "argument" and member.filler is plans.REQUIRED:
             self.plan.unwritable = (
                 f"{self.shape.label} does not keep its InitVar {field.attribute}, so it could not be read back; "
                 "give that a default"
             )
         if settings.converter is not None:
-            shape = dataclasses.replace(shape, metadata=(*shape.metadata, Member(converter=settings.converter)))
-        codec = self._slot(member, shape)
+            shape = shape.with_marks(Member(converter=settings.converter))
+        else:
+            shape = collections.like_default(shape, field.factory or (lambda: field.default))
+        codec = field.make_codec(self.work, shape, member) if field.make_codec else self.work.slot(shape)
+        codec = self._guarded(
+            member, described(DerivedCodec(codec), codec.contract) if field.role == "derived" else codec
+        )
+        omit_defaults = self.work.serializer.omit_defaults or self.found.omits_defaults
+        member.omit = omission.omission(field, settings, codec.contract, omit_defaults, self.plan.tracked)
         self.members.append(member)
         self.codecs.append(codec)
         self.keys.append(settings.key)
+        self.spare_aliases.append(field.public_alias and self._renamed(field.public_alias))
+        self._describe(field, member, codec)
+
+    def _describe(self, field: Field, member: plans.MemberPlan, codec: Codec) -> None:
         required = member.filler is plans.REQUIRED
-        always_written = field.stored and member.omit is None and (required or self.codec.cls is not dict)
-        default = NO_DEFAULT if field.default is classes.NO_DEFAULT else field.default
+        may_be_absent = member.omit or member.take is not field.take or (not required and self.codec.cls is dict)
+        has_default = field.default is not structure.NO_DEFAULT
+        shown = has_default and not omission.cannot_write_default(field, codec.contract)
         self.contract.members.append(
             MemberContract(
                 field.attribute,
                 member.name,
                 codec.contract,
                 required,
-                member.aliases,
-                default,
-                always_written,
-                field.stored,
+                tuple(member.aliases),
+                field.default if shown else NO_DEFAULT,
+                member.written and not may_be_absent,
+                member.written,
+                notes=field.notes,
             )
         )
 
-    def _slot(self, member: plans.MemberPlan, shape: Shape) -> Codec:
-        codec = self.work.slot(shape)
-        needed_whole = not self.plan.allocates or (self.plan.hand_written and member.parameter)
-        return self.work.rigid(codec) if needed_whole else codec
+    def _guarded(self, member: plans.MemberPlan, codec: Codec) -> Codec:
+        """With references on, refuses a cycle through a member that its constructor needs whole."""
+        if self.plan.allocates and (member.assigned or not self.plan.hand_written):
+            return codec
+        return self.work.rigid(codec, f"the argument {member.parameter or member.attribute} of {self.shape.label}()")
 
     def _lift_settings(self, shape: Shape) -> tuple[Shape, Member]:
-        """Takes the `Member` out of a type, also from behind an alias or inside an Optional."""
+        """Takes the `Member` out of a type, also from behind an alias or inside a union."""
         meant = self.work.mapper.scope.expand(shape) if self.work.mapper.custom.find(shape) is None else None
         if meant is not None and (meant.has(Member) or meant.has(CollectUnknown)):
             shape = meant
-        parts = (*(shape.args if shape.origin is Union else ()), shape)
+        cases = shape.args if shape.origin is Union else ()
         settings = _DEFAULT_SETTINGS
-        for mark in (mark for part in parts for mark in part.metadata if isinstance(mark, Member)):
+        for mark in (mark for part in (*cases, shape) for mark in part.metadata if isinstance(mark, Member)):
             settings = _merged(settings, mark)
-        if shape.origin is Union and any(part.has(Member) for part in shape.args):
-            cases = union_of([case.without(Member) for case in shape.args])
-            shape = dataclasses.replace(cases, metadata=cases.metadata + shape.metadata)
+        # A converter on one case stays there, unless the only other case is None.
+        is_optional = len(cases) == 2 and NONE in cases
+        lifted = (mark for part in (*(cases if is_optional else ()), shape) for mark in part.metadata)
+        settings = settings.replace(converter=custom.own_converter(lifted))
+        if any(case.has(Member) for case in cases):
+            bare = [case.without(Member) if is_optional else _with_only_its_converter(case) for case in cases]
+            shape = union_of(bare).with_marks(*shape.metadata)
         return shape.without(Member), settings
 
-    def _name(self, field: classes.Field, settings: Member) -> str:
-        if settings.name is not None:
-            return self._escaped(settings.name)
-        return self._escaped(naming.rename(self.work.serializer.naming, field.public_name or field.attribute))
+    def _name(self, field: Field, settings: Member) -> str:
+        fixed = field.name if settings.name is None else settings.name
+        return self._renamed(field.public_name or field.attribute) if fixed is None else self._escaped(fixed)
+
+    def _renamed(self, name: str) -> str:
+        return self._escaped(naming.rename(self.work.serializer.naming, name))
 
     def _escaped(self, name: str) -> str:
         return reserved.escape(name) if self.work.mapper.escapes_keys else name
 
-    def _filler(self, field: classes.Field, settings: Member) -> Any:
+    def _filler(self, field: Field, settings: Member) -> Any:
         if field.optional:
             return plans.ABSENT
         # A hand-written constructor may require what its field has a default for.
         if field.factory is not None:
             return plans.Factory(field.factory)
-        if field.default is not classes.NO_DEFAULT:
+        if field.default is not structure.NO_DEFAULT:
             return field.default
         if settings.omit_none:
             return None
@@ -224,8 +288,7 @@ class _Members:
         if isinstance(self.codec, PositionalCodec):
             raise UnmappableError("a class that is written as a vector has no unknown names to collect")
         self.plan.collector = member
-        self.collected = self._slot(member, shape.argument(1))
-        self.contract.collected = self.collected.contract
+        self.collected = self._guarded(member, self.work.slot(shape.argument(1)))
 
     def _check_names(self) -> None:
         owners: dict[str, plans.MemberPlan] = {}
@@ -237,6 +300,10 @@ class _Members:
                         f"{other.attribute} and {member.attribute} would both be named {name!r}; "
                         "give one another name with Member(name=...)"
                     )
+        for member, alias, contract in zip(self.members, self.spare_aliases, self.contract.members, strict=True):
+            if alias is not None and alias not in owners:
+                owners[alias] = member
+                contract.aliases = member.aliases = (*member.aliases, alias)
 
     def _place(self, codec: PositionalCodec) -> None:
         keyed = [key for key in self.keys if key is not None]
@@ -248,9 +315,14 @@ class _Members:
             by_position[position] = index
             self.contract.members[index].key = position
         if any(not member.written for member in self.members):
-            raise UnmappableError("a positional class cannot have an InitVar")
+            raise UnmappableError("a positional class cannot have an InitVar or an excluded member")
         codec.by_position = tuple(by_position)
-        codec.allows_longer = not classes.is_named_tuple(self.shape.origin) and not self.plan.refuse_unknown
+        codec.allows_longer = self.found.form != "tuple" and not self.plan.refuse_unknown
+
+
+def _with_only_its_converter(case: Shape) -> Shape:
+    converter = custom.own_converter(case.metadata)
+    return case.without(Member).with_marks(*([] if converter is None else [Member(converter=converter)]))
 
 
 def _merged(settings: Member, overrides: Member | None) -> Member:

@@ -9,7 +9,10 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import plans
-from shapeshift.mapping.classes import NO_DEFAULT, Field
+from shapeshift._core.tokens import Token
+from shapeshift.mapping import constraints
+from shapeshift.mapping.describing import first_tokens
+from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field
 from shapeshift.marks import Member
 
 # Factories that are known to give the same value every time.
@@ -43,12 +46,24 @@ def _steady_default(field: Field, tracks: bool) -> Any:
     return field.factory() if steady else NO_DEFAULT
 
 
-def omission(field: Field, settings: Member, omit_defaults: bool, tracks: bool) -> Callable[[Any], object] | None:
+def cannot_write_default(field: Field, contract: Any) -> bool:
+    """Whether reading would refuse a member's default, which it can then reach only by its absence."""
+    default = _steady_default(field, False)
+    if default is None and field.unchecked_default:
+        return Token.NULL not in first_tokens(contract, False)[1]
+    return default is not NO_DEFAULT and constraints.breaks(contract, default)
+
+
+def omission(
+    field: Field, settings: Member, contract: Any, omit_defaults: bool, tracks: bool
+) -> Callable[[Any], object] | None:
     """A test of a member's value that says to leave it out, or None if it is always written."""
-    tests: list[Callable[[Any], object]] = []
+    tests: list[Callable[[Any], object]] = [field.omit] if field.omit else []
     if settings.omit_none and reads_back_none(field):
         tests.append(lambda value: value is None)
     default = _steady_default(field, tracks) if omit_defaults and field.parameter and field.optional else NO_DEFAULT
+    if cannot_write_default(field, contract):
+        default = _steady_default(field, False)
     if default is not NO_DEFAULT:
         tests.append(lambda value: plans.call(same, f"comparing {field.attribute} with its default", value, default))
     if (write_if := settings.write_if) is not None:

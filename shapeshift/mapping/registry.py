@@ -74,4 +74,4 @@ def fits(cls: type, slot: Any) -> bool:
         return True
     if not classes.is_protocol(slot):
         return not classes.is_typed_dict(slot) and issubclass(cls, slot)
-    return classes.protocol_members(slot) <= classes.attribute_names(cls)
+    return classes.has_members_of(cls, slot)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 import sys
 import types
 import typing
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any, Literal, Union
 
 from shapeshift import marks
@@ -68,6 +69,15 @@ class Shape:
     def without(self, kind: type) -> Shape:
         """The same type without the metadata of one class."""
         return Shape(self.origin, self.args, tuple(mark for mark in self.metadata if not isinstance(mark, kind)))
+
+    def with_marks(self, *added: Any) -> Shape:
+        """The same type with more metadata."""
+        return dataclasses.replace(self, metadata=(*self.metadata, *added))
+
+    def rewritten(self, change: Callable[[Shape], Shape]) -> Shape:
+        """The type with a change made to each part, the innermost first."""
+        args = tuple(arg.rewritten(change) if isinstance(arg, Shape) else arg for arg in self.args)
+        return change(dataclasses.replace(self, args=args))
 
     def argument(self, index: int) -> Shape:
         """A type argument, which is `Any` if none was given."""
@@ -188,7 +198,7 @@ class Scope:
             return self.bindings["Self"]
         if origin is Annotated:
             inner = self.shape(args[0], evaluating)
-            return dataclasses.replace(inner, metadata=inner.metadata + tuple(map(_as_mark, args[1:])))
+            return inner.with_marks(*map(_as_mark, args[1:]))
         if origin is Literal or name == "Literal":
             return Shape(Literal, args)
         if origin is Union or origin is types.UnionType:
@@ -197,7 +207,18 @@ class Scope:
             return Shape(tuple, (NO_ITEMS,))
         if name == "Unpack" or getattr(annotation, "__unpacked__", False) is True:
             raise UnmappableError(f"{annotation} is unpacked, which has no mapping; spell out the elements")
-        return Shape(origin, tuple(self.shape(arg, evaluating) for arg in args))
+        return Shape(origin, self.arguments(origin, args, evaluating))
+
+    def arguments(self, generic: Any, given: tuple[Any, ...], evaluating: tuple[str, ...] = ()) -> tuple[Shape, ...]:
+        """The shapes of type arguments. typing fills in a default as it stands, though it may name an earlier one."""
+        parameters = getattr(generic, "__parameters__", ()) if isinstance(generic, type) or is_alias(generic) else ()
+        shapes: list[Shape] = []
+        for arg, parameter in itertools.zip_longest(given, parameters[: len(given)]):
+            is_default = getattr(parameter, "has_default", bool)() and arg is parameter.__default__
+            earlier = dict(zip(parameters, shapes, strict=False)) if is_default else {}
+            scope = dataclasses.replace(self, bindings={**earlier, **self.bindings}) if earlier else self
+            shapes.append(scope.shape(arg, evaluating))
+        return tuple(shapes)
 
     def expand(self, shape: Shape) -> Shape | None:
         """What an alias or a NewType stands for, with the same metadata. None for any other shape."""
@@ -216,10 +237,11 @@ class Scope:
             meant = Scope(self.supplied, origin.__module__, {origin.__name__: origin, **names}, bindings).shape(value)
         else:
             return None
-        return dataclasses.replace(meant, metadata=meant.metadata + shape.metadata)
+        return meant.with_marks(*shape.metadata)
 
     def _unbound(self, variable: Any, evaluating: tuple[str, ...]) -> Shape:
-        scope = dataclasses.replace(self, module=self.module or variable.__module__, bindings={variable: ANY})
+        bindings = {**self.bindings, variable: ANY}
+        scope = dataclasses.replace(self, module=self.module or variable.__module__, bindings=bindings)
         if getattr(variable, "has_default", bool)():
             return scope.shape(variable.__default__, evaluating)
         if variable.__constraints__:
@@ -230,9 +252,11 @@ class Scope:
         text = reference if isinstance(reference, str) else reference.__forward_arg__
         module = getattr(reference, "__forward_module__", None) or self.module
         global_names = vars(sys.modules[module]) if module in sys.modules else {}
+        # From 3.14, the parts of an annotation that could be resolved are kept beside its text, under made-up names.
+        resolved = getattr(reference, "__extra_names__", None) or {}
         try:
             # The text is the program's own annotation, as typing.get_type_hints would evaluate it.
-            value = eval(text, dict(global_names), {**self.supplied, **self.local_names})
+            value = eval(text, dict(global_names), {**self.supplied, **self.local_names, **resolved})
         except NameError as error:
             raise UnmappableError(
                 f"the annotation {text!r} uses the name {error.name!r}, which is not defined at module level; "
@@ -247,7 +271,7 @@ class Scope:
 
 def _as_mark(mark: Any) -> Any:
     """A piece of `Annotated` metadata. What is meant for this library is never passed over."""
-    ours = (marks.Member, marks.Tagged, marks.Nested, marks.CollectUnknown, Converter, Surrogate)
+    ours = (marks.Member, marks.Constraint, marks.Tagged, marks.Nested, marks.CollectUnknown, Converter, Surrogate)
     if isinstance(mark, type) and issubclass(mark, ours):
         raise UnmappableError(f"Annotated needs an instance of {mark.__name__}, not the class")
     return marks.Member(converter=mark) if isinstance(mark, (Converter, Surrogate)) else mark

@@ -17,8 +17,10 @@ from shapeshift._core.codecs.unions import TaggedUnionCodec, UnionCodec
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.tokens import Token
 from shapeshift.contracts import CaseContract, OptionalContract, UnionContract
-from shapeshift.mapping import classes, collections, families
+from shapeshift.mapping import classes, collections, families, metadata, scopes
+from shapeshift.mapping.constraints import TaggedByAttribute
 from shapeshift.mapping.describing import described, first_tokens, written_as
+from shapeshift.mapping.pydantic_values import is_own_type
 from shapeshift.mapping.registry import fits
 from shapeshift.mapping.shapes import NONE, Shape, UnmappableError
 from shapeshift.marks import Tagged
@@ -38,13 +40,13 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     shapes = list(dict.fromkeys(_flatten(work.mapper, shape.without(Tagged), ())))
     if tagged is not None:
         return _tagged_union(work, shape, shapes, tagged)
-    cases = [Case(Variant(_tag(work.mapper, case), case, work.content(case)), case.label) for case in shapes]
+    tags = _distinct_tags(work.mapper, shapes)
+    cases = [Case(Variant(tag, case, work.content(case)), case.label) for tag, case in zip(tags, shapes, strict=True)]
     contract = UnionContract(shape.annotation, [CaseContract(c.variant.tag, c.variant.content.contract) for c in cases])
     if all(type(case.variant.content) is ScalarCodec for case in cases):
         return described(ScalarCodec(sum({case.variant.content.kinds for case in cases})), contract)
     plain_call = not work.mapper.tracks and not work.mapper.hooked
-    writes_tags = work.serializer.type_mode is not TypeMode.NONE
-    codec = UnionCodec(shape.label, Cases(work.mapper, shape, cases), writes_tags, plain_call)
+    codec = UnionCodec(shape.label, Cases(work.mapper, shape, cases), plain_call)
     # The contract is not known to be whole before then, and other unions may look at it.
     for case in contract.cases:
         case.tagged = "sometimes"
@@ -55,7 +57,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
 def _flatten(mapper: Mapper, shape: Shape, aliases: tuple[Shape, ...]) -> Iterator[Shape]:
     claimed = bool(aliases or shape.origin is not Union) and mapper.custom.find(shape) is not None
     meant = None if claimed else mapper.scope.expand(shape)
-    if claimed or shape.has(Tagged):
+    if claimed or shape.has(Tagged) or (aliases and metadata.demands_of(shape).limits_values):
         yield shape
     elif shape.origin is Union:
         for case in shape.args:
@@ -72,12 +74,20 @@ def _tag(mapper: Mapper, shape: Shape) -> str:
     return shape.label
 
 
+def _distinct_tags(mapper: Mapper, shapes: list[Shape]) -> Iterator[str]:
+    """Cases that differ only in their marks are numbered."""
+    for index, shape in enumerate(shapes):
+        earlier = sum(other.bare() == shape.bare() and other.label == shape.label for other in shapes[:index])
+        yield f"{_tag(mapper, shape)}#{earlier + 1}" if earlier else _tag(mapper, shape)
+
+
 def _settle(work: Inspection, codec: UnionCodec, cases: list[Case], contract: UnionContract) -> None:
     """Orders the cases for each token, and marks those whose values could be taken for another's."""
     is_text = work.serializer.is_text
     tokens = {case: first_tokens(case.variant.content.contract, is_text) for case in cases}
     for case in cases:
         case.outline = _outline(case.variant.content)
+        case.own_tags = _own_tags(case.variant.content.contract)
     by_token = [
         tuple(
             sorted(
@@ -101,12 +111,31 @@ def _settle(work: Inspection, codec: UnionCodec, cases: list[Case], contract: Un
         # A map with free keys could have a $type of its own.
         free_keys = case.outline.collects or reserved.TYPE in case.outline.members if case.outline else case in maps
         case.ambiguous |= reads_tags and free_keys and not work.mapper.escapes_keys
+        case.ambiguous |= reads_tags and _has_foreign_tags(case)
+        case.ambiguous &= work.serializer.type_mode is not TypeMode.NONE
         described_case.tagged = "sometimes" if case.ambiguous or work.mapper.hooked else "never"
     tags = [case.variant.tag for case in cases if reads_tags]
     for case in cases:
         if tags.count(case.variant.tag) > 1 and (case.ambiguous or case.outline):
             raise UnmappableError(f"two cases are named {case.variant.tag}; rename one with types={{name: cls}}")
     codec.complete(cases, by_token, _decisive(maps), reads_tags)
+
+
+def _own_tags(contract: Any) -> tuple[str, frozenset[tuple[type, Any]]] | None:
+    if contract.kind != "union" or contract.tag_member in (None, reserved.TYPE):
+        return None
+    return contract.tag_member, frozenset((type(case.tag), case.tag) for case in contract.cases)
+
+
+def _has_foreign_tags(case: Case) -> bool:
+    """Whether a case, written bare, can start with the tag of a union within it, which this one would take."""
+    if isinstance(case.variant.content, FamilyCodec) or case.variant.shape.origin is Any:
+        return False
+    contract = written_as(case.variant.content.contract)
+    contract = written_as(contract.inner) if contract.kind == "optional" else contract
+    if contract.kind == "union":
+        return contract.tag_member == reserved.TYPE and any(inner.tagged != "never" for inner in contract.cases)
+    return bool(contract.kind == "dynamic")
 
 
 def _is_integer(case: Case, token: Token) -> bool:
@@ -160,6 +189,9 @@ def _may_lose_map(case: Case, maps: tuple[Case, ...]) -> bool:
     if len(maps) == 1:
         return False
     inner = _object_codec(case.variant.content)
+    if case.own_tags is not None:
+        others = [other.outline for other in maps if other is not case]
+        return any(not other or other.literals or case.own_tags[0] in other.members for other in others)
     if inner is None or case.outline is None:
         # A family with no base always names its type.
         return not isinstance(case.variant.content, FamilyCodec)
@@ -212,10 +244,13 @@ def closeness(shape: Shape, cls: type) -> int | None:
     declared = shape.origin
     if declared is Literal:
         return 0 if any(type(value) is cls for value in shape.args) else None
-    if declared is Any or not isinstance(declared, type):
+    if declared is Union:
+        return min((found for case in shape.args if (found := closeness(case, cls)) is not None), default=None)
+    if declared is Any or not isinstance(declared, type) or is_own_type(declared):
         return 1000
     made = collections.SEQUENCES.get(declared) or collections.MAPPINGS.get(declared)
-    if cls is (dict if classes.is_typed_dict(declared) else made or declared):
+    declared = dict if classes.is_typed_dict(declared) else declared
+    if cls is (made or declared):
         return 0
     if declared in cls.__mro__ and not (cls is bool and declared is int):
         return cls.__mro__.index(declared)
@@ -232,6 +267,7 @@ class Cases:
 
     def __init__(self, mapper: Mapper, shape: Shape, cases: list[Case]) -> None:
         self.mapper = mapper
+        self.remember = mapper.remember
         self.label = shape.label
         self.cases = cases
         self.make_encoder = mapper.serializer._make_encoder
@@ -304,8 +340,10 @@ def _tagged_union(work: Inspection, shape: Shape, shapes: list[Shape], tagged: T
     codec = TaggedUnionCodec(shape.label, Cases(mapper, shape, cases), tagged.member)
 
     def complete() -> None:
+        if isinstance(tagged, TaggedByAttribute):
+            codec.member = contract.tag_member = _name_of_attribute(contents, tagged.member)
         for case, content in zip(shapes, contents, strict=True):
-            for tag in _tags_of(mapper, case, content, tagged.member, given.get(case)):
+            for tag in _tags_of(mapper, case, content, codec.member, given.get(case)):
                 variants.append(Variant(tag, case, content))
                 contract.cases.append(CaseContract(tag, content.contract, "always"))
             cases.append(Case(variants[-1], case.label))
@@ -317,12 +355,20 @@ def _tagged_union(work: Inspection, shape: Shape, shapes: list[Shape], tagged: T
     return described(codec, contract)
 
 
+def _name_of_attribute(contents: list[Codec], attribute: str | None) -> str:
+    every = [getattr(content.contract, "members", ()) for content in contents]
+    names = {next((member.name for member in members if member.attribute == attribute), None) for members in every}
+    if len(names) > 1 or (name := names.pop()) is None:
+        raise UnmappableError(f"the discriminator {attribute} must be a member of every case, under one name")
+    return str(name)
+
+
 def _with_subclasses(mapper: Mapper, shape: Shape) -> list[Shape]:
     if not families.is_object_class(shape.origin):
         return [shape]
     admitted = [cls for cls in mapper.registry.admitted(shape.origin) if not classes.is_abstract(cls)]
     supplied = mapper.scope.supplied
-    return [shape if cls is shape.origin else classes.inherit_arguments(cls, shape, supplied) for cls in admitted]
+    return [shape if cls is shape.origin else scopes.inherit_arguments(cls, shape, supplied) for cls in admitted]
 
 
 def _tags_of(mapper: Mapper, shape: Shape, content: Codec, member: str | None, given: Any) -> list[Any]:

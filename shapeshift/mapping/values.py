@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import enum
 import re
+import sys
 import types
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
+from shapeshift._core import failures
 from shapeshift._core.codec import Codec
 from shapeshift._core.codecs import constrained, scalars
 from shapeshift._core.codecs.adapters import SurrogateCodec
 from shapeshift._core.tokens import Kind
 from shapeshift.contracts import PrimitiveContract, SurrogateContract
 from shapeshift.mapping import choices
+from shapeshift.mapping.classes import library_name
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.shapes import Shape, UnmappableError
 from shapeshift.marks import Width
@@ -39,12 +42,12 @@ _SPELLED = {
 }
 _TEXT_FORMATS = {"ipaddress.IPv4Address": "ipv4", "ipaddress.IPv6Address": "ipv6"}
 # An exponent is refused, because a short one can stand for a huge integer.
-_FRACTION = re.compile(r"-?[0-9]+(/[0-9]+|\.[0-9]+)?")
+_FRACTION = re.compile(r"-?([0-9]++)(?:[/.]([0-9]++))?")
 
 
-def library_name(cls: Any) -> str:
-    """A class's name with its top-level module, such as "pathlib.Path"."""
-    return f"{cls.__module__.partition('.')[0]}.{cls.__qualname__}" if isinstance(cls, type) else ""
+def spelled_base(cls: type) -> type | None:
+    """The date, time, UUID or Decimal class that a class is, or derives from."""
+    return next((base for base in cls.__mro__ if library_name(base) in _SPELLED), None)
 
 
 def is_value_class(cls: type) -> bool:
@@ -52,7 +55,7 @@ def is_value_class(cls: type) -> bool:
     name = library_name(cls)
     return (
         issubclass(cls, (*SCALARS, bytes, complex, tuple, frozenset, enum.Enum))
-        or name in _SPELLED
+        or spelled_base(cls) is not None
         or name.startswith(("pathlib.", "ipaddress.", "fractions.", "shapeshift.Timestamp"))
         or any(library_name(base) == "numpy.generic" for base in cls.__mro__)
     )
@@ -72,6 +75,9 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         return described(scalars.ScalarCodec(SCALARS[cls][0]), PrimitiveContract(cls, SCALARS[cls][1]))
     if cls is bytes or cls is bytearray:
         return described(scalars.BytesCodec(cls), PrimitiveContract(cls, "binary"))
+    # freezegun puts a subclass in the place of each date class, which passes for that class.
+    if (base := spelled_base(cls)) is not None and base is not cls and issubclass(base, cls):
+        return work.exact(Shape(base))
     if name in _SPELLED:
         from shapeshift._core.codecs import spelled
 
@@ -121,6 +127,7 @@ def surrogate(shape: Shape, inner: Codec, cls: type, to: Callable[[Any], Any], b
 
 def _as_text(shape: Shape, name: str) -> Codec | None:
     cls = made = parse = shape.origin
+    spell: Callable[[Any], str] = str
     if name.startswith("pathlib.") and name.endswith("Path"):
         try:
             # Path itself makes the class of this platform.
@@ -130,11 +137,20 @@ def _as_text(shape: Shape, name: str) -> Codec | None:
     elif name == "fractions.Fraction":
 
         def parse(text: str) -> Any:
-            if not _FRACTION.fullmatch(text):
+            if (parts := _FRACTION.fullmatch(text)) is None:
                 raise ValueError("a fraction is written as 3/4")
+            # Fraction itself raises ten to the number of digits before it converts them.
+            if 0 < sys.get_int_max_str_digits() < max(map(len, parts.groups(""))):
+                raise failures.too_many_digits()
             return cls(text)
+
+        def spell(fraction: Any) -> str:
+            try:
+                return str(fraction)
+            except ValueError:
+                raise failures.too_many_digits() from None
 
     elif not name.startswith("ipaddress.IPv"):
         return None
-    codec = surrogate(shape, scalars.ScalarCodec(Kind.STR), made, str, parse)
+    codec = surrogate(shape, scalars.ScalarCodec(Kind.STR), made, spell, parse)
     return described(codec, PrimitiveContract(cls, "string", _TEXT_FORMATS.get(name)))

@@ -1,0 +1,61 @@
+cimport cython
+
+from shapeshift._core cimport codec
+from shapeshift._core.decoder cimport Decoder
+from shapeshift._core.encoder cimport Encoder
+
+
+cdef bint _is_multiple(number, unit) except -1
+
+
+cdef class Checks:
+    cdef object gt, ge, lt, le, multiple_of, pattern, search
+    cdef bint has_lengths
+    cdef Py_ssize_t min_length, max_length
+
+    cpdef object fault(self, value)
+    @cython.final
+    @cython.locals(length=Py_ssize_t)
+    cdef object _fault(self, value)
+
+
+cdef class ConstrainedCodec(codec.Codec):
+    cdef codec.Codec inner
+    cdef Checks checks
+    cdef bint is_single
+
+    cdef object read(self, Decoder decoder)
+    cdef int write(self, Encoder encoder, value) except -1
+    @cython.final
+    cdef inline int _check(self, value) except -1
+
+
+cdef class ValidatedCodec(codec.Codec):
+    cdef codec.Codec inner
+    cdef object on_read, on_write
+
+    cdef object read(self, Decoder decoder)
+    cdef int write(self, Encoder encoder, value) except -1
+
+
+cdef class StrictCodec(codec.Codec):
+    cdef codec.Codec inner
+
+    cdef object read(self, Decoder decoder)
+    cdef int write(self, Encoder encoder, value) except -1
+
+
+cdef class HandoverCodec(codec.Codec):
+    cdef public codec.Codec typed
+    cdef codec.Codec plain, writer
+    cdef public bint falls_back, fallback_is_lenient
+
+    cdef object read(self, Decoder decoder)
+    cdef int write(self, Encoder encoder, value) except -1
+
+
+cdef class DerivedCodec(codec.Codec):
+    cdef codec.Codec inner
+
+    cdef object read(self, Decoder decoder)
+    cdef int write(self, Encoder encoder, value) except -1

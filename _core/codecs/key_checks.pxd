@@ -1,0 +1,18 @@
+cimport cython
+
+from shapeshift._core.codec cimport Codec
+from shapeshift._core.decoder cimport Decoder
+from shapeshift._core.encoder cimport Encoder
+
+
+cdef class KeyChecks:
+    cdef Codec codec
+    cdef bint freezes
+    cdef public bint may_merge
+    cdef object make_encoder, make_decoder
+
+    cpdef int check(self, Encoder encoder, list keys, bint converted) except -1
+    @cython.final
+    cdef list _read_back(self, Encoder encoder, list keys)
+    @cython.final
+    cdef object _read_back_one(self, Encoder encoder, Encoder writer, Decoder reader, key)

@@ -1,0 +1,67 @@
+"""Values that must not be written by accident."""
+
+from __future__ import annotations
+
+from shapeshift._core import errors, plans
+from shapeshift._core.codecs.adapters import InterpretedCodec
+from shapeshift._core.tokens import Token
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shapeshift._core.codec import Codec
+
+# Format version 1 wrote a secret as a map of its constructor's one argument.
+_STORED_NAMES = ("secret_value", "value")
+
+
+def is_secret(cls: Any) -> bool:
+    """Whether a class is one of Starlette's secrets, or has the method that pydantic's have."""
+    if not isinstance(cls, type):
+        return False
+    if any(callable(vars(base).get("get_secret_value")) for base in cls.__mro__):
+        return not hasattr(cls, "__dataclass_fields__") and not hasattr(cls, "__pydantic_fields__")
+    return any(base.__name__ == "Secret" and str(base.__module__).startswith("starlette.") for base in cls.__mro__)
+
+
+def refusal(cls: type) -> errors.SecretError:
+    """The error for writing one. A mask by default would replace the secret at the next reading."""
+    name = cls.__name__
+    reveal = f"{name}.get_secret_value" if hasattr(cls, "get_secret_value") else "str"
+    other = "bytes" if name.endswith("Bytes") else "str"
+    return errors.SecretError(
+        f"a {name} is a secret, and is not written; to reveal it, pass "
+        f"converters=[Surrogate({name}, {other}, {reveal}, {name})], or mask it with another function in that place"
+    )
+
+
+class SecretCodec(InterpretedCodec):
+    """Reads a secret from the value that it holds, and refuses to write one."""
+
+    def __init__(self, cls: type, inner: Codec) -> None:
+        super().__init__(cls.__name__)
+        self.cls = cls
+        self.inner = inner
+
+    def read_value(self, decoder: Any) -> Any:
+        wrapped = self.inner.contract.kind == "primitive" and self._try_enter_stored_form(decoder)
+        held = self.inner.read_from(decoder)
+        if wrapped and not decoder.try_read_end_map():
+            raise errors.SerializationError(f"expected {self.label}, found a map")
+        return plans.call(self.cls, f"{self.label}()", held)
+
+    def _try_enter_stored_form(self, decoder: Any) -> bool:
+        if decoder.next_token() != Token.START_MAP:
+            return False
+        decoder.try_read_start_map()
+        name = None if decoder.try_read_end_map() else decoder.read_name()
+        if name == "$type":
+            decoder.skip()
+            name = None if decoder.try_read_end_map() else decoder.read_name()
+        if name not in _STORED_NAMES:
+            raise errors.SerializationError(f"expected {self.label}, found a map")
+        return True
+
+    def write_value(self, encoder: Any, value: Any) -> None:
+        raise refusal(self.cls)

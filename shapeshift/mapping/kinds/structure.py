@@ -1,0 +1,103 @@
+"""What a kind of class answers with."""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, Literal
+
+from shapeshift._core.codec import Codec
+from shapeshift._core.plans import MemberPlan
+from shapeshift.mapping.shapes import Shape
+
+if TYPE_CHECKING:
+    from shapeshift.mapping.mapper import Inspection
+
+NO_DEFAULT: Any = inspect.Parameter.empty
+
+
+@dataclasses.dataclass
+class Field:
+    """One declared member. `shape` is a function, so that a member which is ignored need not be resolvable."""
+
+    attribute: str
+    shape: Callable[[], Shape]
+    # The keyword that the constructor takes it by. With none, it is assigned afterwards.
+    parameter: str | None
+    default: Any = NO_DEFAULT
+    factory: Callable[[], Any] | None = None
+    # The class supplies a value by itself when the member is not passed.
+    optional: bool = False
+    # An instance does not keep an "argument", such as an InitVar, and its class has "excluded" one from output.
+    # What is "derived" is written, and never given to an instance.
+    role: Literal["state", "argument", "excluded", "derived"] = "state"
+    # The constructor takes it among its **keywords and may pass it by, so it is assigned afterwards too.
+    assigned_too: bool = False
+
+    # The name on the wire that its class has chosen, and others that its class reads.
+    name: str | None = None
+    aliases: tuple[str, ...] = ()
+    # What the naming policy is given in place of the attribute, to make its name or one more alias.
+    public_name: str | None = None
+    public_alias: str | None = None
+    # Keywords for its JSON Schema, such as "description".
+    notes: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+
+    # Gives its value, or ABSENT, in place of getting the attribute.
+    take: Callable[[Any], Any] | None = None
+    # Its class leaves it out when this is true of its value.
+    omit: Callable[[Any], object] | None = None
+    # Its class does not hold the default to the type, so `count: int = None` is usual.
+    unchecked_default: bool = False
+    # Makes its codec, where its library has a say in that. It may set the plan's `take`.
+    make_codec: Callable[[Inspection, Shape, MemberPlan], Codec] | None = None
+
+
+@dataclasses.dataclass
+class Extras:
+    """The entries that a class takes without declaring them. They are passed to it among its members."""
+
+    shape: Callable[[], Shape]
+    take: Callable[[Any], dict[str, Any]]
+    # False if the class only looks at them, as a validator does at an old name.
+    are_kept: bool = True
+
+
+@dataclasses.dataclass
+class OtherState:
+    """An instance may have attributes that are not members, and writing must refuse to lose them."""
+
+    remedy: str
+    # Those that hold nothing of their own, such as a cache.
+    harmless: frozenset[str] = frozenset()
+
+
+@dataclasses.dataclass
+class Structure:
+    """A class's members in declared order, and what building an instance involves."""
+
+    fields: list[Field]
+    # "entries" is a dict's, and "tuple" is a "vector" that can never be longer.
+    form: Literal["attributes", "entries", "vector", "tuple"] = "attributes"
+    # The class's own policies, which go before the serializer's.
+    refuses_unknown: bool = False
+    omits_defaults: bool = False
+    extras: Extras | None = None
+    other_state: OtherState | None = None
+    # Whether instances of another class are written as this one's.
+    also_takes: Callable[[type], bool] | None = None
+
+    # Assigning the members to a blank instance does all that its __init__ does, before any __post_init__.
+    transparent: bool = False
+    post_init: bool = False
+    hand_written: bool = False
+    positional_only: tuple[tuple[str, Any], ...] = ()
+    # Makes a blank instance in place of `object.__new__`.
+    blank: Callable[[], Any] | None = None
+    # Makes an instance from a dict by parameter, in place of calling the class. It raises our errors.
+    build: Callable[[Any], Any] | None = None
+    # `build` is also given any value that is not a map.
+    builds_from_anything: bool = False
+    # For a class that is not written as its members after all: makes its codec.
+    make_codec: Callable[[Inspection], Codec] | None = None

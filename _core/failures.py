@@ -88,16 +88,19 @@ def out_of_stack(references: bool) -> StackError:
 
 def explain_depth(error: Exception, references: bool, can_refer: bool) -> Exception:
     """What a call raises for nesting that was too deep: the cycle if one caused it, and no frame for each level."""
+    plain = error if isinstance(error, DepthError) else out_of_stack(references)
     steps: list[str | int] = []
     depths: dict[int, int] = {}
     for owner, step in reversed(vars(error).pop("owners_outward", ())):
         if depths.setdefault(id(owner), len(steps)) < len(steps):
-            first = spell_path(steps[: depths[id(owner)]][::-1])
-            remedy = "pass references=References.ALLOW_CYCLES" if can_refer else "this format has no references"
-            reason = f"the value has a cycle: this is the {type(owner).__name__} at {first} again; {remedy}"
+            cycle = f"this is the {type(owner).__name__} at {spell_path(steps[: depths[id(owner)]][::-1])} again"
+            remedy = "pass" if can_refer else "this format cannot keep one; use another, with"
+            reason = (
+                f"a cycle: {cycle}, so {plain.reason.partition(',')[0]}; {remedy} references=References.ALLOW_CYCLES"
+            )
             return LimitError(reason, steps)
         steps.append(step)
-    return error.with_traceback(None) if isinstance(error, DepthError) else out_of_stack(references)
+    return plain.with_traceback(None)
 
 
 def is_deep_in_python() -> bool:

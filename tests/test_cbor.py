@@ -213,7 +213,7 @@ def test_a_time_that_datetime_cannot_hold_is_still_a_value(data):
 def test_what_a_tag_cannot_hold_is_text():
     odd = MOMENT.replace(tzinfo=dt.timezone(dt.timedelta(seconds=30)))
     for value in (MOMENT.replace(tzinfo=None), odd, *map(Decimal, ("NaN", "-Infinity", "-0.0", "1" * 5000))):
-        assert type(loads(dumps(value))) is str
+        assert type(loads(serialize(value, type(value)))) is str
         round_trip(S, value, type(value))
 
 
@@ -228,7 +228,7 @@ def test_small_input_buys_little_work():
         with refused(None, "max_depth"):
             deserialize(h(tag) * 100_000)
     assert skipped_end(S, h("c6") * 100_000 + b"\0") == 100_001
-    colliding = [index * sys.hash_info.modulus for index in range(1, 80)]
+    colliding = [index * sys.hash_info.modulus for index in range(1, 300)]
     for value in (set(colliding), dict.fromkeys(colliding)):
         with refused("$", "the same hash"):
             deserialize(serialize(value))

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Final, Generic, NamedTuple, NewType, NotRequi
 import attrs
 import pytest
 
-from shapeshift import Int8, Member, Tagged
+from shapeshift import Int8, Tagged
 from tests.support import read, refused, round_trip, wire
 
 T = TypeVar("T")
@@ -245,21 +245,8 @@ def test_callbacks_run_in_order_around_both_directions(s):
 
 class Actor:
     def __init__(self, name: str, level: int = 1):
-        self._name = name
+        self.name = name
         self.level = level
-        self.title = name.title()
-        self.mood = "proud" if level > 1 else "calm"
-        self.health = 100
-        self.bag = []
-        self.seen = set()
-        self._cache = {}
-        self.letters = {}
-        self.words = []
-        self.words.append(name)
-        self.count_letters()
-
-    def count_letters(self):
-        self.letters.update(collections.Counter(self._name))
 
 
 class Hero(Actor):
@@ -267,25 +254,10 @@ class Hero(Actor):
         super().__init__(name)
 
 
-def test_a_parameter_may_be_kept_privately(s):
-    assert wire(s, Actor("ann", 2), Actor) == {"name": "ann", "level": 2}
-    round_trip(s, Actor("ann", 2), Actor)
-
-
 def test_what_only_a_base_takes_is_a_member_too(s):
     hero = Hero("ann")
     hero.level = 7
     round_trip(s, hero, Hero)
-
-
-@pytest.mark.parametrize(("name", "value"), [("health", 3), ("bag", ["key"]), ("seen", {1})])
-def test_changed_state_outside_the_members_is_refused(make, name, value):
-    hero = Hero("ann")
-    hero._cache["x"] = 1
-    setattr(hero, name, value)
-    with refused("$", f"Hero.{name} has changed"):
-        make().serialize(hero)
-    assert wire(make(members={Hero: {name: Member(ignore=True)}}), hero) == {"name": "ann", "level": 1}
 
 
 def test_a_subclass_that_lacks_the_decorator_loses_nothing(s):

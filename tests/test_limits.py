@@ -153,12 +153,14 @@ def test_every_truncation_is_a_decoder_error(s):
 
 
 def test_keys_that_were_made_to_collide_are_refused(s):
-    colliding = [number * (2**61 - 1) for number in range(1, 200)]
+    colliding = [number * (2**61 - 1) for number in range(1, 300)]
     with refused(None, "the same hash"):
         read(s, colliding, set[int])
     with refused(None, "the same hash"):
-        read(s, dict.fromkeys(colliding, 0), dict[int, int])
-    assert len(read(s, colliding[:64], set[int])) == 64
+        s.deserialize(
+            s.replace(limits=Limits(max_hash_collisions=300)).serialize(dict.fromkeys(colliding)), dict[int, None]
+        )
+    assert len(read(s, colliding[:256], set[int])) == 256
 
 
 def test_a_key_is_frozen_all_the_way_down(s):

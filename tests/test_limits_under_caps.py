@@ -208,7 +208,7 @@ def collide():
     cap()
     colliding = [number * (2**61 - 1) for number in range(1, 20_000)]
     for name, make in EVERY_FORMAT.items():
-        keys = colliding[: 200 if name == "taml" or not COMPILED else None]
+        keys = colliding[: 300 if name == "taml" or not COMPILED else None]
         for plain, declared in [
             (keys, set[int]),
             (keys, frozenset[Any]),
@@ -218,10 +218,10 @@ def collide():
         ]:
             with refused(None, "the same hash"):
                 read(make(), plain, declared)
-        few = dict.fromkeys(colliding[:200], 0)
+        few = make(limits=Limits(max_hash_collisions=300)).serialize(dict.fromkeys(colliding[:300], 0))
         for declared in (dict[int, int], Any) if name in ("msgpack", "cbor") else (dict[int, int],):
             with refused(None, "the same hash"):
-                read(make(), few, declared)
+                make().deserialize(few, declared)
 
 
 def test_colliding_keys_are_refused_in_every_container():

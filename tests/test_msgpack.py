@@ -83,7 +83,7 @@ def test_our_extensions(value, encoded):
 
 @pytest.mark.parametrize("value", [Decimal(2**96), Decimal("1E-29"), Decimal("1E+2"), Decimal("NaN"), dt.timedelta.max])
 def test_what_an_extension_cannot_hold_is_text(value):
-    assert isinstance(msgpack.unpackb(serialize(value)), str)
+    assert isinstance(msgpack.unpackb(serialize(value, type(value))), str)
     round_trip(MsgPackSerializer(), value, type(value))
 
 

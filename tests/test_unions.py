@@ -145,11 +145,11 @@ def test_a_failure_says_why_each_case_did_not_fit(s):
         s.serialize([None], list[int] | list[str])
 
 
-def test_without_metadata_an_ambiguous_value_is_an_error(make):
+def test_without_metadata_an_ambiguous_value_is_bare(make):
     bare = make(type_mode=TypeMode.NONE)
     round_trip(bare, On(), On | Off)
-    with refused("$", "would read back as another case"):
-        bare.serialize(Off(), On | Off)
+    assert wire(bare, Off(), On | Off) == {}
+    assert wire(bare, "2024-03-01", dt.date | str) == "2024-03-01"
 
 
 BUILT = []

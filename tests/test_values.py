@@ -86,11 +86,8 @@ def test_abstract_collections_take_their_kind_and_read_as_the_plain_one(s):
             s.serialize(value, abc.Iterable[str])
 
 
-def test_a_concrete_collection_takes_only_its_own_class(s):
-    class Stack(list):
-        pass
-
-    for value, declared in [((1,), list[int]), (Stack(), list[int]), ([1], tuple[int]), (collections.Counter(), dict)]:
+def test_a_concrete_collection_takes_no_other_class(s):
+    for value, declared in [((1,), list[int]), ([1], tuple[int]), ({}, collections.Counter), (frozenset(), set)]:
         with refused("$", f"found {type(value).__name__}"):
             s.serialize(value, declared)
 

@@ -81,12 +81,12 @@ class Mapper:
     def remember(self, cache: dict[type, Any], cls: type, find: Callable[[type], T]) -> T:
         """What a codec needs for a value's class, put in its cache until too many classes have been met."""
         with self._lock:
-            if cls in self._forgotten:
-                # These classes last, so there should have been room for them.
-                self._most_met *= 2
-                self._forgotten.clear()
             if len(self._met) >= self._most_met:
-                self._forget_classes()
+                # If most of these have been forgotten before, they last, and there should be room for them.
+                if 2 * sum(met in self._forgotten for met in self._met) > self._most_met:
+                    self._most_met *= 2
+                else:
+                    self._forget_classes()
             caches = self._met.setdefault(cls, [])
             try:
                 found = cache[cls] = find(cls)

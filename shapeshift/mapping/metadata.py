@@ -23,7 +23,7 @@ _BOUNDS = {"Gt", "Ge", "Lt", "Le", "MultipleOf", "MinLen", "MaxLen"}
 # What `Field` can say that has a meaning only within one of pydantic's classes.
 _ONLY_IN_MODELS = ("alias", "validation_alias", "serialization_alias", "exclude", "exclude_if", "default_factory")
 # pydantic's own checks, of a value that is otherwise read and written as usual.
-_PYDANTIC_CHECKS = ("UuidVersion", "PathType", "_PydanticGeneralMetadata")
+_PYDANTIC_CHECKS = ("UuidVersion", "PathType")
 
 
 class Share(enum.IntEnum):
@@ -200,6 +200,8 @@ def _read_pydantic(demands: Demands, name: str, mark: Any) -> bool:
     elif name == "WithJsonSchema":
         demands.notes |= mark.json_schema or {}
     elif name in _PYDANTIC_CHECKS:
+        demands.share = max(demands.share, Share.CHECKS)
+    elif name == "_PydanticGeneralMetadata":
         demands.constrain(**_keywords(mark))
         others = {key for key, value in vars(mark).items() if value is not None} - {*CONSTRAINT_KEYWORDS, "union_mode"}
         demands.share = max(demands.share, Share.CHECKS if others else Share.NONE)

@@ -184,12 +184,12 @@ class _Members:
             raise UnmappableError("Field() is a default only in one of pydantic's classes; put it in Annotated")
         member = plans.MemberPlan(field.attribute, self._name(field, settings))
         member.parameter = field.parameter
-        member.assigned = field.assigned_too or (field.parameter is None and field.role != "derived")
+        member.assigned = field.assigned_too or (field.parameter is None and field.role not in ("tag", "derived"))
         if shape.has(CollectUnknown):
             self._collect_into(member, shape)
             return
         member.aliases = tuple(map(self._escaped, (*settings.aliases, *field.aliases)))
-        member.written = field.role in ("state", "derived")
+        member.written = field.role in ("state", "tag", "derived")
         member.take = field.take
         member.filler = self._filler(field, settings)
         if field.role == "argument" and member.filler is plans.REQUIRED:

@@ -26,7 +26,7 @@ def describe(scopes: ClassScopes) -> Structure:
     ]
     if config.tag is not None:
         tag = Field("__tag__", lambda: Shape(Literal, (config.tag,)), None, optional=not config.array_like)
-        fields.insert(0, dataclasses.replace(tag, role="derived", name=config.tag_field, take=lambda _: config.tag))
+        fields.insert(0, dataclasses.replace(tag, role="tag", name=config.tag_field, take=lambda _: config.tag))
     return Structure(
         fields,
         "vector" if config.array_like else "attributes",

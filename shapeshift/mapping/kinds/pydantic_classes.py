@@ -135,13 +135,14 @@ class _Model:
     def _shape(self, attribute: str, annotation: Any, info: Any) -> Shape:
         shape = self.scopes.later(self.scopes.declarer(attribute) or self.cls, annotation)()
         marks = [*info.metadata, *([metadata.Discriminator(info.discriminator)] if info.discriminator else [])]
-        if self.config.get("strict") and not any(hasattr(mark, "strict") for mark in info.metadata):
-            marks.append(sys.modules["pydantic"].Strict())
-        shape = shape.with_marks(*marks)
         lengths = {key: self.config.get(f"str_{key}") for key in ("min_length", "max_length")}
-        if not any(lengths.values()):
-            return shape
-        return shape.rewritten(lambda part: part.with_marks(Constraint(**lengths)) if part == Shape(str) else part)
+        by_type: dict[Any, Any] = {str: Constraint(**lengths)} if any(lengths.values()) else {}
+        # We would read 3.0 as 3 before pydantic could refuse it.
+        if self.config.get("strict") and not any(hasattr(mark, "strict") for mark in info.metadata):
+            by_type[int] = sys.modules["pydantic"].Strict()
+        for cls, mark in by_type.items():
+            shape = shape.rewritten(functools.partial(_marked_if, cls, mark))
+        return shape.with_marks(*marks)
 
     def _decorates(self, group: str, attribute: str) -> Iterator[Any]:
         for found in getattr(self.decorators, group).values():
@@ -215,6 +216,10 @@ class _Model:
         if member.take is not None:
             return self._serialized_whole(work)
         return self._whole(work, inner, lambda value: attributes.get(value, field.attribute))
+
+
+def _marked_if(cls: type, mark: Any, part: Shape) -> Shape:
+    return part.with_marks(mark) if part.origin is cls else part
 
 
 def _read_names(info: Any) -> list[list[Any]]:

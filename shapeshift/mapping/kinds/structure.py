@@ -30,8 +30,8 @@ class Field:
     # The class supplies a value by itself when the member is not passed.
     optional: bool = False
     # An instance does not keep an "argument", such as an InitVar, and its class has "excluded" one from output.
-    # What is "derived" is written, and never given to an instance.
-    role: Literal["state", "argument", "excluded", "derived"] = "state"
+    # A "tag" is checked on reading and what is "derived" is passed over. Neither is given to an instance.
+    role: Literal["state", "argument", "excluded", "tag", "derived"] = "state"
     # The constructor takes it among its **keywords and may pass it by, so it is assigned afterwards too.
     assigned_too: bool = False
 

@@ -113,6 +113,7 @@ cdef extern from "members.h":
         PyObject *known_name
         void *getter
         int64_t version
+    void *ss_getter(PyTypeObject *cls)
     bint ss_class_is_unchanged(const ss_layout *layout)
     bint ss_has_descriptors(ss_layout *layout, object descriptors)
     void ss_forget_layout(ss_layout *layout)

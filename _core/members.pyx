@@ -3,8 +3,8 @@
 from cpython.object cimport PyTypeObject
 
 from shapeshift._core.kernels cimport (
-    SS_MOST_SHARED_NAMES, ss_blank_instance, ss_fill_instance, ss_find_shared, ss_forget_layout, ss_has_all_attributes,
-    ss_has_descriptors, ss_slot_offset,
+    SS_MOST_SHARED_NAMES, ss_blank_instance, ss_fill_instance, ss_find_shared, ss_forget_layout, ss_getter,
+    ss_has_all_attributes, ss_has_descriptors, ss_slot_offset,
 )
 
 import sys
@@ -32,7 +32,7 @@ cdef class MemberTable(NameTable):
         self.descriptors = tuple([attribute_rules.data_descriptor(cls, attribute) for attribute in self.attributes])
         self.layout.version = -1
         self.layout.known_name = <PyObject *>KNOWN_NAME
-        self.layout.getter = <void *>self.layout.cls.tp_getattro
+        self.layout.getter = ss_getter(self.layout.cls)
         in_dict = []
         for at in range(self.count):
             member = self.members + at

@@ -31,6 +31,8 @@ typedef struct {
     int64_t version; /* The class's version when this was last found to describe it, or -1. */
 } ss_layout;
 
+#define ss_getter(cls) ((void *)(cls)->tp_getattro)
+
 /* CPython gives a class a new version whenever it or a base is changed, or 0 once it has changed too often. */
 SS_INLINE int ss_class_is_unchanged(const ss_layout *layout) {
 #ifdef Py_GIL_DISABLED
@@ -47,7 +49,7 @@ SS_OUTLINE int ss_has_descriptors(ss_layout *layout, PyObject *descriptors) {
     return 1;
 #else
     PyObject *bases = layout->cls->tp_mro;
-    if (!bases || (void *)layout->cls->tp_getattro != layout->getter) return 0;
+    if (!bases || ss_getter(layout->cls) != layout->getter) return 0;
     for (Py_ssize_t at = 0; at < layout->count; at++) {
         PyObject *found = NULL;
         for (Py_ssize_t next = 0; !found && next < PyTuple_GET_SIZE(bases); next++) {

@@ -9,6 +9,7 @@ cdef class Decoder(reader.Reader):
     cdef public dict notes
     cdef public int64_t defining
     cdef readonly Py_ssize_t looked_over
+    cdef public int64_t origin
     cdef public bint strict
     cdef public Py_ssize_t spellings_declined
 
@@ -34,6 +35,7 @@ cdef class Decoder(reader.Reader):
     cpdef object read_binary_view(self)
     cpdef object read_digits(self)
     cdef object pass_key(self)
+    cpdef int skip_key(self) except -1
     cpdef int skip(self) except -1
     cdef object take_binary_view(self, uint64_t size)
     cpdef object read_any(self)
@@ -55,6 +57,8 @@ cdef class Decoder(reader.Reader):
     cpdef object read_start_vector(self)
     cpdef int read_end_vector(self) except -1
     cpdef object read_unlimited_string(self)
+    cpdef tuple lift_length_limits(self)
+    cpdef int restore_length_limits(self, tuple limits) except -1
     cpdef int read_end_document(self) except -1
     cpdef object mismatch(self, str expected)
     cpdef int skip_unwanted(self) except -1

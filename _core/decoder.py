@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from shapeshift._core import errors, failures, hashing, reader, tokens
 
 TYPE_CHECKING = False
@@ -59,6 +61,8 @@ class Decoder(reader.Reader):
         # What look-ahead has learned about this input, and how many bytes it has passed over.
         self.notes: dict[Any, Any] | None = None
         self.looked_over = 0
+        # Where the input starts in its stream.
+        self.origin = 0
         # The id of the reference whose definition is about to be read, or 0.
         self.defining = 0
         # A union sets `strict` while it looks for a case that needs no lenient spelling, and counts those it met.
@@ -76,7 +80,7 @@ class Decoder(reader.Reader):
         """Lets go of the input, so that the decoder can wait for another."""
         self.detach()
         self.notes = self.context = None
-        self.defining = self.looked_over = 0
+        self.defining = self.looked_over = self.origin = 0
         self.strict = False
         return 0
 
@@ -176,20 +180,29 @@ class Decoder(reader.Reader):
         self.skip()
         return None
 
+    def skip_key(self) -> int:
+        """Passes the key that is due, checking no more of it than `skip` does of the keys within a map."""
+        self.pass_key()
+        return 0
+
     def skip(self) -> int:
-        """Consumes one whole value, checking its structure."""
+        """Consumes one whole value, checking its structure and its depth. No limit on length applies."""
         self.check_stack()
-        if self.try_read_start_map():
-            while not self.try_read_end_map():
-                self.pass_key()
-                self.skip()
-        elif self.try_read_start_vector():
-            while not self.try_read_end_vector():
-                self.skip()
-        elif self.next_token() == tokens.Token.NUMBER:
-            self.read_dynamic_number()
-        else:
-            self._read_scalar(tokens.Kind.ANY)
+        limits = self.lift_length_limits()
+        try:
+            if self.try_read_start_map():
+                while not self.try_read_end_map():
+                    self.skip_key()
+                    self.skip()
+            elif self.try_read_start_vector():
+                while not self.try_read_end_vector():
+                    self.skip()
+            elif self.next_token() == tokens.Token.NUMBER:
+                self.read_dynamic_number()
+            else:
+                self._read_scalar(tokens.Kind.ANY)
+        finally:
+            self.restore_length_limits(limits)
         return 0
 
     def read_any(self) -> Any:
@@ -300,6 +313,17 @@ class Decoder(reader.Reader):
         finally:
             self.max_string_length = limit
 
+    def lift_length_limits(self) -> tuple[int, int, int]:
+        """Starts on input that is passed and not kept. Gives the limits, for `restore_length_limits`."""
+        limits = (self.max_collection_length, self.max_string_length, self.max_binary_length)
+        self.max_collection_length = self.max_string_length = self.max_binary_length = sys.maxsize
+        return limits
+
+    def restore_length_limits(self, limits: tuple[int, int, int]) -> int:
+        """Goes back to input that is kept."""
+        self.max_collection_length, self.max_string_length, self.max_binary_length = limits
+        return 0
+
     def read_end_document(self) -> int:
         """Raises unless the input is spent."""
         if self.position == self.size and self.frame_count == 0 and self.size:
@@ -332,7 +356,11 @@ class Decoder(reader.Reader):
         if self.graph is None:
             return self.skip()
         self.resume_collection()
-        self.graph.skip(self)
+        limits = self.lift_length_limits()
+        try:
+            self.graph.skip(self)
+        finally:
+            self.restore_length_limits(limits)
         return 0
 
     def define(self, value: Any) -> Any:

@@ -38,6 +38,7 @@ cdef class Reader(Collector):
     cdef int fail_short(self, uint64_t count) except -1
     cdef int fail_text(self, Py_ssize_t start, Py_ssize_t stop) except -1
     cdef int check_large_count(self, uint64_t count, int least_size) except -1
+    cdef int fail_lying_count(self, uint64_t count) except -1
     cdef int attach(self, source) except -1
     cpdef int replace_input(self, source) except -1
     cdef void detach(self) noexcept
@@ -118,6 +119,12 @@ cdef class Reader(Collector):
         if unlikely(count > <uint64_t>(self.size - self.position) // least_size
                     or count > <uint64_t>self.max_collection_length):
             self.check_large_count(count, least_size)
+        return count
+
+    @cython.final
+    cdef inline int64_t possible_count(self, uint64_t count, int least_size) except -1:
+        if unlikely(count > <uint64_t>(self.size - self.position) // least_size):
+            self.fail_lying_count(count)
         return count
 
     @cython.final

@@ -141,9 +141,13 @@ class Reader(Collector):
     def checked_count(self, count: int, least_size: int) -> int:
         """A container's declared count, checked against the bytes left and the limit unless input is `partial`."""
         if not self.partial or count > (2**63 - 1) // 4:
-            if count * least_size > self.size - self.position:
-                raise self.error(inputs.lying_count(count, self.size - self.position), self.position)
-            self.check_count(count)
+            self.check_count(self.possible_count(count, least_size))
+        return count
+
+    def possible_count(self, count: int, least_size: int) -> int:
+        """The declared count of a container that is being skipped, checked only against the bytes left."""
+        if count * least_size > self.size - self.position:
+            raise self.error(inputs.lying_count(count, self.size - self.position), self.position)
         return count
 
     def new_int(self, value: int) -> Any:

@@ -51,10 +51,11 @@ cdef class Reader(Collector):
 
     cdef int check_large_count(self, uint64_t count, int least_size) except -1:
         if not self.partial or count > <uint64_t>INT64_MAX // 4:
-            if count > <uint64_t>(self.size - self.position) // least_size:
-                raise self.error(inputs.lying_count(count, self.size - self.position), self.position)
-            self.check_count(count)
+            self.check_count(self.possible_count(count, least_size))
         return 0
+
+    cdef int fail_lying_count(self, uint64_t count) except -1:
+        raise self.error(inputs.lying_count(count, self.size - self.position), self.position)
 
     cdef int attach(self, source) except -1:
         self.replace_input(source)

@@ -6,6 +6,7 @@ from shapeshift._core cimport decoder as decoding
 
 cdef class Scanner(decoding.Decoder):
     cdef public uint64_t owed
+    cdef public bint faulty
     cdef readonly Py_ssize_t resume_at
 
     cpdef int reset(self, decoder=*) except -1

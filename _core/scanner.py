@@ -23,11 +23,22 @@ class Scanner(decoding.Decoder):
         self.resume_at = 0
         # Bytes of a string or the like that are still to be passed.
         self.owed = 0
+        # The value was ended at a fault. That matters for one that is too large to keep for the decoder.
+        self.faulty = False
 
     def reset(self, decoder: Any = None) -> int:
         """Starts on a new value: at the root, or else the name or value that a decoder would read next."""
         self.owed = 0
+        self.faulty = False
         return 0
+
+    def abridge(self, decoder: Any) -> bytes:
+        """Moves a decoder past input that it need not see again, and gives a few bytes to stand in for that.
+
+        The decoder has run out of input on its way to a token, or in a text format while it skipped a scalar.
+        It found no fault, unless among the last 12 bytes, and has gone back to where it started.
+        """
+        return b""
 
     def scan(self, final: bool) -> bool:
         """Moves on from the position. True if the value has ended there, and False if it needs more input.

@@ -12,8 +12,10 @@ cdef class FragmentCodec(codec.Codec):
     cdef object read(self, Decoder decoder)
 
 
-@cython.locals(index=Py_ssize_t, opened=list, is_map=bint)
 cpdef object follow(Decoder decoder, tuple steps)
+
+@cython.locals(index=Py_ssize_t, opened=list, is_map=bint)
+cdef object _follow(Decoder decoder, tuple steps)
 
 @cython.locals(count=Py_ssize_t)
 cdef object _step(Decoder decoder, step)

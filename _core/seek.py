@@ -46,6 +46,17 @@ def seek(decoder: decoding.Decoder, path: Path | str) -> bool:
 
 def follow(decoder: decoding.Decoder, steps: tuple[str | int, ...]) -> errors.SerializationError | None:
     """`seek`, giving None or the error that says which step failed."""
+    # As in a stream, the containers on the way are not kept, and what lies after the value need not be there.
+    limits = decoder.lift_length_limits()
+    decoder.partial = True
+    try:
+        return _follow(decoder, steps)
+    finally:
+        decoder.partial = False
+        decoder.restore_length_limits(limits)
+
+
+def _follow(decoder: decoding.Decoder, steps: tuple[str | int, ...]) -> errors.SerializationError | None:
     opened: list[bool] = []
     for index in range(len(steps)):
         if decoder.graph is not None:
@@ -120,6 +131,9 @@ def _step(decoder: decoding.Decoder, step: Any) -> str | None:
 
 def try_read_key(decoder: decoding.Decoder, step: Any) -> bool:
     """Consumes a key, and says whether it is the step. An index also names an integer key, native or as text."""
+    if step is None:
+        decoder.skip_key()
+        return False
     if not decoder.try_begin_native_key():
         return bool(decoder.read_name() == (str(step) if type(step) is int else step))
     if decoder.next_token() != tokens.Token.NUMBER:
@@ -133,6 +147,6 @@ def finish_container(decoder: decoding.Decoder, is_map: bool) -> int:
     """Skips the rest of the open container, and closes it."""
     while not (decoder.try_read_end_map() if is_map else decoder.try_read_end_vector()):
         if is_map:
-            try_read_key(decoder, None)
+            decoder.skip_key()
         decoder.skip_unwanted()
     return 0

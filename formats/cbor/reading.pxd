@@ -32,6 +32,7 @@ cdef class CborDecoder(authoring.FusedDecoder):
     cdef object read_plain(self, int64_t kinds)
     cpdef object read_any_key(self)
     cpdef int skip(self) except -1
+    cpdef int skip_key(self) except -1
     cpdef int peek_tag(self) except -2
 
     @cython.final

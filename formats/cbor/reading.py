@@ -212,6 +212,10 @@ class CborDecoder(authoring.FusedDecoder):
         self.step_over(ELEMENTS[-self.state].size)
         return 0
 
+    def skip_key(self) -> int:
+        self._begin_entry(1)
+        return self._skip_value()
+
     def peek_tag(self) -> int:
         """The number of the tag that is next, up to `Tags.LARGE`, or `Tags.NONE`."""
         head = self._peek_value()
@@ -586,7 +590,13 @@ class CborDecoder(authoring.FusedDecoder):
         return 0
 
     def _skip_container(self, head: int) -> int:
-        left = self._take_count(head, 2) if head >= markers.MAP else self._take_count(head, 1)
+        if head & markers.INFO == markers.INDEFINITE:
+            self.advance()
+            left = markers.UNCOUNTED
+        elif head >= markers.MAP:
+            left = self.possible_count(self._take_argument(head), 2)
+        else:
+            left = self.possible_count(self._take_argument(head), 1)
         self.enter()
         while left > 0 or (left < 0 and not self._try_take_break()):
             left -= 1

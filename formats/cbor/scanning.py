@@ -10,6 +10,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# The tag that only says "this is CBOR".
+_LABEL = b"\xd9\xd9\xf7"
+
 
 class CborScanner(authoring.Scanner):
     """Each indefinite length sets the count aside in `outer` until its break. A head is taken whole or not at all."""
@@ -22,10 +25,17 @@ class CborScanner(authoring.Scanner):
         self.outer: list[int] = []
         self.values_left = 1
         self.owed = 0
+        self.faulty = False
         if decoder is not None and decoder.state <= markers.IN_TYPED_ARRAY:
             self.values_left = 0
             self.owed = ELEMENTS[-decoder.state].size if decoder.due else 0
         return 0
+
+    def abridge(self, decoder: Any) -> bytes:
+        if decoder.state > markers.IN_TYPED_ARRAY:
+            while decoder.slice(decoder.position, decoder.position + 2 * len(_LABEL)) == 2 * _LABEL:
+                decoder.pass_bytes(len(_LABEL))
+        return b""
 
     def scan(self, final: bool) -> bool:
         while self.owed == 0 or self.pay():
@@ -41,6 +51,7 @@ class CborScanner(authoring.Scanner):
             if head == markers.BREAK and self.values_left == 0:
                 self.values_left = self.outer.pop()
             elif reading.is_malformed(head) or not self._count(head, argument):
+                self.faulty = True
                 self.outer.clear()
                 self.values_left = 0
         return False

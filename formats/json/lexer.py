@@ -69,6 +69,8 @@ class JsonLexer(authoring.FusedDecoder):
         while self.peek_past_space() == markers.SLASH:
             start = self.position
             if not self.try_take(b"//", 2) and not self.try_take(b"/*", 2):
+                if self.allow_comments and self.peek_ahead(1) == markers.END:
+                    raise self.error("unexpected end of input: a comment is not closed", self.size)
                 break
             if not self.allow_comments:
                 raise self.error("JSON has no comments; pass allow_comments=True to read them", start)

@@ -8,6 +8,7 @@ from shapeshift.json cimport markers
 cdef class JsonScanner(authoring.Scanner):
     cdef int64_t nesting
     cdef int within
+    cdef bint is_name, awaits_colon
 
     cpdef int reset(self, decoder=*) except -1
     @cython.locals(byte=int)

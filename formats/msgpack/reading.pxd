@@ -32,6 +32,7 @@ cdef class MsgPackDecoder(authoring.FusedDecoder):
     @cython.locals(number=int64_t)
     cdef int64_t _take_id(self) except -1
     cpdef int skip(self) except -1
+    cpdef int skip_key(self) except -1
     cdef bint try_read_member(self, authoring.NameTable table, Py_ssize_t index) except -1
     cdef object read_plain(self, int64_t kinds)
 

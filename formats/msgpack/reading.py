@@ -156,6 +156,11 @@ class MsgPackDecoder(authoring.FusedDecoder):
         self._begin_value()
         return self._arrive_at(self._skip_values(self.position, 1))
 
+    def skip_key(self) -> int:
+        self.state -= 1
+        self.due = 2
+        return self.skip()
+
     # Extensions
 
     def peek_extension(self) -> int:
@@ -449,9 +454,9 @@ class MsgPackDecoder(authoring.FusedDecoder):
         self._arrive_at(at)
         marker = self.peek()
         if _is_array(marker):
-            return self._take_array_header(marker)
+            return self.possible_count(self._take_length(1 + marker - markers.ARRAY16), 1)
         if _is_map(marker):
-            return 2 * self._take_map_header(marker)
+            return 2 * self.possible_count(self._take_length(1 + marker - markers.MAP16), 2)
         if marker == markers.END or marker == markers.NEVER_USED:
             raise self.refusal(authoring.Kind.ANY)
         if _is_string(marker):

@@ -14,7 +14,10 @@ cdef uint64_t _block_size(uint64_t count, uint64_t size) noexcept
 
 cdef class UbjsonDecoder(authoring.FusedDecoder):
     cdef object parse_decimal
+    cdef int64_t bodiless_left
+    cdef set bodiless_places
 
+    cpdef int end(self) except -1
     cpdef authoring.Token next_token(self) except? authoring.Token.END_DOCUMENT
     cpdef bint try_read_null(self) except -1
     cpdef bint try_read_start_map(self) except -1
@@ -32,6 +35,7 @@ cdef class UbjsonDecoder(authoring.FusedDecoder):
     cpdef object try_read_packed_vector(self)
     cdef object read_plain(self, int64_t kinds)
     cpdef int skip(self) except -1
+    cpdef int skip_key(self) except -1
 
     cpdef object try_read_char(self)
 
@@ -68,7 +72,7 @@ cdef class UbjsonDecoder(authoring.FusedDecoder):
     @cython.final
     cdef inline int64_t _take_array_count(self, int element) except -1
     @cython.final
-    @cython.locals(place=tuple, total=object)
+    @cython.locals(place=object)
     cdef int64_t _allow_bodiless(self, int64_t count) except -1
     @cython.final
     cdef int64_t _take_binary_header(self) except -1

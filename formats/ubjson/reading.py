@@ -67,6 +67,15 @@ class UbjsonDecoder(authoring.FusedDecoder):
         super().__init__()
         # Loaded now, so that no payload causes an import.
         self.parse_decimal = authoring.parse_decimal
+        # What is left of the call's allowance for elements that take no bytes, and the arrays that have drawn on it.
+        self.bodiless_left = markers.MOST_BODILESS
+        self.bodiless_places: set[int] = set()
+
+    def end(self) -> int:
+        if self.bodiless_places:
+            self.bodiless_left = markers.MOST_BODILESS
+            self.bodiless_places.clear()
+        return authoring.Decoder.end(self)
 
     # Tokens
 
@@ -176,6 +185,11 @@ class UbjsonDecoder(authoring.FusedDecoder):
 
     def skip(self) -> int:
         return self._skip_body(self._begin_value())
+
+    def skip_key(self) -> int:
+        self.due -= 1
+        self.step_over(self._take_length(self._take_marker()))
+        return 0
 
     # What only UBJSON has
 
@@ -304,19 +318,17 @@ class UbjsonDecoder(authoring.FusedDecoder):
         return self._allow_bodiless(count) if size == 0 else self.checked_count(count, max(size, 1))
 
     def _allow_bodiless(self, count: int) -> int:
-        if self.notes is None:
-            self.notes = {}
-        # A union may read an array several times, so each is charged once, by its position.
-        place = ("bodiless", self.position)
-        if place not in self.notes:
-            total = self.notes.get("bodiless", 0) + count
-            if total > markers.MOST_BODILESS:
+        # A union or a stream may read an array several times, so each is charged once, by its place.
+        place = self.origin + self.position
+        if count and place not in self.bodiless_places:
+            if count > self.bodiless_left:
                 raise authoring.LimitError(
                     f"typed arrays of null, true or false declare more than {markers.MOST_BODILESS} elements in all"
                 )
-            self.notes[place] = True
-            self.notes["bodiless"] = total
-        self.check_count(count)
+            self.bodiless_places.add(place)
+            self.bodiless_left -= count
+        if not self.partial:
+            self.check_count(count)
         return count
 
     def _take_binary_header(self) -> int:
@@ -454,7 +466,9 @@ class UbjsonDecoder(authoring.FusedDecoder):
             self.step_over(self._take_count())
             return 0
         size = body_size(element)
-        left = self._take_count() if size == 0 else self._take_array_count(element)
+        left = self._take_count()
+        if left > 0 and size != 0:
+            self.possible_count(left, max(size, 1))
         self.enter()
         if size >= 0:
             self.step_over(_block_size(left, size))
@@ -469,7 +483,9 @@ class UbjsonDecoder(authoring.FusedDecoder):
 
     def _skip_object(self) -> int:
         element = self._take_type()
-        left = self._take_object_count()
+        left = self._take_count()
+        if left > 0:
+            self.possible_count(left, 2)
         self.enter()
         while left:
             marker = self._take_marker()

@@ -8,7 +8,6 @@ from shapeshift.ubjson cimport markers, reading
 cdef class UbjsonScanner(authoring.Scanner):
     cdef list outer
     cdef int64_t left, last, layout
-    cdef bint faulty
 
     cpdef int reset(self, decoder=*) except -1
     cpdef bint scan(self, bint final) except -1

@@ -29,6 +29,13 @@ class UbjsonScanner(authoring.Scanner):
             self.left = self.last
         return 0
 
+    def abridge(self, decoder: Any) -> bytes:
+        # In the value of a typed container, the same byte is data.
+        if reading.is_name_due(decoder.due, decoder.state) or not decoder.state >> markers.TYPE_SHIFT:
+            unread = decoder.slice(decoder.position, decoder.size)
+            decoder.move_to(decoder.size - len(unread.lstrip(b"N")))
+        return b""
+
     def scan(self, final: bool) -> bool:
         while not self.faulty and (self.owed == 0 or self.pay()):
             if not self.outer and self.left == self.last:

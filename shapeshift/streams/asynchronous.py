@@ -126,6 +126,12 @@ class _Values:
         if self.steps is None or self.turn != self.feed.turns:
             if self.steps is not None and self.path is not None:
                 raise RuntimeError("another call has read from this reader in the middle of a sequence")
+            if self.feed.window.is_within_document():
+                raise RuntimeError(
+                    "an earlier sequence left this reader in the middle of a document; iterate that one to its end, "
+                    "or take the unread bytes with take_read_ahead"
+                )
+            self.feed.window.sequence_start = None
             # Documents simply start again from wherever the other call stopped.
             self.steps = self.reading.documents() if self.path is None else self.reading.sequence(self.path, False)
             self.needs_input = False

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
-from shapeshift._core.errors import LimitError, SerializationError, as_step
+from shapeshift._core.errors import SerializationError, as_step
 from shapeshift._core.keys import KeyEncoder, NotScalarError
 from shapeshift._core.path import Path
-from shapeshift._core.stepper import UNSETTLED, write_next
+from shapeshift._core.stepper import UNSETTLED, Stepper, write_next
 from shapeshift._core.tokens import Token
 from shapeshift._core.value import Value
 from shapeshift.context import Call
@@ -41,8 +40,8 @@ def pieces(serializer: Serializer, source: Any, steps: tuple[str | int, ...] | N
 
 class _PieceReading(Reading):
     def pieces(self, steps: tuple[str | int, ...] | None) -> Steps[None]:
-        self.largest = LARGEST_PIECE
         with self.cursor() as cursor:
+            cursor.stepper = Stepper(cursor.decoder, LARGEST_PIECE, False)
             if steps is not None:
                 if (missing := (yield from cursor.follow(steps, []))) is not None:
                     raise missing
@@ -68,13 +67,13 @@ class _PieceReading(Reading):
                     value = token
                 else:
                     if maps and maps[-1]:
-                        yield from self._arrival(cursor, may_open=False)
+                        yield from cursor.whole()
                         key = self.codec.read_from(decoder) if decoder.try_begin_native_key() else decoder.read_name()
                         path[-1] = as_step(key)
                         token = yield from cursor.token()
                     if token is not None:
                         may_open = token in (Token.START_MAP, Token.START_VECTOR)
-                        if (yield from self._arrival(cursor, may_open)):
+                        if (yield from cursor.arrives(LARGEST_PIECE if may_open else cursor.largest)):
                             value = cursor.stepper.read(self.codec)
                         else:
                             yield from cursor.open(token)
@@ -89,17 +88,6 @@ class _PieceReading(Reading):
         except SerializationError as error:
             error.steps_outward += reversed(path)
             raise
-
-    def _arrival(self, cursor: Cursor, may_open: bool) -> Steps[bool]:
-        """Waits for the next name or value. False for a container that is too large to wait for."""
-        cursor.largest = LARGEST_PIECE if may_open else sys.maxsize
-        try:
-            yield from cursor.whole()
-        except LimitError:
-            return False
-        finally:
-            cursor.largest = LARGEST_PIECE
-        return True
 
 
 class _Open:

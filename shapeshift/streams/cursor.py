@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Generator
+from functools import cached_property
 from typing import Any, TypeVar
 
 from shapeshift._core import seek
 from shapeshift._core.decoder import Decoder
 from shapeshift._core.errors import DecoderError, LimitError, SerializationError, ShapeShiftError
+from shapeshift._core.scanner import Scanner
 from shapeshift._core.stepper import Stepper
 from shapeshift._core.tokens import Token
 from shapeshift.serializer import Serializer
+from shapeshift.streams.files import CHUNK
 from shapeshift.streams.window import Window
 
 T = TypeVar("T")
@@ -22,9 +25,13 @@ ENDS = (Token.END_MAP, Token.END_VECTOR)
 _STARTS = (Token.START_MAP, Token.START_VECTOR)
 # A fault this near the end of the input may only be a word or a character that is cut short.
 _LONGEST_WORD = 12
-# A string that is being skipped is held, and so checked in full, up to this size.
+# In a binary format, a scalar that is being skipped is held for the decoder up to this size.
 _LARGEST_CHECKED = 1 << 22
-_EAGER_CHECK_SIZE = 1 << 16
+# A container that is being skipped is opened only if it has more than a header.
+_LONGEST_HEADER = 16
+_FIRST_CHECK_SIZE = 1 << 18
+# How many times over a record may be read while it arrives, in looking for a fault at the end of each line.
+_MOST_LINE_CHECKS = 16
 _LINE_END, _LONE_OPENER, _NEXT_RECORD = map(re.compile, (rb"\n", rb"[\[{]\r?\n", rb"\n[^\s\]}]"))
 
 
@@ -36,16 +43,23 @@ class Cursor:
         self.decoder = decoder
         self.window = window
         self.largest = largest
+        # What is only passed may always fill a chunk, or the verdict would depend on where chunks end.
+        self.largest_passed = max(largest, CHUNK)
         self.stepper = Stepper(decoder, largest, window.is_callers)
         # Look for a fault whenever a line ends, so that a torn line does not hold up the ones after it.
         self.checks_each_line = False
-        self._scanner: Any = None
 
-    def slide(self) -> None:
+    @cached_property
+    def scanner(self) -> Scanner:
+        """The format's scanner, which input that is all there never needs."""
+        return self.serializer.create_scanner()
+
+    def slide(self, stand_in: bytes = b"") -> None:
         """Moves the window on to the decoder's position, and takes in what has arrived."""
         self.window.consumed = self.decoder.position
-        self.window.slide(self.serializer.is_text)
+        self.window.slide(self.serializer.is_text, stand_in)
         self.decoder.replace_input(self.window.data)
+        self.decoder.origin = self.window.offset
         self.decoder.notes = None
 
     def _is_final(self) -> bool:
@@ -58,19 +72,22 @@ class Cursor:
             and (error.reason.startswith("unexpected end") or error.offset + _LONGEST_WORD >= self.decoder.size)
         )
 
+    def _too_large(self) -> LimitError:
+        return LimitError(f"the value takes more bytes than max_buffered_size={self.largest}")
+
     def check_size(self, size: int) -> None:
         """Enforces `max_buffered_size`."""
         if size > self.largest:
-            raise LimitError(f"the value takes more bytes than max_buffered_size={self.largest}")
+            raise self._too_large()
 
-    def more(self) -> Steps[None]:
+    def more(self, stand_in: bytes = b"") -> Steps[None]:
         """Waits for any more input, or for its end."""
         while not self.window.waiting and not self.window.ended:
             yield MORE
-        self.slide()
+        self.slide(stand_in)
 
     def attempt(self, read: Callable[[], T], settled: Callable[[T], bool] = lambda _: True) -> Steps[T]:
-        """Runs a read of one token, again with more input if that was too short."""
+        """Runs a read of one token, again with more input if that was too short. Filler is read only once."""
         decoder = self.decoder
         while True:
             before = decoder.mark()
@@ -79,18 +96,16 @@ class Cursor:
                 found = read()
                 if self._is_final() or settled(found):
                     return found
-                # White space can be forgotten. A comment cannot, because it may go on.
-                passed = decoder.slice(before[0], decoder.position)
-                if found is Token.END_DOCUMENT and not passed.strip():
-                    before = decoder.mark()
             except ShapeShiftError as error:
                 if not self._may_be_short(error):
                     raise
             finally:
                 decoder.partial = False
             decoder.rewind(before)
-            self.check_size(decoder.size - decoder.position - _LONGEST_WORD)
-            yield from self.more()
+            stand_in = self.scanner.abridge(decoder)
+            if decoder.size - decoder.position > self.largest_passed:
+                raise self._too_large()
+            yield from self.more(stand_in)
 
     def token(self) -> Steps[Token]:
         """The next token. END_DOCUMENT only if the stream has ended."""
@@ -102,92 +117,111 @@ class Cursor:
             )
         )
 
-    def _passes(self) -> bool | None:
-        """Whether the next name or value is whole. False if it is faulty, and None if more input must tell."""
+    def _extent(self) -> int | None:
+        """The size of the next name or value. 0 if it is faulty, and None if more input must tell."""
         decoder = self.decoder
         before = decoder.mark()
         try:
-            if decoder.next_token() == Token.PROPERTY_NAME:
-                seek.try_read_key(decoder, None)
-            else:
-                decoder.skip()
-            if decoder.position == decoder.size and not self._is_final():
-                return None
-            size = decoder.position - before[0]
+            decoder.skip_key() if decoder.next_token() == Token.PROPERTY_NAME else decoder.skip()
+            is_whole = decoder.position < decoder.size or self._is_final()
+            return decoder.position - before[0] if is_whole else None
         except ShapeShiftError as error:
-            return None if self._may_be_short(error) else False
+            return None if self._may_be_short(error) else 0
         finally:
             decoder.rewind(before)
-        self.check_size(size)
-        return True
 
-    def whole(self, may_drop: bool = False) -> Steps[bool]:
-        """After `token`: waits until the name or value has arrived, or is known to be faulty.
+    def whole(self, largest: int | None = None) -> Steps[None]:
+        """After `token`: waits until the name or value has arrived, or is known to be faulty."""
+        if not (yield from self.arrives(self.largest if largest is None else largest)):
+            raise self._too_large()
 
-        With `may_drop`, a large one is passed as it arrives instead, and the result is False.
-        """
+    def arrives(self, largest: int) -> Steps[bool]:
+        """`whole`, giving False as soon as the name or value has more bytes than this."""
         decoder, window = self.decoder, self.window
-        if self._is_final() and (may_drop or self.largest >= decoder.size):
+        if self._is_final() and largest >= decoder.size:
             return True
-        if not may_drop and self._passes() is not None:
-            return True
-        scanner = self._scanner = self._scanner or self.serializer.create_scanner()
+        if (extent := self._extent()) is not None:
+            return extent <= largest
+        scanner = self.scanner
         scanner.reset(decoder)
         # `piece` is what the scanner is given. It is followed by the waiting chunks from `fed` on.
         piece, start, fed = window.data, decoder.position, 0
-        size, checked = -start, _EAGER_CHECK_SIZE
-        dropped = False
+        size, next_check, checked = -start, _FIRST_CHECK_SIZE, 0
+        has_line_end = False
         while True:
             final = window.ended and fed == len(window.waiting)
             end = scanner.find_end(piece, start, final)
             if end >= 0 or final:
-                break
+                self.slide()
+                return size + end <= largest
             size += scanner.resume_at
-            rest, start = piece[scanner.resume_at :], 0
-            if not may_drop:
-                self.check_size(size + len(rest))
-            if fed == len(window.waiting) and may_drop and size > min(self.largest, _LARGEST_CHECKED):
+            rest, start = bytes(piece[scanner.resume_at :]), 0
+            if size + len(rest) > largest:
+                return False
+            # A scanner does not see every fault. Looking for one at growing sizes keeps the work linear.
+            is_check_due = size > next_check or (has_line_end and checked < _MOST_LINE_CHECKS * size)
+            if is_check_due and fed == len(window.waiting):
                 self.slide()
-                decoder.move_to(decoder.size - len(rest))
-                self.slide()
-                fed, dropped = 0, True
-            elif fed == len(window.waiting) and not may_drop and self._is_worth_checking(size, checked, piece):
-                self.slide()
-                fed, checked = 0, max(size, checked)
-                if self._passes() is False:
-                    return True
+                if (extent := self._extent()) is not None:
+                    return extent <= largest
+                fed, next_check, checked = 0, max(4 * size, next_check), checked + size
             while fed == len(window.waiting) and not window.ended:
                 yield MORE
-            piece = rest + b"".join(window.waiting[fed:])
-            fed = len(window.waiting)
-        self.slide()
-        if not dropped:
-            self.check_size(0 if may_drop else size + end)
-            return True
-        if end < 0:
-            raise decoder.error("unexpected end of input", decoder.size)
+            piece = b"".join([rest, *window.waiting[fed:]])
+            fed, has_line_end = len(window.waiting), self.checks_each_line and b"\n" in piece
+
+    def skip_scalar(self, token: Token) -> Steps[None]:
+        """After `token`: passes a value of any size, and holds little of it."""
+        decoder = self.decoder
+        if self.serializer.is_text:
+            yield from self.attempt(decoder.skip, lambda _: token == Token.STRING or decoder.position < decoder.size)
+            return
+        if (yield from self.arrives(min(self.largest_passed, _LARGEST_CHECKED))):
+            decoder.skip()
+            return
+        scanner = self.scanner
+        scanner.reset(decoder)
+        while (end := scanner.find_end(self.window.data, decoder.position, self._is_final())) < 0:
+            if self._is_final():
+                raise decoder.error("unexpected end of input", decoder.size)
+            decoder.move_to(scanner.resume_at)
+            yield from self.more()
+        if scanner.faulty:
+            raise decoder.error("a value that is being skipped is malformed", end - 1)
         decoder.move_to(end)
         decoder.due -= 1
-        return False
 
-    def _is_worth_checking(self, size: int, checked: int, piece: bytes) -> bool:
-        """A scanner does not see every fault. Looking for one at growing sizes keeps the work linear."""
-        return size > 4 * checked or (self.checks_each_line and size < _EAGER_CHECK_SIZE and b"\n" in piece)
+    def _record_end(self) -> Steps[int]:
+        """Waits for the end of the line. After a lone opening bracket, the indented lines that follow count too."""
+        decoder, window = self.decoder, self.window
+        while True:
+            ending = _NEXT_RECORD if _LONE_OPENER.match(window.data, decoder.position) else _LINE_END
+            found = ending.search(window.data, decoder.position)
+            if found or self._is_final():
+                return found.start() + 1 if found else decoder.size
+            size, fed = decoder.size - decoder.position, 0
+            piece = decoder.slice(max(decoder.size - 1, decoder.position), decoder.size)
+            while not ending.search(piece) and not window.ended:
+                self.check_size(size - 1)
+                if fed == len(window.waiting):
+                    yield MORE
+                arrived, fed = b"".join(window.waiting[fed:]), len(window.waiting)
+                piece, size = piece[-1:] + arrived, size + len(arrived)
+            self.slide()
 
     def take_record_lines(self) -> Steps[bytes]:
-        """Passes the rest of a line. If that is a lone opening bracket, the indented lines after it go too."""
-        decoder, window = self.decoder, self.window
-        searched = 0
-        while True:
-            indented = _LONE_OPENER.match(window.data, decoder.position)
-            found = (_NEXT_RECORD if indented else _LINE_END).search(window.data, decoder.position + searched)
-            if found or self._is_final():
-                start, end = decoder.position, found.start() + 1 if found else decoder.size
-                decoder.move_to(end)
-                return decoder.slice(start, end).rstrip(b"\r\n")
-            searched = max(decoder.size - decoder.position - 1, 0)
-            self.check_size(searched)
-            yield from self.more()
+        """Passes the rest of a record's lines."""
+        end = yield from self._record_end()
+        record = self.decoder.slice(self.decoder.position, end)
+        self.decoder.move_to(end)
+        return record.rstrip(b"\r\n")
+
+    def check_ends_within_lines(self) -> Steps[None]:
+        """Raises if the next document goes on after what `take_record_lines` would pass."""
+        end = yield from self._record_end()
+        self.scanner.reset()
+        if self.scanner.find_end(memoryview(self.window.data)[:end], self.decoder.position, True) < 0:
+            raise self.decoder.error("unexpected end of line: the document is not closed", end - 1)
 
     def open(self, token: Token) -> Steps[None]:
         """Enters the container that is next."""
@@ -196,6 +230,13 @@ class Cursor:
 
     def find_child(self, is_map: bool, step: Any) -> Steps[int | None]:
         """Skips children up to a step, and gives None. Or else closes the container, and gives their number."""
+        limits = self.decoder.lift_length_limits()
+        try:
+            return (yield from self._find_child(is_map, step))
+        finally:
+            self.decoder.restore_length_limits(limits)
+
+    def _find_child(self, is_map: bool, step: Any) -> Steps[int | None]:
         decoder, stepper = self.decoder, self.stepper
         # The containers that are open within this one, because they were too large to skip in one piece.
         inner: list[bool] = []
@@ -214,18 +255,20 @@ class Cursor:
                 inner.pop()
                 continue
             if in_map:
-                yield from self.whole()
-                if (yield from self.attempt(lambda wanted=wanted: seek.try_read_key(decoder, wanted))):  # type: ignore[misc]
+                yield from self.whole(self.largest_passed)
+                if seek.try_read_key(decoder, wanted):
                     return None
                 token = yield from self.token()
             elif passed == wanted and token != Token.END_DOCUMENT:
                 return None
             passed += not inner
-            if token in _STARTS:
+            if token not in _STARTS:
+                yield from self.skip_scalar(token)
+            elif (yield from self.arrives(_LONGEST_HEADER)):
+                decoder.skip()
+            else:
                 yield from self.open(token)
                 inner.append(token == Token.START_MAP)
-            elif (yield from self.whole(may_drop=True)):
-                decoder.skip()
 
     def follow(self, steps: tuple[str | int, ...], opened: list[bool]) -> Steps[SerializationError | None]:
         """Goes to the value at a path, noting the containers that it opens. Or gives the error for a missing step."""
@@ -235,8 +278,7 @@ class Cursor:
                 yield from self.open(token)
             # In some formats binary data is also a vector of integers.
             elif token != Token.BINARY or not (yield from self.attempt(self.decoder.try_read_start_vector)):
-                if (yield from self.whole(may_drop=True)):
-                    self.decoder.skip()
+                yield from self.skip_scalar(token)
                 return seek.missing_step(steps, index, seek.describe_scalar(token))
             count = yield from self.find_child(token == Token.START_MAP, step)
             if count is not None:

@@ -19,6 +19,9 @@ from shapeshift.streams.window import Window
 
 OnError = Callable[[ShapeShiftError, bytes], object]
 
+# Each of many torn lines could read through all of those after it. Only this many may do so at any one place.
+_MOST_OVERRUNS = 4
+
 
 @contextmanager
 def within(steps: tuple[str | int, ...]) -> Iterator[None]:
@@ -46,6 +49,8 @@ class Reading:
         # A reference can lead to anything before it, so with references on a document is held whole too.
         self.holds_whole = self.holds_documents or call.graph is not None
         self.record: int | None = None
+        # The offsets in the stream at which torn documents failed, while those lie ahead.
+        self.overruns: list[int] = []
 
     @contextmanager
     def cursor(self) -> Iterator[Cursor]:
@@ -67,6 +72,7 @@ class Reading:
             # The window has dealt with the encoding, so the format's own way of starting is not wanted.
             Decoder.begin(decoder, window.data)
             decoder.move_to(window.consumed)
+            decoder.origin = window.offset
 
     def _locate(self, error: ShapeShiftError) -> None:
         # An error that on_error raises again has been here already.
@@ -97,11 +103,11 @@ class Reading:
             rest, fed = piece[scanner.resume_at :], len(window.waiting)
             cursor.check_size(size + len(rest))
             yield MORE
-            piece = rest + b"".join(window.waiting[fed:])
+            piece = b"".join([rest, *window.waiting[fed:]])
         window.slide(self.serializer.is_text)
         window.consumed = len(window.data) if end < 0 else size + end
         cursor.check_size(window.consumed)
-        cursor.decoder.begin(window.data[: window.consumed])
+        cursor.decoder.begin(bytes(window.data[: window.consumed]))
 
     # The three calls
 
@@ -136,6 +142,8 @@ class Reading:
                 if missing is None and self.call.graph is not None:
                     seek.enter_shared(decoder)
             else:
+                yield from cursor.token()
+                self.window.sequence_start = self.window.offset + decoder.position
                 missing = yield from cursor.follow(steps, opened)
             if missing is not None:
                 raise missing
@@ -153,7 +161,7 @@ class Reading:
             while opened:
                 yield from cursor.find_child(opened.pop(), None)
             if not self.holds_whole:
-                self.window.consumed = decoder.position
+                self.window.consumed, self.window.sequence_start = decoder.position, None
             self.window.documents += 1
             if to_the_end and not self.holds_whole:
                 yield from cursor.attempt(decoder.read_end_document, lambda _: False)
@@ -188,17 +196,21 @@ class Reading:
     def _records(self, cursor: Cursor, steps: tuple[str | int, ...] | None) -> Steps[None]:
         decoder, stepper, window, codec = cursor.decoder, cursor.stepper, cursor.window, self.codec
         read_next = stepper.read_next if self.call.is_plain else None
-        are_documents = steps is None
+        are_documents, overruns = steps is None, self.overruns
         number = self.window.documents if are_documents else 0
         while True:
             self.record = number = number + 1
             try:
-                value = UNSETTLED if read_next is None else read_next(codec)
+                value = UNSETTLED if read_next is None or overruns else read_next(codec)
                 if value is UNSETTLED:
                     stepper.begun = None
                     token = yield from cursor.token()
                     if token == (Token.END_DOCUMENT if are_documents else Token.END_VECTOR):
                         return
+                    if overruns:
+                        overruns[:] = [offset for offset in overruns if offset > window.offset + decoder.position]
+                        if len(overruns) >= _MOST_OVERRUNS:
+                            yield from cursor.check_ends_within_lines()
                     yield from cursor.whole()
                     if are_documents:
                         self.call.start_document(decoder)
@@ -229,6 +241,8 @@ class Reading:
         if is_sound:
             record = decoder.slice(start[0], decoder.position)
         elif steps is None and self._recovers_by_line():
+            if cursor.stepper.begun is not None:
+                self.overruns.append(cursor.window.offset + decoder.position)
             decoder.rewind(start)
             record = yield from cursor.take_record_lines()
         elif steps is None and self.on_error and self.window.ended and error.reason.startswith("unexpected end"):
@@ -243,6 +257,9 @@ class Reading:
             self.window.documents += 1
         if self.on_error is None:
             raise error
+        if not cursor.window.is_callers:
+            # The next error's line is counted from the start of the window.
+            cursor.slide()
         self.on_error(error, record)
 
 

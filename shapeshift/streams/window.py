@@ -24,6 +24,7 @@ class Window:
         self.offset = 0
         self.line = self.column = 1
         self.documents = 0
+        self.sequence_start: int | None = None
         self._encoding: str | None = None
         self._head = b""
         self._transcoder: codecs.IncrementalDecoder | None = None
@@ -52,15 +53,22 @@ class Window:
             self._transcoder = codecs.getincrementaldecoder(str(self._encoding))("surrogatepass")
         return b"" if self._encoding is None else head
 
-    def slide(self, counts_lines: bool) -> None:
-        """Drops what has been consumed, and takes in what is waiting."""
+    def slide(self, counts_lines: bool, stand_in: bytes = b"") -> None:
+        """Drops what has been consumed, and takes in what is waiting. `stand_in` is ASCII to put before the rest."""
         if counts_lines:
-            self.line, self.column = advance_place(self.line, self.column, self.data, self.consumed)
-        self.offset += self.consumed
-        rest = self.data[self.consumed :]
-        self.data = b"".join([rest, *self.waiting] if rest else self.waiting)
+            text = self.data if type(self.data) is bytes else bytes(self.data[: self.consumed])
+            self.line, self.column = advance_place(self.line, self.column, text, self.consumed)
+        self.offset += self.consumed - len(stand_in)
+        self.column -= len(stand_in)
+        # With nothing to add, the rest is not copied, so a large window can be passed in many small steps.
+        parts = [part for part in (stand_in, memoryview(self.data)[self.consumed :], *self.waiting) if part]
+        self.data = parts[0] if len(parts) == 1 else b"".join(parts)
         self.consumed = 0
         self.waiting.clear()
+
+    def is_within_document(self) -> bool:
+        """Whether a sequence has consumed the start of its document and not the end."""
+        return self.sequence_start is not None and self.sequence_start < self.offset + self.consumed
 
     def take_unread(self) -> bytes:
         """Gives up all that is unread."""
@@ -68,6 +76,7 @@ class Window:
         self.slide(True)
         self.consumed = len(self.data)
         self._head = b""
+        self.sequence_start = None
         return unread
 
     def place(self, error: ShapeShiftError) -> None:

@@ -19,13 +19,15 @@ class WholeFiles:
 
     def dump(self, value: Any, file: IO[bytes], type: Any = Undeclared) -> None:
         """Writes a value. If it cannot be serialized, nothing is written."""
-        data = self._serializer.serialize(value, type)
-        written = file.write(data)
-        # An unbuffered file may take only part of what it is given.
-        while isinstance(written, int) and 0 < written < len(data):
-            data = data[written:]
-            written = file.write(data)
+        from shapeshift.streams import files
+
+        files.chunk_writer(file)(self._serializer.serialize(value, type))
 
     def load(self, file: IO[bytes], type: Any = Undeclared) -> Any:
         """The one value that the rest of a file holds."""
-        return self._serializer.deserialize(file.read(), type)
+        from shapeshift.streams import files
+
+        if isinstance(file, (bytes, bytearray, memoryview)):
+            raise TypeError("load takes a binary file; pass bytes to loads")
+        # One `read()` of a non-blocking file would give what has arrived so far as if that were all.
+        return self._serializer.deserialize(b"".join(iter(files.chunk_reader(file), b"")), type)

@@ -11,7 +11,7 @@ cdef class JsonScanner(authoring.Scanner):
     cdef bint is_name, awaits_colon
 
     cpdef int reset(self, decoder=*) except -1
-    @cython.locals(byte=int)
+    @cython.locals(byte=int, is_letter=bint)
     cpdef bint scan(self, bint final) except -1
 
     @cython.final

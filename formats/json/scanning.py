@@ -79,7 +79,9 @@ class JsonScanner(authoring.Scanner):
             elif self.within == markers.Within.ESCAPE:
                 self.within = markers.Within.STRING
             elif self.within == markers.Within.WORD:
-                if not (markers.ZERO <= byte <= markers.NINE or 0x61 <= byte | 0x20 <= 0x7A or byte in b"+-."):
+                # A character beyond ASCII is a fault, and the error needs all of it.
+                is_letter = 0x61 <= byte | 0x20 <= 0x7A or byte >= 0x80
+                if not (is_letter or markers.ZERO <= byte <= markers.NINE or byte in b"+-."):
                     return True
             else:
                 self.within = self._after_comment(byte)
@@ -90,7 +92,7 @@ class JsonScanner(authoring.Scanner):
         if byte == markers.SLASH:
             return markers.Within.COMMENT_OPENER
         if self.awaits_colon:
-            return markers.Within.DONE
+            return markers.Within.DONE if byte < 0x80 else markers.Within.WORD
         if byte == markers.QUOTE:
             return markers.Within.STRING
         if byte == markers.BEGIN_ARRAY or byte == markers.BEGIN_OBJECT:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import inspect
+import io
 import weakref
-from collections.abc import AsyncIterable, Iterable
+from collections.abc import AsyncIterable, Callable, Iterable
 from contextlib import aclosing
 from typing import Any
 
@@ -65,6 +66,11 @@ _feeds: dict[int, _Feed] = {}
 
 def _feed_of(reader: Any) -> _Feed:
     if id(reader) not in _feeds:
+        if isinstance(reader, io.IOBase) or not (hasattr(reader, "read") or isinstance(reader, AsyncIterable)):
+            raise TypeError(
+                f"expected a reader with an awaitable read or an async iterator of bytes, not {type(reader).__name__}; "
+                "for a buffer or a binary file, use iter_documents or iter_sequence"
+            )
         try:
             weakref.finalize(reader, _feeds.pop, id(reader), None).atexit = False
         except TypeError:
@@ -165,32 +171,34 @@ async def read_one(serializer: Serializer, reader: Any, declared: Any, context: 
     )
 
 
-async def _send(writer: Any, data: bytes) -> None:
-    rest: Any = data
+async def _send(writer: Any, write: Callable[[Any], Any], data: bytes) -> None:
+    rest: bytes | memoryview = data
     while rest:
-        taken = writer.write(rest)
-        taken = await taken if inspect.isawaitable(taken) else taken
-        rest = b"" if taken is None else memoryview(rest)[taken:]
+        taken = write(rest)
+        rest = files.left_after(write, await taken if inspect.isawaitable(taken) else taken, rest, len(data))
         if hasattr(writer, "drain"):
             await writer.drain()
 
 
 async def write_one(serializer: Serializer, writer: Any, value: Any, declared: Any, context: Any) -> None:
     """`Serializer.serialize_async`."""
+    write = files.write_method(writer)
     data = serializer.serialize(value, declared, context=context)
     # In text, a number or a word would run into the next document.
     open_ended = serializer.is_text and data[-1:].isalnum()
-    await _send(writer, data + (serializer.document_separator or b"") if open_ended else data)
+    await _send(writer, write, data + (serializer.document_separator or b"") if open_ended else data)
 
 
 async def _write(records: writing.DocumentWriter, writer: Any, values: Iterable[Any] | AsyncIterable[Any]) -> int:
+    write = files.write_method(writer)
+    writing.check_values(values)
     if isinstance(values, AsyncIterable):
         async for value in values:
-            await _send(writer, records.add(value))
+            await _send(writer, write, records.add(value))
     else:
         for value in values:
-            await _send(writer, records.add(value))
-    await _send(writer, records.finish())
+            await _send(writer, write, records.add(value))
+    await _send(writer, write, records.finish())
     return records.written
 
 

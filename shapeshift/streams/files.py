@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import errno
+import inspect
 import io
 import os
 from collections.abc import Callable, Iterable
 from typing import Any
 
 CHUNK = 1 << 17
+_BUFFERED_READERS = (io.BufferedReader, io.BufferedRandom, io.BufferedRWPair)
 
 
 def is_in_memory(source: Any) -> bool:
@@ -31,15 +33,26 @@ def as_chunk(chunk: Any) -> bytes:
     return bytes(chunk)
 
 
-def chunk_reader(source: Any) -> Callable[[], bytes]:
+def check_binary_file(file: Any, mode: str) -> None:
+    """Refuses what is often given in place of a binary file that is open in this mode."""
+    if isinstance(file, (str, os.PathLike)):
+        kind = "a str" if isinstance(file, str) else "a path"
+        raise TypeError(f'this is {kind}, not a file; pass the file itself, from open(path, "{mode}")')
+    # A temporary file only wraps its text file.
+    if isinstance(file, io.TextIOBase) or (hasattr(file, "buffer") and hasattr(file, "encoding")):
+        raise TypeError(f'the file is open as text; open it in binary mode, "{mode}", or pass its .buffer')
+
+
+def chunk_reader(source: Any) -> Callable[..., bytes]:
     """A function that gives whatever has arrived, waiting only if that is nothing. It gives b"" at the end."""
-    if isinstance(source, os.PathLike):
-        raise TypeError('the source is a path; pass the file itself, from open(path, "rb")')
+    check_binary_file(source, "rb")
     # A buffered file's `read` waits until it has all that was asked for, and `read1` does not.
     has_read1 = getattr(type(source), "read1", None) is not io.BufferedIOBase.read1 and hasattr(source, "read1")
     read = source.read1 if has_read1 else getattr(source, "read", None) or getattr(source, "recv", None)
+    if isinstance(_owner(read), _BUFFERED_READERS):
+        return lambda size=CHUNK: source.read1(size) or _after_empty_read(source)
     if read is not None:
-        return lambda: as_chunk(read(CHUNK))
+        return lambda size=CHUNK: as_chunk(read(size))
     if not isinstance(source, Iterable):
         raise TypeError(
             f"expected a buffer, a binary file, a socket or an iterable of bytes, not {type(source).__name__}"
@@ -48,22 +61,48 @@ def chunk_reader(source: Any) -> Callable[[], bytes]:
     return lambda: next(chunks, b"")
 
 
+def _owner(method: Any) -> Any:
+    """The file that a method belongs to, which may be behind a proxy."""
+    return getattr(inspect.unwrap(method), "__self__", None)
+
+
+def _after_empty_read(file: Any) -> bytes:
+    """`read1` gives b"" both at the end and when it would block. `read` tells them apart."""
+    # A terminal reports its end only once.
+    if file.isatty() and (os.name != "posix" or os.get_blocking(file.fileno())):
+        return b""
+    return as_chunk(file.read(1))
+
+
+def write_method(file: Any) -> Callable[[Any], Any]:
+    """The method that writes to a binary file, a socket or an asyncio writer."""
+    check_binary_file(file, "wb")
+    write: Callable[[Any], Any] | None = getattr(file, "write", None) or getattr(file, "sendall", None)
+    if write is None:
+        raise TypeError(f"expected a binary file or a socket to write to, not {type(file).__name__}")
+    return write
+
+
+def left_after(write: Callable[[Any], Any], taken: object, rest: bytes | memoryview, total: int) -> bytes | memoryview:
+    """What is still to be written, after a `write` of the `rest` of `total` bytes has given `taken`."""
+    # No count means that all was taken, except from a raw file.
+    if type(taken) is not int and not (taken is None and isinstance(_owner(write), io.RawIOBase)):
+        return b""
+    if taken is None or taken <= 0:
+        raise BlockingIOError(errno.EAGAIN, "the file takes no more: it is non-blocking and full", total - len(rest))
+    return b"" if taken >= len(rest) else memoryview(rest)[taken:]
+
+
 def chunk_writer(file: Any) -> Callable[[bytes], None]:
     """A function that writes all that it is given, however little the file takes at a time."""
-    if isinstance(file, io.TextIOBase):
-        raise TypeError("the file is in text mode; open it in binary mode")
-    write = file.write if hasattr(file, "write") else file.sendall
-    is_raw = isinstance(file, io.RawIOBase)
+    write = write_method(file)
+    if inspect.iscoroutinefunction(write):
+        raise TypeError("this file's write must be awaited; use the calls whose names end in _async")
 
     def write_all(data: bytes) -> None:
-        rest: Any = data
-        while rest:
-            taken = write(rest)
-            if taken is None and is_raw:
-                raise BlockingIOError(errno.EAGAIN, "the file is non-blocking and full", len(data) - len(rest))
-            if taken is None or taken >= len(rest):
-                return
-            rest = memoryview(rest)[taken:]
+        rest: bytes | memoryview = data
+        while rest and (taken := write(rest)) != len(rest):
+            rest = left_after(write, taken, rest, len(data))
 
     return write_all
 

@@ -70,6 +70,7 @@ def iterate(
 
 def _write(writer: writing.DocumentWriter, file: Any, values: Iterable[Any]) -> int:
     write = files.chunk_writer(file)
+    writing.check_values(values)
     for value in values:
         write(writer.add(value))
     write(writer.finish())
@@ -89,6 +90,7 @@ def write_sequence(
     count = writing.known_count(values, count)
     header_at = None
     if count is None and writing.needs_count(serializer):
+        files.write_method(file)
         header_at = files.rewritable_position(file)
         if header_at is None:
             raise writing.uncounted(serializer)

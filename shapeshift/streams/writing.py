@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator, Mapping, Sized
 from contextlib import contextmanager
 from typing import Any
 
@@ -100,6 +100,22 @@ class HeldSequenceWriter(DocumentWriter):
 def needs_count(serializer: Serializer) -> bool:
     """Whether a streamed vector starts with its count."""
     return serializer.streams_within_values and serializer.vector_header(0) is not None
+
+
+def check_values(values: object) -> None:
+    """Refuses what can be iterated, but does not give its contents that way."""
+    cls = type(values)
+    if hasattr(cls, "__dataframe__") or any(base.__name__ == "DataFrame" for base in cls.__mro__):
+        gives, remedy = "columns", 'its rows, such as frame.to_dict("records")'
+    elif isinstance(values, Mapping):
+        gives, remedy = "keys", "its .items(), .values() or .keys(), or [mapping] to write it as one value"
+    elif isinstance(values, str):
+        gives, remedy = "characters", "[text] to write it as one value"
+    elif isinstance(values, (bytes, bytearray)) or (isinstance(values, memoryview) and values.format == "B"):
+        gives, remedy = "bytes as numbers", "[data] to write it as one value"
+    else:
+        return
+    raise TypeError(f"iterating over a {cls.__name__} gives only its {gives}; pass {remedy}")
 
 
 def known_count(values: object, count: int | None) -> int | None:

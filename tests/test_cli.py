@@ -2,6 +2,7 @@ import datetime as dt
 import gzip
 import json
 import os
+import signal
 import subprocess
 import sys
 import tracemalloc
@@ -189,3 +190,40 @@ def test_progress_is_shown_on_a_terminal(tmp_path):
     finally:
         os.close(screen)
         os.close(terminal)
+
+
+ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+
+
+@pytest.mark.parametrize(("extension", "module"), [("gz", "gzip"), ("bz2", "bz2"), ("XZ", "lzma"), ("zst", ZSTD)])
+def test_the_extension_gives_the_compression(run, extension, module):
+    library, path = pytest.importorskip(module), Path(f"out.ndjson.{extension}")
+    run(f"convert in.json {path} --to json")
+    assert json.loads(library.decompress(path.read_bytes())) == DOCUMENT
+    assert json.loads(run(f"convert {path}")) == DOCUMENT
+    path.write_bytes(path.read_bytes()[:12] + b"\xff" * 200)
+    run(f"convert {path}", fails=f"{path}: ")
+
+
+def test_a_compression_that_cannot_be_written_is_refused(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, ZSTD, None)
+    run("convert in.json out.ndjson.zst --to json", fails="pip install backports.zstd")
+    run("convert in.json out.json.lz4 --to json", fails="lz4 compression is not supported")
+    assert os.listdir() == ["in.json"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_leaves_nothing_behind(tmp_path, name):
+    number = getattr(signal, name)
+    # The suite itself may run under nohup.
+    code = f"import signal, shapeshift.cli; signal.signal({number:d}, signal.SIG_DFL); shapeshift.cli.main()"
+    command = [sys.executable, "-c", code, "convert", "-", tmp_path / "out.ndjson"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
+        # More than a pipe holds, so the command is writing by the time that this returns.
+        process.stdin.write(b'"%s"\n' % (b"x" * 1000) * 2000)
+        process.stdin.flush()
+        assert os.listdir(tmp_path)
+        process.send_signal(number)
+        assert process.wait(60) == -number
+    assert not os.listdir(tmp_path)

@@ -6,7 +6,6 @@ import argparse
 import os
 import re
 import sys
-import zlib
 from collections.abc import Callable, Sequence
 
 from shapeshift._core.errors import ShapeShiftError
@@ -29,7 +28,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "shapeshift",
         description="Converts, queries and validates documents. A file's extension gives its format, with or "
-        "without .gz after it. The file - is standard input or output, which is JSON unless a format is named.",
+        "without .gz, .bz2, .xz or .zst after it. The file - is standard input or output, which is JSON unless a "
+        "format is named.",
     )
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -69,7 +69,7 @@ def _cause(error: Exception, source: str) -> str:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     # The library names its options, and here they are flags.
     text = re.sub(r"pass allow_(\w+)=True", lambda found: f"pass --allow-{found[1].replace('_', '-')}", str(error))
-    about_input = isinstance(error, (ShapeShiftError, OSError, EOFError, zlib.error)) and source != STANDARD
+    about_input = isinstance(error, (ShapeShiftError, OSError, EOFError)) and source != STANDARD
     return f"{source}: {text}" if about_input else text
 
 
@@ -84,7 +84,7 @@ def main(words: Sequence[str] | None = None) -> int:
         # Otherwise the interpreter's last flush fails too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _READER_LEFT
-    except (commands.CommandError, ValueError, TypeError, OSError, EOFError, zlib.error) as error:
+    except (commands.CommandError, ValueError, TypeError, OSError, EOFError) as error:
         cause = _cause(error, getattr(arguments, "input", STANDARD))
         print("shapeshift:", " ".join(cause.splitlines()), file=sys.stderr)
         return _FAILED

@@ -2,37 +2,37 @@
 
 from __future__ import annotations
 
-import gzip
 import os
 import shutil
+import signal
 import sys
-import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
+from shapeshift import known_formats
+from shapeshift.streams.files import chunk_reader
+
 STANDARD = "-"
 _SECONDS_BETWEEN_UPDATES = 0.2
-
-
-def without_compression(path: str) -> str:
-    """A file's name as its format sees it."""
-    return path[:-3] if path.lower().endswith(".gz") else path
+# These end the process without unwinding it. Windows has only the first.
+_FATAL_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
 
 
 class Progress:
     """A binary file that shows on a terminal how much of it has been read."""
 
     def __init__(self, file: Any) -> None:
-        self.file = file
+        self.read_chunk = chunk_reader(file)
         self.total = os.fstat(file.fileno()).st_size
         self.done = 0
         self.shown_at: float | None = None
 
     def read(self, size: int) -> bytes:
         """Whatever has arrived, up to `size` bytes."""
-        chunk: bytes = self.file.read1(size)
+        chunk = self.read_chunk(size)
         self.done += len(chunk)
         if self.shown_at is None or time.monotonic() - self.shown_at > _SECONDS_BETWEEN_UPDATES:
             self.shown_at = time.monotonic()
@@ -47,28 +47,48 @@ class Progress:
 
 @contextmanager
 def open_input(path: str, shows_progress: bool) -> Iterator[Any]:
-    """A file, a gzip file or standard input."""
+    """A file, which may be compressed, or standard input."""
     with ExitStack() as stack:
         file: Any = sys.stdin.buffer if path == STANDARD else stack.enter_context(open(path, "rb"))
         if shows_progress and sys.stderr.isatty() and not file.isatty():
             file = Progress(file)
             stack.callback(file.clear)
-        yield file if path == without_compression(path) else stack.enter_context(gzip.GzipFile(fileobj=file, mode="rb"))
+        yield stack.enter_context(known_formats.compressed(file, known_formats.compression_of(path), "rb"))
 
 
 @contextmanager
-def open_output(path: str) -> Iterator[IO[bytes] | gzip.GzipFile]:
+def open_output(path: str) -> Iterator[IO[bytes]]:
     """Standard output, or a file that takes its place only once all of it has been written."""
     if path == STANDARD:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    with _replacement(path) as file:
-        if path == without_compression(path):
-            yield file
-        else:
-            with gzip.GzipFile("", "wb", 6, file) as compressed:
-                yield compressed
+    with _replacement(path) as file, known_formats.compressed(file, known_formats.compression_of(path), "wb") as output:
+        yield output
+
+
+@contextmanager
+def _removed_at_the_end(folder: str) -> Iterator[None]:
+    """Removes a folder on the way out, even if that way is a signal."""
+
+    def remove_and_die(number: int, frame: object) -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+        # The first process of a container survives that.
+        raise SystemExit(128 + number)
+
+    # A signal that is ignored, as under nohup, stays so.
+    may_handle = threading.current_thread() is threading.main_thread()
+    handled = [number for number in _FATAL_SIGNALS if may_handle and signal.getsignal(number) == signal.SIG_DFL]
+    for number in handled:
+        signal.signal(number, remove_and_die)
+    try:
+        yield
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        for number in handled:
+            signal.signal(number, signal.SIG_DFL)
 
 
 @contextmanager
@@ -79,11 +99,13 @@ def _replacement(path: str) -> Iterator[IO[bytes]]:
             yield file
         return
     target = os.path.realpath(path)
-    try:
-        folder = tempfile.mkdtemp(prefix=".shapeshift-", dir=os.path.dirname(target))
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, path) from None
-    try:
+    # Named before it is made, so that there is no moment at which a signal would leave it behind.
+    folder = os.path.join(os.path.dirname(target), f".shapeshift-{os.urandom(8).hex()}")
+    with _removed_at_the_end(folder):
+        try:
+            os.mkdir(folder, 0o700)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, path) from None
         # Made by open() in a private folder, it has the permissions of any new file, and nobody sees it early.
         draft = os.path.join(folder, "draft")
         with open(draft, "wb") as file:
@@ -93,5 +115,3 @@ def _replacement(path: str) -> Iterator[IO[bytes]]:
         if os.path.exists(target):
             shutil.copymode(target, draft)
         os.replace(draft, target)
-    finally:
-        shutil.rmtree(folder)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import codecs
+import os
 from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
+from itertools import chain
 from typing import Any
 
 import dask
@@ -24,22 +25,23 @@ def read_documents(
     *,
     serializer: Serializer | None = None,
     blocksize: int | str | None = "64MiB",
-    **storage_options: Any,
+    compression: str | None = "infer",
+    storage_options: dict[str, Any] | None = None,
 ) -> Any:
     """A bag of the documents in a file, a list of files or a pattern.
 
-    Without a serializer, each file's extension gives its format and its compression. Uncompressed NDJSON in
-    UTF-8 is split into partitions of about `blocksize` bytes, which needs one document on each line; None turns
-    that off. Any other file is one partition.
+    Each file's extension gives its format and its compression, unless they are passed. Uncompressed UTF-8 that
+    starts with one document on each line is split into partitions of about `blocksize` bytes, and must go on that
+    way; None turns that off. Any other file is one partition. `storage_options` are for fsspec.
     """
     size = None if blocksize is None else parse_bytes(blocksize)
     if size is not None and size < 1:
         raise ValueError(f"blocksize must be at least one byte, not {blocksize!r}")
     partitions = []
-    for file in fsspec.open_files(urlpath, "rb", compression="infer", **storage_options):
+    for file in _files(urlpath, "rb", compression, storage_options or {}):
         chosen = serializer or _serializer_for(file)
         total = file.fs.size(file.path)
-        starts = range(0, total, size) if size and total > size and _has_lines(chosen, file) else None
+        starts = range(0, total, size) if size and total > size and _has_lines(chosen, file, size) else None
         spans = [(start, start + starts.step) for start in starts] if starts else [None]
         partitions += [_Partition(chosen, file, type, span) for span in spans]
     if not partitions:
@@ -54,32 +56,60 @@ def write_documents(
     *,
     serializer: Serializer | None = None,
     compute: bool = True,
-    **storage_options: Any,
+    compression: str | None = "infer",
+    storage_options: dict[str, Any] | None = None,
 ) -> Any:
-    """Writes each partition to a file. A `*` in the pattern stands for its number.
+    """Writes each partition to a file. A `*` in the pattern stands for its number. One plain path takes them all.
 
-    Gives the paths, or without `compute` one delayed path for each partition.
+    Gives the paths, or without `compute` one delayed path for each file.
     """
-    files = fsspec.open_files(urlpath, "wb", compression="infer", num=bag.npartitions, **storage_options)
-    if len(files) != bag.npartitions:
+    is_one_file = isinstance(urlpath, (str, os.PathLike)) and "*" not in str(urlpath) and str(urlpath)[-1:] != "/"
+    groups = [bag.to_delayed()] if is_one_file else [[partition] for partition in bag.to_delayed()]
+    # fsspec takes a lone path for a folder, and one in a list for a file.
+    files = _files([urlpath] if is_one_file else urlpath, "wb", compression, storage_options or {}, len(groups))
+    if len(files) != len(groups):
         raise ValueError(f"the bag has {bag.npartitions} partitions, and there are {len(files)} paths")
     writes = [
-        dask.delayed(_Partition.write)(_Partition(serializer or _serializer_for(file), file, type, None), values)
-        for file, values in zip(files, bag.to_delayed(), strict=True)
+        dask.delayed(_Partition.write)(_Partition(serializer or _serializer_for(file), file, type, None), *group)
+        for file, group in zip(files, groups, strict=True)
     ]
     return list(dask.compute(*writes)) if compute else writes
 
 
+def _files(urlpath: Any, mode: str, compression: str | None, options: dict[str, Any], count: int = 1) -> list[Any]:
+    files = []
+    for file in fsspec.open_files(urlpath, mode, num=count, **options):
+        # fsspec's own inference would take a name whose library is missing for that of a plain file.
+        chosen = known_formats.compression_of(file.path) if compression == "infer" else compression
+        if chosen not in (available := fsspec.available_compressions()):
+            library = "backports.zstd" if chosen == "zstd" else "its library"
+            raise ValueError(
+                f"fsspec has no {chosen} compression; install {library}, or use {', '.join(filter(None, available))}"
+            )
+        files.append(fsspec.core.OpenFile(file.fs, file.path, mode, chosen))
+    return files
+
+
 def _serializer_for(file: Any) -> Serializer:
-    path = PurePosixPath(file.path)
-    return known_formats.by_extension((path.with_suffix("") if file.compression else path).suffix)()
+    return known_formats.by_extension(known_formats.without_compression(file.path))()
 
 
-def _has_lines(serializer: Serializer, file: Any) -> bool:
+def _has_lines(serializer: Serializer, file: Any, blocksize: int) -> bool:
+    """Whether a file starts with one document on each line. Its name does not say: both kinds are called .json."""
     if file.compression or serializer.document_separator != b"\n":
         return False
     with file as opened:
-        return codecs.lookup(serializer.stream_encoding(opened.read(4), True) or "").name.startswith("utf-8")
+        head = opened.read(CHUNK)
+        head += b"" if b"\n" in head else opened.read(blocksize)
+    if not codecs.lookup(serializer.stream_encoding(head[:4], True) or "").name.startswith("utf-8"):
+        return False
+    lines = [line for line in head.split(b"\n")[:-1] if line.strip()]
+    try:
+        for line in lines:
+            serializer.decoder(line).skip()
+    except ShapeShiftError:
+        return False
+    return bool(lines)
 
 
 class _Partition:
@@ -111,9 +141,9 @@ class _Partition:
                     error.offset, error.line, error.record = first + (error.offset or 0), None, None
                 raise
 
-    def write(self, values: Iterable[Any]) -> str:
+    def write(self, *parts: Iterable[Any]) -> str:
         with fsspec.core.OpenFile(*self.opener) as file:
-            self.serializer.write_documents(file, values, self.declared)
+            self.serializer.write_documents(file, chain(*parts), self.declared)
         return self.path
 
 

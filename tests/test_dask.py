@@ -1,4 +1,5 @@
 import gzip
+import shutil
 from dataclasses import dataclass
 
 import dask.bag
@@ -59,3 +60,38 @@ def test_an_error_names_the_file_and_the_offset_in_it(tmp_path):
         read_documents(tmp_path / "rows.ndjson", Row, blocksize=300).compute(scheduler="sync")
     with pytest.raises(FileNotFoundError):
         read_documents(f"{tmp_path}/*.msgpack")
+
+
+@pytest.mark.parametrize("name", ["rows.json", "rows.jsonl"])
+def test_only_a_file_with_one_document_on_each_line_is_split(tmp_path, name):
+    for data, is_split in (
+        (b"null\n" + ndjson(ROWS, JsonSerializer(indent=2)), False),
+        (b"null\n" + ndjson(ROWS), True),
+    ):
+        (tmp_path / name).write_bytes(data)
+        bag = read_documents(tmp_path / name, Row | None, blocksize=500)
+        assert (bag.npartitions > 1, bag.compute(scheduler="sync")) == (is_split, [None, *ROWS])
+
+
+@pytest.mark.parametrize("partitions", [1, 3])
+@pytest.mark.parametrize(("name", "options"), [("one.jsonl", {"compression": "gzip"}), ("one.jsonl.gz", {})])
+def test_a_plain_path_is_one_file(tmp_path, partitions, name, options):
+    with dask.config.set(scheduler="sync"):
+        paths = write_documents(dask.bag.from_sequence(ROWS, npartitions=partitions), tmp_path / name, **options)
+        assert paths == [(tmp_path / name).as_posix()]
+        assert gzip.decompress((tmp_path / name).read_bytes()).count(b"\n") == len(ROWS)
+        assert read_documents(tmp_path / name, Row, blocksize=50, **options).compute() == ROWS
+
+
+def test_an_option_is_used_or_refused(tmp_path):
+    bag = dask.bag.from_sequence(ROWS, npartitions=1)
+    for call in (lambda **options: write_documents(bag, **options), read_documents):
+        with pytest.raises(TypeError, match="typo"):
+            call(urlpath=tmp_path / "rows.jsonl", typo=1)
+    with pytest.raises(ValueError, match="no brotli compression"):
+        write_documents(bag, tmp_path / "rows.jsonl.br", serializer=JsonSerializer())
+    assert not list(tmp_path.iterdir())
+    (tmp_path / "rows.jsonl").write_bytes(ndjson(ROWS))
+    archive = shutil.make_archive(tmp_path / "rows", "zip", tmp_path, "rows.jsonl")
+    bag = read_documents("zip://rows.jsonl", Row, storage_options={"fo": archive})
+    assert bag.compute(scheduler="sync") == ROWS

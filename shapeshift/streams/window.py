@@ -61,7 +61,8 @@ class Window:
         self.offset += self.consumed - len(stand_in)
         self.column -= len(stand_in)
         # With nothing to add, the rest is not copied, so a large window can be passed in many small steps.
-        parts = [part for part in (stand_in, memoryview(self.data)[self.consumed :], *self.waiting) if part]
+        rest = memoryview(self.data)[self.consumed :]
+        parts: list[Any] = [part for part in (stand_in, rest, *self.waiting) if part]
         self.data = parts[0] if len(parts) == 1 else b"".join(parts)
         self.consumed = 0
         self.waiting.clear()

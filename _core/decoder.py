@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from shapeshift._core import errors, failures, hashing, reader, tokens
+from shapeshift._core import errors, failures, hashing, inputs, reader, tokens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,7 +72,10 @@ class Decoder(reader.Reader):
     def begin(self, source: Any) -> int:
         """Starts on a buffer. A text format overrides this to take str and other encodings too."""
         if isinstance(source, str):
-            raise TypeError("expected bytes or another buffer, not str: this is a binary format")
+            mistake = (
+                inputs.likely_mistake(source) or 'this is a binary format, so open its file with "rb", not as text'
+            )
+            raise TypeError(f"expected bytes or another buffer, not str: {mistake}")
         self.attach(source)
         return 0
 

@@ -30,7 +30,11 @@ def pass_over(decoder: decoding.Decoder) -> int:
     the end of every container is remembered instead.
     """
     if decoder.looked_over > 4 * decoder.size:
-        return _pass_over_remembering(decoder)
+        limits = decoder.lift_length_limits()
+        try:
+            return _pass_over_remembering(decoder)
+        finally:
+            decoder.restore_length_limits(limits)
     start = decoder.position
     decoder.skip()
     decoder.looked_over += decoder.position - start

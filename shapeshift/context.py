@@ -245,15 +245,17 @@ class Call:
             encoder.begin()
             codec.write_to(encoder, value)
             data = encoder.finish()
-            if encoder.went_deep:
-                check_depth(self._apart().deserialize, data, declared)
+            self.check_depth(encoder, data, declared)
             return data
 
-    def _apart(self) -> Call:
-        """A call with the same settings, and tables of its own."""
-        names = ("on_serialize", "on_deserialize", "limits", "state")
-        settings = {name: getattr(self.context, name) for name in names}
-        return Call(self.given, SerializationContext(self.context.type_mode, **settings))
+    def check_depth(self, encoder: Encoder, data: bytes, declared: Any) -> None:
+        """Raises if a document that has been written is too deep for this thread's stack to read."""
+        if encoder.went_deep:
+            settings = {
+                name: getattr(self.context, name) for name in ("on_serialize", "on_deserialize", "limits", "state")
+            }
+            apart = Call(self.given, SerializationContext(self.context.type_mode, **settings))
+            check_depth(apart.deserialize, data, declared)
 
     def deserialize(self, data: object, declared: Any) -> Any:
         """One whole document."""

@@ -230,8 +230,9 @@ def test_small_input_buys_little_work():
     assert skipped_end(S, h("c6") * 100_000 + b"\0") == 100_001
     colliding = [index * sys.hash_info.modulus for index in range(1, 300)]
     for value in (set(colliding), dict.fromkeys(colliding)):
-        with refused("$", "the same hash"):
-            deserialize(serialize(value))
+        for attempt in (lambda value: deserialize(cbor2.dumps(value)), serialize):
+            with refused("$", "the same hash"):
+                attempt(value)
 
 
 def test_limits_apply_to_the_sum_of_chunks():

@@ -129,7 +129,7 @@ def _accepts(declared: type, made: type) -> abc.Callable[[Any], bool] | None:
     return lambda value: isinstance(value, declared) and not isinstance(value, (*text_or_map, abc.Iterator))
 
 
-def _key_checks(work: Inspection, shape: Shape, key: Codec) -> KeyChecks | None:
+def _key_checks(work: Inspection, shape: Shape, key: Codec, stay_apart: bool = True) -> KeyChecks | None:
     if key.kinds == Kind.STR:
         return None
     checks = KeyChecks(key, ANY in shape.walk(), work.serializer._make_encoder, work.serializer._make_decoder)
@@ -139,7 +139,7 @@ def _key_checks(work: Inspection, shape: Shape, key: Codec) -> KeyChecks | None:
         checks.may_merge = any(part.kind == "dynamic" or getattr(part, "format", None) == "float32" for part in parts)
 
     # What a hook writes is its own affair.
-    if not _hashes_by_identity(shape) and not work.mapper.hooked:
+    if stay_apart and not _hashes_by_identity(shape) and not work.mapper.hooked:
         work.last(settle)
     return checks
 
@@ -168,9 +168,12 @@ def _sequence(work: Inspection, shape: Shape) -> Codec:
     codec = described(CollectionCodec(shape.origin.__name__, element, made), contract)
     codec.accepts = _accepts(shape.origin, made)
     codec.freezes_elements = unique and ANY in item.walk()
-    if AS_PLAIN_DATA not in shape.metadata:
-        codec.key_checks = _key_checks(work, item, element) if unique else None
-        codec.maxlen = getattr(shape.marked(_Setting), "value", None) if made is collections.deque else NotImplemented
+    is_plain = AS_PLAIN_DATA in shape.metadata
+    # A format with keys of any type may have sets too, which it reads as lists if their elements merge.
+    if unique and (not is_plain or work.encoder.native_keys):
+        codec.key_checks = _key_checks(work, item, element, not is_plain)
+    if made is collections.deque and not is_plain:
+        codec.maxlen = getattr(shape.marked(_Setting), "value", None)
     if made in (tuple, frozenset):
         return work.rigid(codec, f"a {made.__name__}")
     return work.rigid(codec, "an element of a set") if unique and not _hashes_by_identity(item) else codec

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from shapeshift._core import seek
+from shapeshift._core import inputs, seek
 from shapeshift._core.decoder import Decoder
 from shapeshift._core.engine import NO_DEFAULT
 from shapeshift._core.errors import LimitError, SerializationError, ShapeShiftError
@@ -80,6 +80,7 @@ class Reading:
             vars(error)["located"] = True
             error.record = self.record
             self.window.place(error)
+            inputs.explain(error, self.window.start)
 
     def _read(self, stepper: Stepper) -> Any:
         if self.call.is_plain:

@@ -24,6 +24,8 @@ class Window:
         self.offset = 0
         self.line = self.column = 1
         self.documents = 0
+        # How the stream starts, which may show that it is no document at all.
+        self.start: Any = b"" if whole is None else whole
         self.sequence_start: int | None = None
         self._encoding: str | None = None
         self._head = b""
@@ -32,6 +34,7 @@ class Window:
     def receive(self, chunk: bytes, serializer: Serializer) -> None:
         """Takes the next chunk. An empty one is the end of the stream."""
         self.ended = not chunk
+        self.start += chunk[: max(8 - len(self.start), 0)]
         if self._encoding is None:
             chunk = self._detect_encoding(self._head + chunk, serializer)
         if self._transcoder is not None:

@@ -22,6 +22,7 @@ class DocumentWriter:
     def __init__(self, call: Call, encoder: Encoder, declared: Any) -> None:
         self.call = call
         self.encoder = encoder
+        self.declared = declared
         self.codec = call.codec(declared)
         self.written = 0
 
@@ -42,7 +43,9 @@ class DocumentWriter:
         self.call.start_document(self.encoder)
         self.encoder.begin()
         self._write(value, value)
-        return self.encoder.finish() + (self.call.serializer.document_separator or b"")
+        data = self.encoder.finish()
+        self.call.check_depth(self.encoder, data, self.declared)
+        return data + (self.call.serializer.document_separator or b"")
 
     def finish(self) -> bytes:
         """The bytes after the last value."""

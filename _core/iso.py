@@ -11,92 +11,117 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from shapeshift._core.decoder import Decoder
+
 _DATE = r"([0-9]{4})-([0-9]{2})-([0-9]{2})"
 _TIME = (
     r"([0-9]{2}):([0-9]{2})(?::([0-9]{2})(?:[.,]([0-9]+))?)?"
     r"([Zz]|([+-])([0-9]{2})(?::?([0-5][0-9])(?::([0-5][0-9])(?:\.([0-9]{1,6}))?)?)?)?"
 )
 _DATES, _TIMES, _DATETIMES = re.compile(_DATE), re.compile(_TIME), re.compile(f"{_DATE}[Tt ]{_TIME}")
-_COUNT = "([0-9]{1,20})"
+_COUNT = "([+-]?[0-9]{1,20})"
+# Java gives each count a sign, and XML Schema libraries write years and months of zero.
 _DURATIONS = re.compile(
-    f"([+-]?)P(?=.)(?:{_COUNT}W)?(?:{_COUNT}D)?(?:T(?=.)(?:{_COUNT}H)?(?:{_COUNT}M)?(?:{_COUNT}(?:[.,]([0-9]+))?S)?)?"
+    f"([+-]?)P(?=.)((?:0+Y)?(?:0+M)?)(?:{_COUNT}W)?(?:{_COUNT}D)?"
+    f"(?:T(?=.)(?:{_COUNT}H)?(?:{_COUNT}M)?(?:{_COUNT}(?:[.,]([0-9]+))?S)?)?"
 )
+# A TimeSpan, as .NET's JSON libraries write it.
+_TIME_SPANS = re.compile(r"(-?)(?:([0-9]{1,9})\.)?([01][0-9]|2[0-3]):([0-5][0-9]):([0-5][0-9])(?:\.([0-9]+))?")
 _UUIDS = re.compile(r"[0-9a-fA-F]{8}(-?)[0-9a-fA-F]{4}\1[0-9a-fA-F]{4}\1[0-9a-fA-F]{4}\1[0-9a-fA-F]{12}")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
+_SHORTEST, _LONGEST = timedelta.min // _MICROSECOND, timedelta.max // _MICROSECOND
 
 
-def _invalid(expected: str, text: str, why: object = "") -> errors.SerializationError:
+def _invalid(expected: str, why: str = "") -> errors.SerializationError:
     return errors.SerializationError(f"expected {expected}, found a string that is not one{f': {why}' if why else ''}")
 
 
-def _microseconds(fraction: str | None, exactly: bool) -> int:
-    if fraction and exactly and fraction[6:].strip("0"):
-        raise ValueError("it is finer than a microsecond")
+def _microseconds(fraction: str | None) -> int:
     return int(fraction[:6].ljust(6, "0")) if fraction else 0
 
 
-def _time(fields: tuple[Any, ...], exactly: bool) -> time:
-    hour, minute, second, fraction, zone, sign, hours, minutes, seconds, zone_fraction = fields
+def _is_cut(fraction: str | None) -> bool:
+    return bool(fraction and fraction[6:].strip("0"))
+
+
+def _date(fields: tuple[Any, ...], expected: str) -> date:
+    year, month, day = map(int, fields)
+    try:
+        return date(year, month, day)
+    except ValueError:
+        pass
+    # Raised out here, so that it does not hold the library's own error, which repeats the numbers.
+    raise _invalid(expected, f"its {'year' if not year else 'day' if 1 <= month <= 12 else 'month'} is out of range")
+
+
+def _time(fields: tuple[Any, ...], expected: str) -> time:
+    fraction, zone, sign, hours, minutes, seconds, zone_fraction = fields[3:]
+    hour, minute, second = int(fields[0]), int(fields[1]), int(fields[2] or 0)
+    if hour > 23 or minute > 59 or second > 59:
+        raise _invalid(
+            expected, f"its {'hour' if hour > 23 else 'minute' if minute > 59 else 'second'} is out of range"
+        )
     offset = timedelta(0, int(hours or 0) * 3600 + int(minutes or 0) * 60 + int(seconds or 0))
-    offset += _microseconds(zone_fraction, True) * _MICROSECOND
+    offset += _microseconds(zone_fraction) * _MICROSECOND
     if offset.days:
-        raise ValueError("an offset must be less than 24 hours")
+        raise _invalid(expected, "an offset must be less than 24 hours")
     tzinfo = timezone(-offset if sign == "-" else offset) if zone else None
-    return time(int(hour), int(minute), int(second or 0), _microseconds(fraction, exactly), tzinfo)
+    return time(hour, minute, second, _microseconds(fraction), tzinfo)
 
 
 def parse_datetime(text: str) -> datetime:
     """A date and a time of day, with or without an offset. Digits after the microseconds are dropped."""
     match = _DATETIMES.fullmatch(text)
-    try:
-        if match:
-            return datetime.combine(date(*map(int, match.groups()[:3])), _time(match.groups()[3:], False))
-    except ValueError as error:
-        raise _invalid("datetime", text, error) from None
-    raise _invalid("datetime such as 2024-03-01T09:00:00Z", text)
+    if not match:
+        raise _invalid("datetime such as 2024-03-01T09:00:00Z")
+    return datetime.combine(_date(match.groups()[:3], "datetime"), _time(match.groups()[3:], "datetime"))
 
 
 def parse_date(text: str) -> date:
     """A calendar date."""
     match = _DATES.fullmatch(text)
-    try:
-        if match:
-            return date(*map(int, match.groups()))
-    except ValueError as error:
-        raise _invalid("date", text, error) from None
-    raise _invalid("date such as 2024-03-01", text)
+    if not match:
+        raise _invalid("date such as 2024-03-01")
+    return _date(match.groups(), "date")
 
 
-def parse_time(text: str) -> time:
-    """A time of day, with or without an offset."""
+def parse_time(text: str, decoder: Decoder) -> time:
+    """A time of day, with or without an offset. Dropping digits after the microseconds is lenient."""
     match = _TIMES.fullmatch(text)
-    try:
-        if match:
-            return _time(match.groups(), True)
-    except ValueError as error:
-        raise _invalid("time", text, error) from None
-    raise _invalid("time such as 09:00:00", text)
+    if not match or (_is_cut(match[4]) and not decoder.allows_lenient()):
+        raise _invalid("time such as 09:00:00")
+    return _time(match.groups(), "time")
 
 
-def parse_timedelta(text: str) -> timedelta:
-    """A duration in weeks and smaller units. Months and years have no fixed length."""
-    match = _DURATIONS.fullmatch(text)
-    try:
-        if match:
-            weeks, days, hours, minutes, seconds = (int(count or 0) for count in match.groups()[1:6])
-            seconds += (((weeks * 7 + days) * 24 + hours) * 60 + minutes) * 60
-            total = seconds * 10**6 + _microseconds(match[7], True)
-            return (-total if match[1] == "-" else total) * _MICROSECOND
-    except (ValueError, OverflowError) as error:
-        raise _invalid("timedelta", text, error if isinstance(error, ValueError) else "it is too long") from None
-    raise _invalid("timedelta such as P1DT2H30M", text)
+def parse_timedelta(text: str, decoder: Decoder) -> timedelta:
+    """A duration in weeks and smaller units. Months and years have no fixed length, so they can only be zero."""
+    counts: list[Any]
+    if match := _DURATIONS.fullmatch(text):
+        sign, zeros, *counts, fraction = match.groups()
+        is_lenient = bool(zeros) or "-" in text[1:] or "+" in text[1:] or _is_cut(fraction)
+    elif match := _TIME_SPANS.fullmatch(text):
+        sign, *counts, fraction = match.groups()
+        counts.insert(0, None)
+        is_lenient = True
+    if not match or (is_lenient and not decoder.allows_lenient()):
+        raise _invalid("timedelta such as P1DT2H30M")
+    weeks, days, hours, minutes, seconds = [int(count or 0) for count in counts]
+    total = ((((weeks * 7 + days) * 24 + hours) * 60 + minutes) * 60 + seconds) * 10**6
+    if fraction:
+        # The sign comes from the text, since the seconds of PT-0.5S are zero.
+        total += -_microseconds(fraction) if counts[-1][0] == "-" else _microseconds(fraction)
+    if sign == "-":
+        total = -total
+    if not _SHORTEST <= total <= _LONGEST:
+        raise _invalid("timedelta", "it is too long")
+    return total * _MICROSECOND
 
 
 def parse_uuid(text: str) -> int:
     """The integer of 32 hexadecimal digits, with all four hyphens or none."""
     if not _UUIDS.fullmatch(text):
-        raise _invalid("UUID", text)
+        raise _invalid("UUID")
     return int(text.replace("-", ""), 16)
 
 

@@ -104,9 +104,9 @@ def test_our_codes_can_be_turned_off():
         theirs.serialize(2**64)
 
 
-def test_a_timedelta_is_never_rounded():
-    with refused("$", "whole microseconds"):
-        deserialize(bytes.fromhex("d768 0000000000000001"), dt.timedelta)
+def test_an_undeclared_duration_is_never_rounded():
+    with refused("$", "finer than a microsecond"):
+        deserialize(bytes.fromhex("d768 0000000000000001"))
 
 
 def test_floats_are_double_unless_single_is_declared():

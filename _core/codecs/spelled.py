@@ -60,7 +60,7 @@ class DateCodec(SpelledCodec):
 
 class TimeCodec(SpelledCodec):
     def parse(self, decoder: decoding.Decoder, text: str) -> Any:
-        return iso.parse_time(text)
+        return iso.parse_time(text, decoder)
 
     def format(self, value: Any) -> Any:
         return iso.format_datetime(value)
@@ -68,7 +68,7 @@ class TimeCodec(SpelledCodec):
 
 class TimedeltaCodec(SpelledCodec):
     def parse(self, decoder: decoding.Decoder, text: str) -> Any:
-        return iso.parse_timedelta(text)
+        return iso.parse_timedelta(text, decoder)
 
     def format(self, value: Any) -> Any:
         return iso.format_timedelta(value)

@@ -85,9 +85,15 @@ class DurationCodec(authoring.InterpretedCodec):
         self.text = text
 
     def read_value(self, decoder: Any) -> Any:
-        if isinstance(decoder, reading.MsgPackDecoder) and decoder.peek_extension() == markers.Code.DURATION:
-            return decoder.read_any()
-        return self.text.read_from(decoder)
+        if not isinstance(decoder, reading.MsgPackDecoder) or decoder.peek_extension() != markers.Code.DURATION:
+            return self.text.read_from(decoder)
+        start = decoder.mark()
+        payload = decoder.read_extension()
+        if len(payload) == 8:
+            return payloads.declared_duration(payload, decoder)
+        # The decoder has the error for any other size.
+        decoder.rewind(start)
+        return decoder.read_any()
 
     def write_value(self, encoder: Any, value: Any) -> None:
         native = type(value) is timedelta and isinstance(encoder, writing.MsgPackEncoder)

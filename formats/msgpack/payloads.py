@@ -48,10 +48,18 @@ def _moment(stamp: Timestamp) -> Any:
 
 
 def _duration(ticks: int) -> timedelta:
-    microseconds, rest = divmod(ticks, _TICKS_PER_MICROSECOND)
-    if rest:
-        raise authoring.SerializationError(f"a timedelta holds whole microseconds, not {ticks} ticks of 100 ns")
-    return timedelta(microseconds=microseconds)
+    if ticks % _TICKS_PER_MICROSECOND:
+        raise authoring.SerializationError("the duration is finer than a microsecond; declare timedelta to cut it")
+    return ticks // _TICKS_PER_MICROSECOND * _MICROSECOND
+
+
+def declared_duration(payload: bytes, decoder: authoring.Decoder) -> timedelta:
+    """Extension 104's eight bytes. Cutting them to microseconds is lenient, and goes toward zero as it does in text."""
+    ticks = int.from_bytes(payload, signed=True)
+    rest = abs(ticks) % _TICKS_PER_MICROSECOND
+    if rest and decoder.allows_lenient():
+        ticks += rest if ticks < 0 else -rest
+    return _duration(ticks)
 
 
 def duration_payload(value: timedelta) -> bytes | None:

@@ -5,6 +5,8 @@ import datetime as dt
 import enum
 import io
 import pathlib
+from collections import OrderedDict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -24,6 +26,7 @@ from shapeshift import (
     ShapeShiftError,
     Tagged,
     TypeMode,
+    UInt8,
     Value,
     json,
     taml,
@@ -138,7 +141,7 @@ def test_a_value_keeps_the_digits():
         ("a→...\n→x\n# note\n→y", 4, 2, 'the raw text of "a" has ended'),
         ("\u00e9→x→y", 1, 4, "has a tab in it; only raw text"),
         ("a→1→# note", 1, 4, "a comment needs a line of its own"),
-        ("a→1\nport 80", 2, 5, '"port 80" has a space where a tab belongs'),
+        ("a→1\nport 80", 2, 5, "the line has a space where a tab belongs"),
         ("a→1\rb→2", 1, 4, "carriage return"),
         ("a→1\nb→\ud800", 2, 3, "invalid UTF-8"),
         ("a\t1".encode("utf-16-le"), 1, 2, "NUL"),
@@ -287,8 +290,8 @@ WAYS = {
     [
         ({"a": 1, "b": []}, Any, "$.b", "an empty list would read back as a map"),
         ({"a": [{"b": 1}]}, Any, "$.a", "a list of one map or list would read back as a map"),
-        ({"a": ["x", "42"]}, Any, "$.a[1]", 'the string "42" would read back as a number'),
-        (["no"], list[bool | str], "$[0]", 'the string "no" would read back as a boolean'),
+        ({"a": ["x", "42"]}, Any, "$.a[1]", "this string would read back as a number"),
+        (["no"], list[bool | str], "$[0]", "this string would read back as a boolean"),
         ({"a": {"b": {}}}, Any, "$.a", "a map that holds only empty maps or lists would read back as a list"),
         ([{}, {}], Any, "$[0]", "an empty map would read back as a string"),
         (Value({"a": 1, "b": []}), Value, "$.b", "an empty list would read back as a map"),
@@ -345,6 +348,94 @@ def test_a_case_that_takes_any_token_does_not_take_another_cases_value():
     with refused("$[1]", "would read back as another case of a union"):
         converting.serialize(["a", "42"], list[str | Server])
     round_trip(converting, {"a": [], "b": ["x"], "c": [Server("42")]}, dict[str, list[str | Server]])
+
+
+class Mixed(enum.Enum):
+    TEXT = "true"
+    FLAG = False
+
+
+class Holder:
+    """It has no __eq__."""
+
+    def __init__(self, items: list[Mixed] | set[str]):
+        self.items = items
+
+
+@pytest.mark.parametrize(
+    ("value", "declared", "path"),
+    [
+        ([Mixed.TEXT], list[Mixed] | set[str], "$[0]"),
+        (["1"], list[Literal["1", 2]] | tuple[str, ...], "$[0]"),
+        ({"a": {"x"}, "b": [Mixed.TEXT]}, dict[str, list[Mixed] | set[str]], "$.b[0]"),
+        (Holder([Mixed.TEXT]), Holder, "$.items[0]"),
+    ],
+)
+def test_a_case_that_fails_on_its_own_text_does_not_leave_it_to_the_next(value, declared, path):
+    with refused(path, "would read back as another case of a union"):
+        s.serialize(value, declared)
+
+
+def test_a_doubt_that_leads_to_the_right_case_is_no_fault():
+    round_trip(s, {"true"}, list[Mixed] | set[str])
+    round_trip(s, ["42", "x"], list[int] | list[str])
+    round_trip(s, Holder({"1", "no", "x"}), Holder)
+    declared = Mapping[str, Sequence[float] | str]
+    assert s.deserialize(s.serialize(OrderedDict(a=(), b=(1,)), declared), declared) == {"a": [], "b": [1.0]}
+
+
+# The specification's wider numbers
+
+
+@pytest.mark.parametrize(
+    ("spelling", "declared", "value"),
+    [
+        ("+100", int, 100),
+        ("42.", int, 42),
+        ("+100", int | None, 100),
+        ("+100", UInt8, 100),
+        ("+1", Literal[1, 2], 1),
+        ("+100", int | list[int], 100),
+        ("+100", float, 100.0),
+        (".75", float, 0.75),
+        ("-.5e1", float, -5.0),
+        ("42.", float, 42.0),
+        ("+1.E+2", float, 100.0),
+        ("007.5", float, 7.5),
+        ("+.50", Decimal, Decimal("0.50")),
+        ("+4915112345", str, "+4915112345"),
+        ("+4915112345", Any, "+4915112345"),
+        ("+4915112345", int | str, "+4915112345"),
+    ],
+)
+def test_a_wider_number_is_one_only_where_the_type_needs_it(spelling, declared, value):
+    assert_same(taml.deserialize(f"v\t{spelling}", dict[str, declared]), {"v": value})
+    assert_same(taml.deserialize(spelling, list[declared]), [value])
+
+
+@pytest.mark.parametrize("spelling", [".", "+", "+.e1", "1e", "+-1", "1_0", "+\u0661", "inf", "...\n\t+1"])
+@pytest.mark.parametrize("declared", [int, float])
+def test_what_is_no_number(spelling, declared):
+    with refused("$.v", "found a string"):
+        taml.deserialize(f"v\t{spelling}", dict[str, declared])
+
+
+@pytest.mark.parametrize(("spelling", "reason"), [("0755", "leading zero"), (".75", "not exactly an integer")])
+def test_what_is_no_integer(spelling, reason):
+    with refused("$[0]", reason):
+        taml.deserialize(spelling, list[int])
+
+
+def test_a_union_takes_a_wider_number_last():
+    assert_same(taml.deserialize("+100", list[int] | list[str]), ["+100"])
+    assert_same(taml.deserialize("+100", list[bool] | list[int]), [100])
+    round_trip(s, ["+100"], list[int] | list[str])
+
+
+@pytest.mark.parametrize("value", ["+4915112345", ".75", "42.", "007", "+1e5"])
+def test_a_string_that_other_readers_would_take_for_a_number_is_raw(value):
+    assert taml.serialize({"v": value}).decode() == f"v\t...\n\t{value}\n"
+    round_trip(s, {"v": value, "list": [value]})
 
 
 # Fragments and streams
@@ -495,6 +586,6 @@ def test_corpus(corpus, name, path, expected):
 
 
 def test_the_slip_in_the_corpus(corpus):
-    with pytest.raises(DecoderError, match='"role designer_engineer" has a space where a tab belongs') as caught:
+    with pytest.raises(DecoderError, match="the line has a space where a tab belongs") as caught:
         taml.deserialize((corpus / "taml" / "team-directory.taml").read_bytes())
     assert caught.value.line == 165

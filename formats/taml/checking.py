@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from functools import partial
 
 from shapeshift import authoring
@@ -38,6 +39,21 @@ class _Witness(TamlDecoder):
         super().consume(token)
 
 
+class _Informed(TamlDecoder):
+    """Is told what each line was written as, and so reads as a format with no doubt would."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        super().__init__()
+        self.entries = entries
+
+    def next_token(self) -> authoring.Token:
+        token = super().next_token()
+        return self.entries[self.due].token if token in _KINDS else token
+
+    def may_read_as(self, token: authoring.Token) -> bool:
+        return False
+
+
 class CheckedRoot(authoring.InterpretedCodec):
     """The codec of a document. It has the encoder check the finished text against the declared type."""
 
@@ -53,19 +69,17 @@ class CheckedRoot(authoring.InterpretedCodec):
     def write_value(self, encoder: Any, value: Any) -> None:
         # A converter comes here too, for the values within its own.
         if isinstance(encoder, TamlEncoder) and encoder.check is None and not encoder.is_probe:
-            encoder.check = partial(self._check, type(value))
+            encoder.check = partial(self._check, value)
         self.inner.write_to(encoder, value)
 
-    def _check(self, cls: type, encoder: TamlEncoder, data: bytes) -> None:
+    def _check(self, written: Any, encoder: TamlEncoder, data: bytes) -> None:
         witness = _Witness()
-        witness.apply_limits(encoder)
-        witness.context = encoder.context
-        witness.begin(data)
+        _begin(witness, encoder, data)
         lines, entries = witness.lines, encoder.entries
         doubtful = [entry for entry, line in zip(entries, lines, strict=True) if entry.token != line.token]
         if not doubtful:
             return
-        reader = self._reader(cls)
+        reader = self._reader(type(written))
         failure = value = None
         try:
             value = reader.read_from(witness)
@@ -81,10 +95,15 @@ class CheckedRoot(authoring.InterpretedCodec):
             raise authoring.SerializationError(f"this would not read back: {failure.reason}", failure.path) from failure
         if failure is not None:
             raise authoring.SerializationError(f"this would not read back: {failure}") from failure
-        # Every token was read as it was written, but a case that takes any token could have been the one to do it.
-        if _has_open_union(reader.contract) and not _writes_the_same(reader, value, encoder, data):
+        # Every token was read as it was written, but a doubt may have led a union to another case on the way.
+        if not _has_union(reader.contract) or _have_same_classes(value, written):
+            return
+        # Classes may also differ because the declaration says so, as for a subclass of dict. That needs no doubt.
+        informed = _Informed(entries)
+        _begin(informed, encoder, data)
+        if not _have_same_classes(value, reader.read_from(informed)):
             reason = "this, or a later value that TAML cannot show the kind of, would read back as another case"
-            advice = "give the union's converter a contract"
+            advice = "mark the union as Tagged, or give its converter a contract"
             raise authoring.SerializationError(f"{reason} of a union; {advice}", doubtful[0].path())
 
     def _reader(self, cls: type) -> authoring.Codec:
@@ -97,8 +116,14 @@ class CheckedRoot(authoring.InterpretedCodec):
             return self.inner
 
 
-def _has_open_union(contract: Any) -> bool:
-    """Whether a type has a union within it, one of whose cases does not say what it writes."""
+def _begin(decoder: TamlDecoder, encoder: TamlEncoder, data: bytes) -> None:
+    decoder.apply_limits(encoder)
+    decoder.context = encoder.context
+    decoder.begin(data)
+
+
+def _has_union(contract: Any) -> bool:
+    """Whether a type may have a union within it. A converter that does not say what it writes may."""
     waiting, seen = [contract], set()
     while waiting:
         part = waiting.pop()
@@ -106,28 +131,38 @@ def _has_open_union(contract: Any) -> bool:
             waiting += part
         elif type(part).__module__ == type(contract).__module__ and id(part) not in seen:
             seen.add(id(part))
-            if any(case.contract.kind == "undocumented" for case in getattr(part, "cases", ())):
+            if getattr(part, "kind", None) in ("union", "undocumented"):
                 return True
             waiting += vars(part).values()
     return False
 
 
-def _writes_the_same(codec: authoring.Codec, value: Any, encoder: TamlEncoder, data: bytes) -> bool:
-    again = TamlEncoder()
-    again.apply_limits(encoder)
-    again.context = encoder.context
-    again.begin()
-    try:
-        codec.write_to(again, value)
-    except authoring.SerializationError:
-        return False
-    # Sorted, because a set may come back in another order.
-    return sorted(again.take_output().splitlines()) == sorted(data.splitlines())
+def _have_same_classes(first: Any, second: Any) -> bool:
+    """Whether two values have the same class in every place. Equality would not do: a class need not define it."""
+    waiting, seen = [(first, second)], set()
+    while waiting:
+        one, other = waiting.pop()
+        if type(one) is not type(other):
+            return False
+        if one is not other and id(one) not in seen:
+            seen.add(id(one))
+            parts = _parts(one), _parts(other)
+            if len(parts[0]) != len(parts[1]):
+                return False
+            waiting += zip(*parts, strict=True)
+    return True
+
+
+def _parts(value: Any) -> list[Any]:
+    """What an object holds, however it stores that. This runs none of its code."""
+    parts = gc.get_referents(value)
+    # Two equal sets may have different orders.
+    return sorted(parts, key=lambda part: id(type(part))) if isinstance(value, (set, frozenset)) else parts
 
 
 def _describe(entry: Entry, lines: list[outline.Line], index: int) -> str:
     if entry.token == Token.STRING:
-        return f"the string {authoring.quote(lines[index].text())}"
+        return "this string"
     kind = _KINDS[entry.token].removeprefix("a ")
     if outline.is_lone(lines, index):
         return f"an empty {kind}"

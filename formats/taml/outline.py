@@ -60,8 +60,8 @@ def check_lone_key(decoder: authoring.Decoder, line: Line) -> None:
     """In a map, a key with a space and nothing after it is far likelier a slip than an empty map."""
     if " " in line.key:
         offset = line.offset + len(line.key.partition(" ")[0].encode())
-        reason = f"{authoring.quote(line.key)} has a space where a tab belongs, between the key and its value"
-        raise decoder.error(reason, offset)
+        # No part of the line is quoted, since any of it may be a value.
+        raise decoder.error("the line has a space where a tab belongs, between the key and its value", offset)
 
 
 def parse(decoder: authoring.Decoder) -> list[Line]:
@@ -102,16 +102,20 @@ class _Parser:
         body = data.removeprefix(words.BYTE_ORDER_MARK.encode())
         offset = len(data) - len(body)
         for number, row in enumerate(body.split(b"\n"), 1):
-            try:
-                text = row.removesuffix(b"\r").decode()
-            except UnicodeDecodeError as error:
-                reason = f"invalid UTF-8: byte 0x{row[error.start]:02X}, {error.reason}; save the file as UTF-8"
-                raise self.decoder.error(reason, offset + error.start) from None
+            text = self._decode(row.removesuffix(b"\r"), offset)
             for character, reason in _NEVER.items():
                 if character in text:
                     raise self.decoder.error(reason, offset + row.index(ord(character)))
             yield number, offset, text
             offset += len(row) + 1
+
+    def _decode(self, row: bytes, offset: int) -> str:
+        try:
+            return row.decode()
+        except UnicodeDecodeError as error:
+            failure = self.decoder.error(f"invalid UTF-8: {error.reason}; save the file as UTF-8", offset + error.start)
+        # Raised out here, so that it does not hold the codec's own error, which has the whole line.
+        raise failure
 
     def _add(self, number: int, offset: int, text: str) -> None:
         content = text.lstrip("\t")

@@ -93,6 +93,9 @@ class TamlDecoder(authoring.Decoder):
         found = self.next_token()
         if token == Token.STRING:
             return found in (Token.BOOLEAN, Token.NUMBER)
+        if token == Token.NUMBER and found == Token.STRING:
+            line = self.lines[self.due]
+            return not line.is_raw and words.as_number(line.text()) is not None and self.allows_lenient()
         if token not in _CONTAINERS:
             return False
         if found == Token.STRING:
@@ -137,13 +140,15 @@ class TamlDecoder(authoring.Decoder):
         return words.BOOLEANS[self._scalar(Token.BOOLEAN, "bool").lower()]
 
     def read_int(self) -> Any:
-        return self.convert_number(self._scalar(Token.NUMBER, "int"), authoring.Kind.INT)
+        if self.next_token() == Token.STRING and words.ZERO_PADDED.fullmatch(self.lines[self.due].text()):
+            raise authoring.SerializationError("expected int, found digits with a leading zero, which TAML forbids")
+        return self.convert_number(self._digits("int"), authoring.Kind.INT)
 
     def read_float(self) -> float:
-        return self.convert_number(self._scalar(Token.NUMBER, "float"), authoring.Kind.FLOAT)
+        return self.convert_number(self._digits("float"), authoring.Kind.FLOAT)
 
     def read_dynamic_number(self) -> authoring.Number:
-        return authoring.number_from_digits(self._scalar(Token.NUMBER, "a number"))
+        return authoring.number_from_digits(self._digits("a number"))
 
     def read_digits(self) -> str:
         is_number = self.next_token() == Token.NUMBER
@@ -188,6 +193,10 @@ class TamlDecoder(authoring.Decoder):
         line = self.lines[self.due]
         self.consume(token)
         return line.text()
+
+    def _digits(self, expected: str) -> str:
+        text = self._scalar(Token.NUMBER, expected)
+        return words.as_number(text) or text
 
     def _try_open(self, token: authoring.Token, mode: int) -> bool:
         if not self._is_next(token):

@@ -17,6 +17,21 @@ LABEL = "item"
 
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?")
+# The specification's pattern is wider. Where no type says, what only it matches is a string, such as +4915112345.
+_LOOSE_NUMBER = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*+)(\.[0-9]*+)?([eE][+-]?[0-9]++)?")
+# The specification reads these as floats, and never as integers. People may mean octal, or a postcode.
+ZERO_PADDED = re.compile(r"[+-]?0[0-9]++")
+
+
+def as_number(text: str) -> str | None:
+    """JSON's spelling of any number that the specification allows, or None."""
+    match = _LOOSE_NUMBER.fullmatch(text)
+    if not match:
+        return None
+    sign, whole, fraction, exponent = match.groups("")
+    if fraction == "." or ZERO_PADDED.fullmatch(text):
+        fraction = ".0"
+    return sign.removeprefix("+") + (whole.lstrip("0") or "0") + fraction + exponent
 
 
 def token_of(text: str) -> authoring.Token:

@@ -52,9 +52,10 @@ def _fault_in_line(text: str) -> str | None:
     )
 
 
-def _refuse(what: str, text: str, fault: str | None) -> None:
+def _refuse(what: str, fault: str | None, key: str | None = None) -> None:
     if fault is not None:
-        raise authoring.SerializationError(f"TAML cannot have {authoring.quote(text)} as {what}: {fault}")
+        subject = "this text" if key is None else authoring.quote(key)
+        raise authoring.SerializationError(f"TAML cannot have {subject} as {what}: {fault}")
 
 
 class TamlEncoder(authoring.Encoder):
@@ -115,7 +116,7 @@ class TamlEncoder(authoring.Encoder):
 
     def write_float(self, value: float) -> int:
         if not math.isfinite(value):
-            raise authoring.SerializationError(f"TAML has no number for {value}")
+            raise authoring.SerializationError("TAML has no number for infinity or NaN")
         return self._scalar(Token.NUMBER, repr(value))
 
     def write_digits(self, digits: str) -> int:
@@ -137,7 +138,7 @@ class TamlEncoder(authoring.Encoder):
 
     def write_name(self, name: str) -> int:
         authoring.as_utf8(self, name)
-        _refuse("a key", name, _fault_in_line(name))
+        _refuse("a key", _fault_in_line(name), name)
         self._name = name
         return 0
 
@@ -190,15 +191,17 @@ class TamlEncoder(authoring.Encoder):
         if not self._is_member():
             # One that looks like a number or a boolean is for the declared type to settle.
             fault = "it means something else there" if text in (words.NULL, words.EMPTY) else _fault_in_line(text)
-            _refuse("an element of a list", text, fault)
+            _refuse("an element of a list", fault)
             return self._scalar(Token.STRING, text)
-        _refuse("a string", text, _fault_in_any_text(text))
+        _refuse("a string", _fault_in_any_text(text))
         is_plain = words.token_of(text) == Token.STRING and text not in (words.EMPTY, words.RAW)
+        # Other readers take more spellings for a number than we do with no declared type.
+        is_plain = is_plain and words.as_number(text) is None
         if is_plain and text == text.strip(" ") and "\t" not in text and "\n" not in text:
             return self._scalar(Token.STRING, text)
         rows = text.split("\n")
         if not rows[-1].strip(words.BLANKS):
-            _refuse("a string", text, "it ends with a line break or a blank line, which reading would drop")
+            _refuse("a string", "it ends with a line break or a blank line, which reading would drop")
         self._scalar(Token.STRING, words.RAW)
         for row in rows:
             self._put_line(row, 1)
@@ -207,7 +210,7 @@ class TamlEncoder(authoring.Encoder):
     def _start(self, token: authoring.Token, count: int) -> int:
         self.open_container()
         if self._is_member() and not count and " " in self._name:
-            _refuse("the key of an empty map or list", self._name, "its space would be taken for a mistyped tab")
+            _refuse("the key of an empty map or list", "its space would be taken for a mistyped tab", self._name)
         entry = self._add(token)
         if self._open is not None:
             self._put_line(self._name if self._is_member() else words.LABEL)

@@ -1,11 +1,13 @@
 import datetime as dt
 import io
+import ipaddress
 import json
 import math
 import struct
 import sys
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -333,6 +335,87 @@ def test_cbor2_both_ways(value):
     assert_same(cbor2.loads(dumps(value)), value)
     assert_same(loads(cbor2.dumps(value)), value)
     assert_same(loads(cbor2.dumps(value, indefinite_containers=True)), value)
+
+
+networks = st.builds(
+    lambda ip, length: ipaddress.ip_network((ip, length), False), st.ip_addresses(), st.integers(0, 32)
+)
+interfaces = st.builds(lambda ip, length: ipaddress.ip_interface((ip, length)), st.ip_addresses(), st.integers(0, 32))
+zoned = st.sampled_from([ipaddress.ip_address("fe80::1%eth0"), ipaddress.ip_interface("fe80::1%3/64")])
+foreign_values = st.dates() | st.fractions() | st.ip_addresses() | networks | interfaces | zoned
+
+
+@given(foreign_values, st.booleans())
+def test_the_tags_of_cbor2_are_read_where_their_type_is_declared(value, as_number):
+    cls = type(value)
+    data = cbor2.dumps(value, datetime_as_timestamp=as_number)
+    assert_same(loads(data, cls), value)
+    assert_same(loads(data, cls | None), value)
+    assert_same(loads(cbor2.dumps({value: {value}}), dict[cls, set[cls]]), {value: {value}})
+    assert type(loads(data)) is Tag
+    assert dumps(value) == dumps(value, cls) == dumps(str(value))
+    tags = [loads(data)]
+    assert_same(loads(dumps(tags), list[cls] | list[Tag]), tags)
+    assert_same(loads(dumps(tags), list[int] | list[cls]), [value])
+
+
+@pytest.mark.parametrize(
+    ("tag", "content", "value"),
+    [
+        (260, h("c0000201"), ipaddress.ip_address("192.0.2.1")),
+        (260, bytes(15) + b"\1", ipaddress.ip_address("::1")),
+        (261, {h("0a000000"): 8}, ipaddress.ip_network("10.0.0.0/8")),
+        (261, {h("0a000001"): 8}, ipaddress.ip_interface("10.0.0.1/8")),
+        (54, [h("fe80") + bytes(14), None, 42], ipaddress.ip_address("fe80::%42")),
+        (100, -10676, dt.date(1940, 10, 9)),
+        (30, [2, 4], Fraction(1, 2)),
+    ],
+)
+def test_other_forms_of_those_tags(tag, content, value):
+    data = dumps(Tag(tag, content))
+    assert_same(cbor2.loads(data), value)
+    assert_same(loads(data, type(value)), value)
+
+
+def test_a_zone_may_be_text_as_rfc_9164_has_it():
+    data = dumps(Tag(54, [h("fe80") + bytes(14), 64, "eth0"]))
+    assert_same(loads(data, ipaddress.IPv6Interface), ipaddress.ip_interface("fe80::%eth0/64"))
+
+
+@pytest.mark.parametrize(
+    ("tag", "content", "declared"),
+    [
+        (1004, "20240301", dt.date),
+        (1004, "2024-02-30", dt.date),
+        (1004, None, dt.date),
+        (100, 2**70, dt.date),
+        (100, True, dt.date),
+        (30, [1, 0], Fraction),
+        (30, [1, -2], Fraction),
+        (30, [1.0, 2], Fraction),
+        (30, [1, 2], dt.date),
+        (52, bytes(16), ipaddress.IPv4Address),
+        (52, bytes(16), ipaddress.IPv6Address),
+        (52, [bytes(4), 24], ipaddress.IPv4Address),
+        (52, [bytes(4), None, "eth0"], ipaddress.IPv4Address),
+        (52, [8, h("0a01")], ipaddress.IPv4Network),
+        (52, [33, b""], ipaddress.IPv4Network),
+        (54, [bytes(16), 64, "a", "b"], ipaddress.IPv6Interface),
+        (260, bytes(6), ipaddress.IPv4Address),
+        (260, bytes(4), ipaddress.IPv4Interface),
+        (261, {}, ipaddress.IPv4Network),
+    ],
+)
+def test_a_tag_that_does_not_hold_the_declared_type(tag, content, declared):
+    with refused("$[0]", "expected") as caught:
+        loads(dumps([Tag(tag, content)]), list[declared])
+    assert caught.value.__context__ is None
+
+
+@pytest.mark.parametrize("parts", [[(1 << 40_000_000) - 1, 3], [3, (1 << 40_000_000) - 1]], ids=["above", "below"])
+def test_a_fraction_has_the_limit_on_digits(parts):
+    with refused("$", "digits"):
+        loads(dumps(Tag(30, parts)), Fraction)
 
 
 @given(tagged_values.map(dumps) | st.sampled_from([h(data) for data, _ in READ_ONLY]), st.data())

@@ -55,3 +55,11 @@ class Tags:
     SELF_DESCRIBED = 55799
     # Stands for every tag from here up.
     LARGE = 65536
+    # These are read where their type is declared, and are never written.
+    RATIONAL = 30
+    IPV4 = 52
+    IPV6 = 54
+    EPOCH_DAYS = 100
+    NETWORK_ADDRESS = 260
+    NETWORK_PREFIX = 261
+    DATE_TEXT = 1004

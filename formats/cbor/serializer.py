@@ -21,6 +21,19 @@ _TAGS = {
     "builtins.set": markers.Tags.SET,
     "builtins.frozenset": markers.Tags.SET,
 }
+_FOREIGN_TAGS = {
+    "datetime.date": (markers.Tags.DATE_TEXT, markers.Tags.EPOCH_DAYS),
+    "fractions.Fraction": (markers.Tags.RATIONAL,),
+    **{
+        f"ipaddress.{version}{kind}": (tag, markers.Tags.NETWORK_ADDRESS, markers.Tags.NETWORK_PREFIX)
+        for version, tag in (("IPv4", markers.Tags.IPV4), ("IPv6", markers.Tags.IPV6))
+        for kind in ("Address", "Network", "Interface")
+    },
+}
+
+
+def _name(cls: Any) -> str:
+    return f"{cls.__module__}.{cls.__qualname__}" if isinstance(cls, type) else ""
 
 
 class CborSerializer(authoring.Serializer):
@@ -49,7 +62,12 @@ class CborSerializer(authoring.Serializer):
         cls = annotation
         while hasattr(cls, "__origin__"):
             cls = cls.__origin__
-        tag = _TAGS.get(f"{cls.__module__}.{cls.__qualname__}") if isinstance(cls, type) else None
+        if tags := _FOREIGN_TAGS.get(_name(cls)):
+            from shapeshift.cbor.foreign import ForeignTagCodec
+
+            codec = shared()
+            return ForeignTagCodec(codec, cls, tags) if codec.contract.kind == "primitive" else codec
+        tag = _TAGS.get(_name(cls))
         if tag is None and cls is not Tag and cls is not Simple:
             return None
         from shapeshift.cbor import natives

@@ -8,6 +8,7 @@ import io
 import json
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -338,3 +339,49 @@ def test_a_wide_character_at_each_place_in_a_str(character):
         for after in (0, 1, 15, 16, 33):
             value = ["a" * before + character + "b" * after, character * after * 9]
             assert ours.loads(json.dumps(value, ensure_ascii=False)) == value
+
+
+class Proxy:
+    """Stands for another object, as the lazy and local proxies of web frameworks do."""
+
+    def __init__(self, target):
+        self.target = target
+
+    __class__ = property(lambda self: type(self.target))
+
+    def __getattr__(self, name):
+        return getattr(self.target, name)
+
+    def __iter__(self):
+        return iter(self.target)
+
+    def __bool__(self):
+        return bool(self.target)
+
+
+@pytest.mark.parametrize("options", [{}, {"indent": 2}, {"default": lambda _: 0}, {"indent": 2, "sort_keys": True}])
+@pytest.mark.parametrize(
+    "target", [{"b": Proxy([1]), "a": 2}, {}, [1], (), "text", 1, 1.5], ids=lambda t: type(t).__name__
+)
+def test_a_proxy_is_taken_for_its_target_where_the_standard_library_does_that(target, options):
+    def results(module):
+        found = []
+        for write in (lambda value, file: file.write(module.dumps(value, **options)), partial(module.dump, **options)):
+            for value in ([Proxy(target)], {Proxy(target): 1}):
+                file = io.StringIO()
+                try:
+                    write(value, file)
+                    found.append(file.getvalue())
+                except TypeError:
+                    found.append(TypeError)
+        return found
+
+    assert results(ours) == results(json)
+
+
+def test_the_submodules_import():
+    from shapeshift.json.scanner import make_scanner
+
+    assert make_scanner is json.scanner.make_scanner
+    command = [sys.executable, "-m", "shapeshift.json.tool", "--compact"]
+    assert subprocess.run(command, input="[1, 2]", capture_output=True, text=True, check=True).stdout == "[1,2]\n"

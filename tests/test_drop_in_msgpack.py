@@ -3,6 +3,7 @@
 import array
 import collections
 import enum
+import importlib
 import io
 import pickle
 import sys
@@ -229,3 +230,12 @@ def test_a_hook_may_pack_and_unpack():
     packer = ours.Packer(default=lambda value: ours.ExtType(1, packer.pack([value.real, value.imag])))
     data = packer.pack([0, 1j, 2])
     assert ours.unpackb(data, ext_hook=lambda _, payload: complex(*ours.unpackb(payload))) == [0, 1j, 2]
+
+
+@pytest.mark.parametrize("name", ["exceptions", "ext", "fallback"])
+def test_the_submodules_have_the_public_names(name):
+    theirs, found = (importlib.import_module(f"{package.__name__}.{name}") for package in (msgpack, ours))
+    names = [key for key, value in vars(theirs).items() if getattr(value, "__module__", "") == theirs.__name__]
+    public = [key for key in names if key in vars(msgpack) and not key.startswith("_")]
+    assert public
+    assert [getattr(found, key) for key in public] == [getattr(ours, key) for key in public]

@@ -34,6 +34,8 @@ cdef class LenientEncoder(writing.JsonEncoder):
     @cython.final
     cdef int _other(self, value) except -1
     @cython.final
+    cdef bint _is(self, value, cls) except -1
+    @cython.final
     @cython.locals(index=Py_ssize_t)
     cdef int _array(self, owner, list items) except -1
     @cython.final

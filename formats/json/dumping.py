@@ -114,20 +114,20 @@ class LenientEncoder(writing.JsonEncoder):
     def _other(self, value: Any) -> int:
         if type(value) is tuple:
             return self._array(value, list(value))
-        if isinstance(value, str):
+        if self._is(value, str):
             return self._string(_exact_str(value), markers.COMMA)
-        if isinstance(value, int):
+        if self._is(value, int):
             return self.write_digits(_int_text(value))
-        if isinstance(value, float):
+        if self._is(value, float):
             return self._any_float(value, _exact_float(value))
         self.watched_from = 0
         self._refuse_cycle(value)
         self.in_hook = True
-        if isinstance(value, (list, tuple)):
+        if self._is(value, list) or self._is(value, tuple):
             items = [] if self.style.like_python and not value else list(value)
             self.in_hook = False
             return self._array(value, items)
-        if isinstance(value, dict):
+        if self._is(value, dict):
             filled = bool(value) if self.style.like_python else _dict_size(value) > 0
             items = list(value.items()) if filled else []
             self.in_hook = False
@@ -138,6 +138,10 @@ class LenientEncoder(writing.JsonEncoder):
         self._value(stand_in)
         self.leave()
         return 0
+
+    def _is(self, value: Any, cls: type) -> bool:
+        """The standard encoder in Python believes a proxy's `__class__`, and the one in C does not."""
+        return isinstance(value, cls) if self.style.like_python else issubclass(type(value), cls)
 
     # Containers
 
@@ -200,13 +204,13 @@ class LenientEncoder(writing.JsonEncoder):
         return True
 
     def _key_text(self, key: Any) -> Any:
-        if isinstance(key, str):
+        if self._is(key, str):
             return _exact_str(key)
         if key is None or key is True or key is False:
             return "null" if key is None else "true" if key else "false"
-        if isinstance(key, int):
+        if self._is(key, int):
             return _int_text(key)
-        if isinstance(key, float):
+        if self._is(key, float):
             return self._standard_text(key)
         return None if self.style.skip_keys else self._standard_text({key: None})
 

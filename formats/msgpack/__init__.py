@@ -24,6 +24,7 @@ deserialize = _DEFAULT.deserialize
 dump, dumps, load, loads = pack, packb, unpack, unpackb
 # The release of the msgpack package that the drop-in follows, for code that chooses its keywords by this.
 version = (1, 2, 4)
+__version__ = ".".join(map(str, version))
 
 __all__ = [
     "BufferFull",

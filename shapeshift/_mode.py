@@ -30,9 +30,18 @@ if os.environ.get("SHAPESHIFT_PURE") == "1":
     sys.meta_path.insert(0, SourceFinder)
 
 try:
-    import shapeshift._core  # noqa: F401
+    import shapeshift._core
 except ModuleNotFoundError:
     raise ImportError(
         f"shapeshift was imported from its source folder, {os.path.dirname(__file__)}, which is only part of the "
         "package. Run from another folder to use the installed copy, or install this one with `pip install -e .`"
     ) from None
+
+try:
+    # The first extension to load. Whichever interpreter of a process gets it gets all of them.
+    import shapeshift._core.bounds  # noqa: F401
+except ImportError as error:
+    # Cython's refusal and CPython's have no class of their own. A broken build must still fail.
+    if "one interpreter per process" not in str(error) and "loading in subinterpreters" not in str(error):
+        raise
+    sys.meta_path.insert(0, SourceFinder)

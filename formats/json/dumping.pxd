@@ -34,6 +34,10 @@ cdef class LenientEncoder(writing.JsonEncoder):
     @cython.final
     cdef int _other(self, value) except -1
     @cython.final
+    cdef inline int _begin_hook(self, value) except -1
+    @cython.final
+    cdef int _replaced(self, value) except -1
+    @cython.final
     cdef bint _is(self, value, cls) except -1
     @cython.final
     @cython.locals(index=Py_ssize_t)

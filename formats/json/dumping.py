@@ -114,24 +114,36 @@ class LenientEncoder(writing.JsonEncoder):
     def _other(self, value: Any) -> int:
         if type(value) is tuple:
             return self._array(value, list(value))
+        # A compiled isinstance tests one flag, which spares most objects the calls below.
+        if not self.style.like_python and not isinstance(value, (str, int, float, list, tuple, dict)):
+            return self._replaced(value)
         if self._is(value, str):
             return self._string(_exact_str(value), markers.COMMA)
         if self._is(value, int):
             return self.write_digits(_int_text(value))
         if self._is(value, float):
             return self._any_float(value, _exact_float(value))
-        self.watched_from = 0
-        self._refuse_cycle(value)
-        self.in_hook = True
         if self._is(value, list) or self._is(value, tuple):
+            self._begin_hook(value)
             items = [] if self.style.like_python and not value else list(value)
             self.in_hook = False
             return self._array(value, items)
         if self._is(value, dict):
+            self._begin_hook(value)
             filled = bool(value) if self.style.like_python else _dict_size(value) > 0
             items = list(value.items()) if filled else []
             self.in_hook = False
             return self._pairs(value, items)
+        return self._replaced(value)
+
+    def _begin_hook(self, value: Any) -> int:
+        self.watched_from = 0
+        self._refuse_cycle(value)
+        self.in_hook = True
+        return 0
+
+    def _replaced(self, value: Any) -> int:
+        self._begin_hook(value)
         stand_in = self.style.settings.default(value)
         self.in_hook = False
         self._descend(value)

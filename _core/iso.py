@@ -99,14 +99,14 @@ def parse_timedelta(text: str, decoder: Decoder) -> timedelta:
     counts: list[Any]
     if match := _DURATIONS.fullmatch(text):
         sign, zeros, *counts, fraction = match.groups()
-        is_lenient = bool(zeros) or "-" in text[1:] or "+" in text[1:] or _is_cut(fraction)
+        is_lenient = zeros or text.rfind("-") > 0 or text.rfind("+") > 0 or _is_cut(fraction)
     elif match := _TIME_SPANS.fullmatch(text):
         sign, *counts, fraction = match.groups()
         counts.insert(0, None)
         is_lenient = True
     if not match or (is_lenient and not decoder.allows_lenient()):
         raise _invalid("timedelta such as P1DT2H30M")
-    weeks, days, hours, minutes, seconds = [int(count or 0) for count in counts]
+    weeks, days, hours, minutes, seconds = [int(count) if count else 0 for count in counts]
     total = ((((weeks * 7 + days) * 24 + hours) * 60 + minutes) * 60 + seconds) * 10**6
     if fraction:
         # The sign comes from the text, since the seconds of PT-0.5S are zero.

@@ -83,6 +83,8 @@ cdef extern from "text.h":
     object ss_cached_name(ss_text_cache *cache, const ss_byte *source, size_t size, size_t readable)
     object ss_cached_value(ss_text_cache *cache, const ss_byte *source, size_t size, size_t readable)
     void ss_forget(ss_cached *slots, size_t count)
+    size_t ss_encode_text(ss_byte *to, object text, size_t start, size_t count, int *surrogates)
+    bint ss_is_encoded_often(object text, size_t size)
     int ss_scratch_reserve(ss_scratch *scratch, size_t more) except -1
 
 

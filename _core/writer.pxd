@@ -7,8 +7,8 @@ from libc.string cimport memcpy
 from shapeshift._core.bounds cimport Bounds
 from shapeshift._core.kernels cimport (
     SS_INLINE_NAME, SS_NUMBER_ROOM, likely, ss_byte, ss_copy, ss_copy_plain_run, ss_double_bits, ss_float_bits,
-    ss_format_double, ss_format_integer, ss_has_text_keys, ss_int_value, ss_member, ss_store_big_endian,
-    ss_text_utf8, unlikely,
+    ss_format_double, ss_format_integer, ss_has_text_keys, ss_int_value, ss_member, ss_scratch,
+    ss_store_big_endian, ss_text_utf8, unlikely,
 )
 from shapeshift._core.names cimport NameTable
 from shapeshift._core.reader cimport Reader
@@ -26,10 +26,13 @@ cdef class Writer(Bounds):
     cdef ss_byte *cursor
     cdef Py_ssize_t last_size
     cdef int64_t integer
+    # The last string that had no UTF-8 of its own, and its UTF-8. A format may ask for the size and then the bytes.
+    cdef object encoded_text
+    cdef ss_scratch encoded
     cdef ss_byte small[SMALL_OUTPUT]
 
     cdef int grow(self, Py_ssize_t more) except -1
-    cdef int fail_surrogate(self, text) except -1
+    cdef int encode(self, text) except -1
     cdef int put_escaped_rest(self, const ss_byte *source, Py_ssize_t size, tuple escapes) except -1
     cdef void discard(self) noexcept
     cpdef bytes take_output(self)
@@ -137,7 +140,9 @@ cdef class Writer(Bounds):
         self.check_string_length(PyUnicode_GET_LENGTH(text))
         cdef const ss_byte *source = ss_text_utf8(text, size)
         if unlikely(source == NULL):
-            self.fail_surrogate(text)
+            self.encode(text)
+            source = self.encoded.bytes
+            size[0] = self.encoded.size
         return source
 
     @cython.final

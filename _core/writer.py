@@ -124,4 +124,6 @@ class Writer(Bounds):
         try:
             return text.encode()
         except UnicodeEncodeError:
-            raise failures.lone_surrogate(text) from None
+            pass
+        # Raised out here, so that it does not hold the codec's own error, which has the whole string.
+        raise failures.lone_surrogate(text)

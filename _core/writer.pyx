@@ -2,20 +2,24 @@
 
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from cpython.exc cimport PyErr_Clear, PyErr_ExceptionMatches
+from cpython.mem cimport PyMem_Free
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from cpython.ref cimport Py_CLEAR, Py_INCREF
+from cpython.unicode cimport PyUnicode_GetLength
 
-from shapeshift._core.kernels cimport ss_resize_bytes, ss_trim_bytes
+from shapeshift._core.kernels cimport (
+    ss_encode_text, ss_is_encoded_often, ss_resize_bytes, ss_scratch_reserve, ss_trim_bytes,
+)
 
 from shapeshift._core import failures
 
 cdef extern from "Python.h":
-    PyObject *PyExc_UnicodeEncodeError
+    const char *keep_utf8 "PyUnicode_AsUTF8AndSize" (object text, Py_ssize_t *size) except NULL
 
 cdef enum:
-    # One huge output must not make every later call reserve as much.
-    MOST_REMEMBERED = 64 * 1024 * 1024
+    LARGEST_GROWTH = 16
+    CHUNK = 1024
+    KEPT_SCRATCH = 64 * 1024
 
 
 cdef class Writer(Bounds):
@@ -25,13 +29,16 @@ cdef class Writer(Bounds):
 
     def __dealloc__(self):
         Py_CLEAR(self.large)
+        PyMem_Free(self.encoded.bytes)
 
     cdef int grow(self, Py_ssize_t more) except -1:
         cdef Py_ssize_t size = self.cursor - self.start
         if more > PY_SSIZE_T_MAX // 4 - size:
             raise MemoryError
-        # Outputs tend to repeat their size, and a right guess saves every later copy.
+        # Outputs tend to repeat their size. Steps that lead to it copy little, and cost a small output little.
         cdef Py_ssize_t capacity = max(size + more, self.last_size)
+        while capacity // LARGEST_GROWTH >= size + more:
+            capacity //= LARGEST_GROWTH
         capacity = max(capacity + capacity // 32 + 256, 2 * size)
         if self.large == NULL:
             large = PyBytes_FromStringAndSize(NULL, capacity)
@@ -47,11 +54,24 @@ cdef class Writer(Bounds):
         self.limit = self.start + capacity
         return 0
 
-    cdef int fail_surrogate(self, text) except -1:
-        if not PyErr_ExceptionMatches(<object>PyExc_UnicodeEncodeError):
-            return -1
-        PyErr_Clear()
-        raise failures.lone_surrogate(text)
+    cdef int encode(self, text) except -1:
+        if text is self.encoded_text:
+            return 0
+        cdef Py_ssize_t length = PyUnicode_GetLength(text), start = 0, count
+        cdef int surrogates = 0
+        self.encoded_text = None
+        self.encoded.size = 0
+        while start < length:
+            count = min(length - start, <Py_ssize_t>CHUNK)
+            ss_scratch_reserve(&self.encoded, 4 * count)
+            self.encoded.size += ss_encode_text(self.encoded.bytes + self.encoded.size, text, start, count, &surrogates)
+            start += count
+        if surrogates:
+            raise failures.lone_surrogate(text)
+        self.encoded_text = text
+        if ss_is_encoded_often(text, self.encoded.size):
+            keep_utf8(text, NULL)
+        return 0
 
     cdef int put_escaped_rest(self, const ss_byte *source, Py_ssize_t size, tuple escapes) except -1:
         # Starts at a stop, and leaves room for the two bytes that end the string.
@@ -70,6 +90,13 @@ cdef class Writer(Bounds):
 
     cdef void discard(self) noexcept:
         Py_CLEAR(self.large)
+        if unlikely(self.encoded.size):
+            self.encoded_text = None
+            self.encoded.size = 0
+            if self.encoded.capacity > KEPT_SCRATCH:
+                PyMem_Free(self.encoded.bytes)
+                self.encoded.bytes = NULL
+                self.encoded.capacity = 0
         self.start = self.cursor = self.small
         self.limit = self.small + SMALL_OUTPUT
 
@@ -78,7 +105,7 @@ cdef class Writer(Bounds):
         if self.large == NULL:
             self.cursor = self.start
             return PyBytes_FromStringAndSize(<char *>self.start, size)
-        self.last_size = min(size, <Py_ssize_t>MOST_REMEMBERED)
+        self.last_size = size
         self.start = self.cursor = self.limit = self.small
         ss_trim_bytes(&self.large, size)
         output = <bytes>self.large

@@ -130,22 +130,19 @@ SS_INLINE PyObject *ss_allocate_ascii(size_t size) {
     return PyUnicode_New((Py_ssize_t)size, 127);
 }
 
-/* The UTF-8 of a str, which owns it. NULL with an error for a lone surrogate. */
+/* The UTF-8 that a str has already, as every ASCII one does. Otherwise NULL, with no error. */
 SS_INLINE const ss_byte *ss_text_utf8(PyObject *text, Py_ssize_t *size) {
 #if SS_PRIVATE_API
     if (SS_LIKELY(PyUnicode_IS_COMPACT_ASCII(text))) {
         *size = ((PyASCIIObject *)text)->length;
         return (const ss_byte *)((PyASCIIObject *)text + 1);
     }
-    if (((PyCompactUnicodeObject *)text)->utf8) {
-        *size = ((PyCompactUnicodeObject *)text)->utf8_length;
-        return (const ss_byte *)((PyCompactUnicodeObject *)text)->utf8;
-    }
+    *size = ((PyCompactUnicodeObject *)text)->utf8_length;
+    return (const ss_byte *)((PyCompactUnicodeObject *)text)->utf8;
+#else
+    *size = PyUnicode_GET_LENGTH(text);
+    return PyUnicode_IS_ASCII(text) ? (const ss_byte *)PyUnicode_DATA(text) : NULL;
 #endif
-    Py_ssize_t encoded_size = 0;
-    const char *encoded = PyUnicode_AsUTF8AndSize(text, &encoded_size);
-    *size = encoded_size;
-    return (const ss_byte *)encoded;
 }
 
 /* Bytes */

@@ -1,4 +1,4 @@
-/* Making str objects from UTF-8, and sharing the short ones that repeat. */
+/* Between str and UTF-8: converting, sharing short strings that repeat, and noticing those that are written often. */
 #ifndef SS_TEXT_H
 #define SS_TEXT_H
 
@@ -27,6 +27,14 @@ SS_OUTLINE PyObject *ss_new_text(const ss_byte *from, size_t size) {
     if (SS_LIKELY(valid)) return text;
     Py_DECREF(text);
     Py_RETURN_NONE;
+}
+
+/* Encodes `count` characters from `start`, which must be within the str. Needs 4 writable bytes for each. */
+SS_INLINE size_t ss_encode_text(ss_byte *to, PyObject *text, size_t start, size_t count, int *surrogates) {
+    const void *from = PyUnicode_DATA(text);
+    return PyUnicode_KIND(text) == 1   ? ss_ucs1_to_utf8(to, (const uint8_t *)from + start, count, surrogates)
+           : PyUnicode_KIND(text) == 2 ? ss_ucs2_to_utf8(to, (const uint16_t *)from + start, count, surrogates)
+                                       : ss_ucs4_to_utf8(to, (const uint32_t *)from + start, count, surrogates);
 }
 
 /* Names stay cached from call to call. Values are shared within one document only, so none outlives it. */
@@ -114,6 +122,32 @@ SS_INLINE PyObject *ss_cached_value(ss_text_cache *cache, const ss_byte *from, s
     Py_XDECREF(slot->text);
     *slot = probe;
     return Py_NewRef(probe.text);
+}
+
+/* A str can keep its UTF-8, which makes the next write a copy but holds the memory for as long as the str lives.
+   That pays only for one that is written again and again, so each thread counts recent encodings by address. */
+#define SS_TALLY_BITS 12
+#define SS_OFTEN 8
+#define SS_TALLY_WINDOW (16 << 20)
+
+typedef struct {
+    uintptr_t addresses[1 << SS_TALLY_BITS]; /* Only compared, so the str may be gone. */
+    uint8_t counts[1 << SS_TALLY_BITS];
+    size_t encoded;
+} ss_tally;
+
+/* Counts one encoding of `size` bytes. Says whether this str has had SS_OFTEN within SS_TALLY_WINDOW bytes. */
+SS_OUTLINE int ss_is_encoded_often(PyObject *text, size_t size) {
+    static SS_THREAD_LOCAL ss_tally tally;
+    /* A short string counts for more than its size, so that a few of them also bring the window to an end. */
+    tally.encoded += size + 64;
+    if (tally.encoded > SS_TALLY_WINDOW) memset(&tally, 0, sizeof tally);
+    size_t slot = (size_t)(ss_mix((uintptr_t)text, 0) >> (64 - SS_TALLY_BITS));
+    /* The first to come keeps the slot until its count is full, or two strings would evict each other for ever. */
+    if (!tally.counts[slot]) tally.addresses[slot] = (uintptr_t)text;
+    if (tally.addresses[slot] != (uintptr_t)text) return 0;
+    tally.counts[slot] = (tally.counts[slot] + 1) % SS_OFTEN;
+    return !tally.counts[slot];
 }
 
 /* Text that is put together from runs and escapes. */

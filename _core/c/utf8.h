@@ -74,16 +74,54 @@ SS_DEFINE_UTF8_DECODER(ss_utf8_to_ucs1, uint8_t)
 SS_DEFINE_UTF8_DECODER(ss_utf8_to_ucs2, uint16_t)
 SS_DEFINE_UTF8_DECODER(ss_utf8_to_ucs4, uint32_t)
 
-/* Needs 4 writable bytes. Gives the size of the sequence. */
+/* Needs 4 writable bytes. Gives the size of the sequence. A surrogate is encoded as any other code point is. */
 SS_INLINE int ss_utf8_encode(ss_byte *to, uint32_t code) {
     if (code < 0x80) {
         to[0] = (ss_byte)code;
         return 1;
     }
-    int size = code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-    for (int at = size - 1; at > 0; at--, code >>= 6) to[at] = 0x80 | (code & 0x3F);
-    to[0] = (ss_byte)(0xF00 >> size | code);
-    return size;
+    if (code < 0x800) {
+        ss_store32(to, 0x80C0 | code >> 6 | (code & 0x3F) << 8);
+        return 2;
+    }
+    if (code < 0x10000) {
+        ss_store32(to, 0x8080E0 | code >> 12 | (code << 2 & 0x3F00) | (code & 0x3F) << 16);
+        return 3;
+    }
+    ss_store32(to, 0x808080F0 | code >> 18 | (code >> 4 & 0x3F00) | (code << 10 & 0x3F0000) | (code & 0x3F) << 24);
+    return 4;
 }
+
+/* Needs 4 writable bytes for each code point. Gives the size, and sets `surrogates` if there was one.
+   Most text has runs of ASCII. These go in blocks, which a C compiler turns into vector code. */
+#define SS_DEFINE_UTF8_ENCODER(name, unit)                                                                 \
+    SS_OUTLINE size_t name(ss_byte *to, const unit *from, size_t length, int *surrogates) {                \
+        const unit *end = from + length;                                                                   \
+        ss_byte *start = to;                                                                               \
+        while (from < end) {                                                                               \
+            const unit *stop = end - from >= 16 ? from + 16 : end;                                         \
+            uint64_t seen = stop - from == 16 ? 0 : UINT64_MAX;                                            \
+            for (size_t at = 0; stop - from == 16 && at < 16 * sizeof(unit); at += 16) {                   \
+                seen |= ss_load64((const ss_byte *)from + at) | ss_load64((const ss_byte *)from + at + 8); \
+            }                                                                                              \
+            if (!(seen & ~(UINT64_MAX / (unit)-1 * 0x7F))) {                                               \
+                ss_byte narrow[16];                                                                        \
+                for (int at = 0; at < 16; at++) narrow[at] = (ss_byte)from[at];                            \
+                memcpy(to, narrow, 16);                                                                    \
+                to += 16;                                                                                  \
+                from = stop;                                                                               \
+            }                                                                                              \
+            for (; from < stop; from++) {                                                                  \
+                uint32_t code = *from;                                                                     \
+                if (SS_UNLIKELY(code - 0xD800 < 0x800)) *surrogates = 1;                                   \
+                to += ss_utf8_encode(to, code);                                                            \
+            }                                                                                              \
+        }                                                                                                  \
+        return (size_t)(to - start);                                                                       \
+    }
+
+SS_DEFINE_UTF8_ENCODER(ss_ucs1_to_utf8, uint8_t)
+SS_DEFINE_UTF8_ENCODER(ss_ucs2_to_utf8, uint16_t)
+SS_DEFINE_UTF8_ENCODER(ss_ucs4_to_utf8, uint32_t)
 
 #endif

@@ -500,6 +500,7 @@ class Decoder(reader.Reader):
             only == tokens.Kind.INT
             or only == tokens.Kind.FLOAT
             or (kinds & tokens.Kind.NUMERIC and token == tokens.Token.NUMBER)
+            or (kinds & tokens.Kind.NUMERIC and not kinds & tokens.Kind.STR and self.may_read_as(tokens.Token.NUMBER))
         ):
             if not kinds & tokens.Kind.FLOAT:
                 return self.read_int()

@@ -30,23 +30,27 @@ from shapeshift.whole_files import WholeFiles
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shapeshift._core.codecs.adapters import InterpretedCodec
+    from shapeshift._core.codecs.scalars import plain_instance
     from shapeshift._core.decimals import parse_decimal
     from shapeshift._core.moments import datetime_at, format_datetime, parse_datetime, utc_microseconds
     from shapeshift._core.scanner import Scanner
     from shapeshift._core.seek import seek
     from shapeshift.contracts import PrimitiveContract
     from shapeshift.converters import Converter
+    from shapeshift.streams.files import chunk_writer
 else:
     __getattr__ = lazy_exports(
         globals(),
         {
             "_core.codecs.adapters": "InterpretedCodec",
+            "_core.codecs.scalars": "plain_instance",
             "_core.decimals": "parse_decimal",
             "_core.moments": "datetime_at format_datetime parse_datetime utc_microseconds",
             "_core.scanner": "Scanner",
             "_core.seek": "seek",
             "contracts": "PrimitiveContract",
             "converters": "Converter",
+            "streams.files": "chunk_writer",
         },
     )
 
@@ -80,6 +84,7 @@ __all__ = [
     "as_base64",
     "as_key",
     "as_utf8",
+    "chunk_writer",
     "datetime_at",
     "fits_width",
     "format_datetime",
@@ -90,6 +95,7 @@ __all__ = [
     "number_from_digits",
     "parse_datetime",
     "parse_decimal",
+    "plain_instance",
     "quote",
     "read_base64",
     "seek",

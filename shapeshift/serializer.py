@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from shapeshift._core.encoder import Encoder
     from shapeshift._core.path import Path
     from shapeshift._core.scanner import Scanner
+    from shapeshift._core.tokens import Token
     from shapeshift._core.value import Value
     from shapeshift.context import SerializationContext
     from shapeshift.contracts import Contract
@@ -162,6 +163,10 @@ class Serializer(Engine, StreamCalls, Settings):
     def native_converter(self, annotation: Any, shared: Callable[[], Codec]) -> Any:
         """The format's own `Converter` for a type, or None. It is given the format's decoder and encoder."""
         return None
+
+    def lenient_tokens(self, contract: Contract) -> tuple[Token, ...]:
+        """The tokens that a type is also read from here, and never written as. A union tries it last for those."""
+        return ()
 
     def root_codec(self, codec: Codec, codec_for: Callable[[Any], Codec]) -> Codec:
         """The codec that calls use for a declared type. A format wraps it to learn what a document is declared as."""

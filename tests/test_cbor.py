@@ -352,6 +352,10 @@ def test_the_tags_of_cbor2_are_read_where_their_type_is_declared(value, as_numbe
     assert_same(loads(data, cls), value)
     assert_same(loads(data, cls | None), value)
     assert_same(loads(cbor2.dumps({value: {value}}), dict[cls, set[cls]]), {value: {value}})
+    for other in (int, str, bytes, dt.datetime, ipaddress.IPv4Interface | ipaddress.IPv4Network | Fraction):
+        assert_same(loads(data, other | cls), value)
+    assert type(loads(data, cls | Tag)) is Tag
+    assert dumps(value, int | cls) == dumps(str(value))
     assert type(loads(data)) is Tag
     assert dumps(value) == dumps(value, cls) == dumps(str(value))
     tags = [loads(data)]

@@ -124,10 +124,11 @@ def classes(draw, inner):
     kind = draw(st.sampled_from(list(KINDS)))
     members = {"a": draw(inner)} | draw(st.dictionaries(st.just("long_name"), inner))
     annotations = {name: drawn.declared for name, drawn in members.items()}
-    annotations["a"] = Annotated[annotations["a"], draw(st.sampled_from(MEMBER_MARKS))]
+    first, second = annotations["a"], annotations.get("long_name")
+    annotations["a"] = Annotated[first, draw(st.sampled_from(MEMBER_MARKS))]
     body = {"__annotations__": annotations, "__module__": __name__}
     if "long_name" in members and draw(st.booleans()):
-        annotations["long_name"] = typing.Optional[annotations["long_name"]]  # noqa: UP045
+        annotations["long_name"] = typing.Optional[second]  # noqa: UP045
         body["long_name"] = None
     try:
         cls = KINDS[kind](f"C{next(_numbers)}", body)

@@ -153,7 +153,7 @@ def test_an_integer_key_has_one_spelling(key):
         ("2024-03-01T09:00:00+24:00", dt.datetime, "$", "24 hours"),
         (1709283600, dt.datetime, "$", "expected datetime, found a number"),
         ("2024-03-01T09:00:00", dt.date, "$", "expected date"),
-        ("09:00:00.0000001", dt.time, "$", "finer than a microsecond"),
+        ("09:00:60", dt.time, "$", "second"),
         ("P1M", dt.timedelta, "$", "expected timedelta"),
         ("PT", dt.timedelta, "$", "expected timedelta"),
         ("P99999999999D", dt.timedelta, "$", "too long"),

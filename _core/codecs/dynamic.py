@@ -51,11 +51,11 @@ class UndeclaredDecimalCodec(codec.Codec):
         self.is_text = is_text
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        number = value if type(value) is self.cls else plain_instance(value, self.cls)
-        if self.is_text and number.is_finite() and number.adjusted() >= _DIGITS_OF_LARGEST_FLOAT - 1:
+        number = plain_instance(encoder, value, self.cls)
+        if number.is_finite() and number.adjusted() >= _DIGITS_OF_LARGEST_FLOAT - 1:
             digits = str(number)
             if digits.lstrip("-").isdigit():
                 number_from_digits(digits)
-            elif float(number) * 0 != 0:
+            elif self.is_text and float(number) * 0 != 0:
                 raise errors.SerializationError("the number is too large for float; declare it as Decimal")
         return encoder.write_decimal_number(number)

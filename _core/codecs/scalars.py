@@ -34,8 +34,11 @@ def plain_scalar(value: Any) -> Any:
     return value
 
 
-def plain_instance(value: Any, cls: Any) -> Any:
-    """The instance of exactly a built-in class that an instance of a subclass equals."""
+def plain_instance(encoder: encoding.Encoder, value: Any, cls: Any) -> Any:
+    """The instance of exactly a built-in class that a value is, or that it equals if it is of a subclass."""
+    if type(value) is cls:
+        return value
+    encoder.conversions += 1
     if cls not in type(value).__mro__ or isinstance(value, enum.Enum):
         raise failures.wrong_type(cls.__name__, value)
     if cls.__name__ in _FIELDS:
@@ -93,8 +96,7 @@ class BytesCodec(codec.Codec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is not self.cls:
-            value = plain_instance(value, self.cls)
-            encoder.conversions += 1
+            value = plain_instance(encoder, value, self.cls)
         encoder.check_binary_length(len(value))
         return encoder.write_binary(value)
 

@@ -26,12 +26,8 @@ class SpelledCodec(codec.Codec):
         return self.parse(decoder, decoder.read_plain(tokens.Kind.STR))
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return encoder.write_string(self.format(value if type(value) is self.cls else self.plain(encoder, value)))
-
-    def plain(self, encoder: encoding.Encoder, value: Any) -> Any:
-        """The instance of the class itself that stands for one of a subclass."""
-        encoder.conversions += 1
-        return plain_instance(value, self.cls)
+        plain = value if type(value) is self.cls else plain_instance(encoder, value, self.cls)
+        return encoder.write_string(self.format(plain))
 
     def parse(self, decoder: decoding.Decoder, text: str) -> Any:
         """The value that a text spells."""
@@ -113,4 +109,5 @@ class DecimalCodec(SpelledCodec):
             return self.parse_digits(digits)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return encoder.write_digits(str(value if type(value) is self.cls else self.plain(encoder, value)))
+        plain = value if type(value) is self.cls else plain_instance(encoder, value, self.cls)
+        return encoder.write_digits(str(plain))

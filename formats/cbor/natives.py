@@ -35,11 +35,13 @@ class TaggedCodec(authoring.InterpretedCodec):
         return self.shared.read_from(decoder)
 
     def write_value(self, encoder: Any, value: Any) -> None:
-        if not (isinstance(encoder, CborEncoder) and self.try_write(encoder, value)):
+        if isinstance(encoder, CborEncoder):
+            self.write_tagged(encoder, value)
+        else:
             self.shared.write_to(encoder, value)
 
-    def try_write(self, encoder: CborEncoder, value: Any) -> bool:
-        """Writes a value if the tag can hold it."""
+    def write_tagged(self, encoder: CborEncoder, value: Any) -> None:
+        """Writes a value, under the tag if that can hold it."""
         raise NotImplementedError
 
 
@@ -48,34 +50,27 @@ class DatetimeCodec(TaggedCodec):
 
     tags = (markers.Tags.DATETIME_TEXT, markers.Tags.EPOCH_SECONDS)
 
-    def try_write(self, encoder: CborEncoder, value: Any) -> bool:
-        if type(value) is not self.contract.type:
-            return False
-        text = authoring.format_datetime(value)
+    def write_tagged(self, encoder: CborEncoder, value: Any) -> None:
+        text = authoring.format_datetime(authoring.plain_instance(encoder, value, self.contract.type))
         if text[-1] == "Z" or text[-6] in "+-":
             encoder.put_tag(markers.Tags.DATETIME_TEXT)
         encoder.write_string(text)
-        return True
 
 
 class UuidCodec(TaggedCodec):
     tags = (markers.Tags.UUID,)
 
-    def try_write(self, encoder: CborEncoder, value: Any) -> bool:
-        if type(value) is not self.contract.type:
-            return False
+    def write_tagged(self, encoder: CborEncoder, value: Any) -> None:
         encoder.put_tag(markers.Tags.UUID)
-        encoder.write_binary(value.bytes)
-        return True
+        encoder.write_binary(authoring.plain_instance(encoder, value, self.contract.type).bytes)
 
 
 class SetCodec(TaggedCodec):
     """The decoder opens a tagged array as any other, so the shared codec reads both."""
 
-    def try_write(self, encoder: CborEncoder, value: Any) -> bool:
+    def write_tagged(self, encoder: CborEncoder, value: Any) -> None:
         encoder.put_tag(markers.Tags.SET)
         self.shared.write_to(encoder, value)
-        return True
 
 
 class OwnValueCodec(authoring.InterpretedCodec):

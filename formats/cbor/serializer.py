@@ -33,7 +33,7 @@ _FOREIGN_TAGS = {
 
 
 def _name(cls: Any) -> str:
-    return f"{cls.__module__}.{cls.__qualname__}" if isinstance(cls, type) else ""
+    return f"{cls.__module__.removeprefix('_py')}.{cls.__qualname__}" if isinstance(cls, type) else ""
 
 
 class CborSerializer(authoring.Serializer):
@@ -77,6 +77,9 @@ class CborSerializer(authoring.Serializer):
         codec = shared()
         # A mark such as Tagged() gives the type another shape.
         return natives.tagged(tag, codec) if codec.contract.kind in ("primitive", "sequence") else codec
+
+    def lenient_tokens(self, contract: Any) -> tuple[authoring.Token, ...]:
+        return (authoring.Token.BINARY,) if _name(contract.type) in _FOREIGN_TAGS else ()
 
     def _plain_codec(self) -> authoring.Codec:
         """A tag's content is read as plain data, so it is written with no type names and no hooks."""

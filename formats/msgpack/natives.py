@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import datetime, timedelta
-
 from shapeshift import authoring
 from shapeshift.msgpack import ext, markers, payloads, reading, writing
 
@@ -19,7 +17,7 @@ class TimestampCodec(authoring.Codec):
     def __init__(self, text: authoring.Codec) -> None:
         super().__init__(text.label)
         self.text = text
-        self.cls = datetime
+        self.cls = text.contract.type
         self.datetime_at = authoring.datetime_at
         self.utc_microseconds = authoring.utc_microseconds
 
@@ -54,8 +52,10 @@ class TimestampCodec(authoring.Codec):
         return moment
 
     def write(self, encoder: Any, value: Any) -> int:
-        if type(value) is not self.cls or not isinstance(encoder, writing.MsgPackEncoder):
+        if not isinstance(encoder, writing.MsgPackEncoder):
             return self.text.write(encoder, value)
+        if type(value) is not self.cls:
+            value = authoring.plain_instance(encoder, value, self.cls)
         elapsed = self.utc_microseconds(value)
         if elapsed is None:
             return self.text.write(encoder, value)
@@ -96,8 +96,8 @@ class DurationCodec(authoring.InterpretedCodec):
         return decoder.read_any()
 
     def write_value(self, encoder: Any, value: Any) -> None:
-        native = type(value) is timedelta and isinstance(encoder, writing.MsgPackEncoder)
-        payload = payloads.duration_payload(value) if native else None
+        value = authoring.plain_instance(encoder, value, self.contract.type)
+        payload = payloads.duration_payload(value) if isinstance(encoder, writing.MsgPackEncoder) else None
         if payload is None:
             self.text.write_to(encoder, value)
         else:

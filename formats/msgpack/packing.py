@@ -349,4 +349,4 @@ def packb(o: Any, **kwargs: Any) -> Any:
 
 def pack(o: Any, stream: SupportsWrite[bytes], **kwargs: Any) -> None:
     """Writes a value to a binary file. It takes the options of `Packer`."""
-    stream.write(packb(o, **kwargs))
+    authoring.chunk_writer(stream)(packb(o, **kwargs))

@@ -64,7 +64,7 @@ class MsgPackSerializer(authoring.Serializer):
     def native_converter(self, annotation: Any, shared: Callable[[], authoring.Codec]) -> authoring.Codec | None:
         if not isinstance(annotation, type):
             return None
-        code = _EXTENSIONS.get(f"{annotation.__module__}.{annotation.__qualname__}")
+        code = _EXTENSIONS.get(f"{annotation.__module__.removeprefix('_py')}.{annotation.__qualname__}")
         if annotation not in (ExtType, Timestamp) and (code is None or (code > 0 and not self.own_extensions)):
             return None
         from shapeshift.msgpack import natives

@@ -30,5 +30,9 @@ class TamlSerializer(authoring.Serializer):
     def create_encoder(self) -> TamlEncoder:
         return TamlEncoder()
 
+    def lenient_tokens(self, contract: Any) -> tuple[authoring.Token, ...]:
+        is_number = contract.kind == "primitive" and contract.primitive in ("integer", "float")
+        return (authoring.Token.STRING,) if is_number else ()
+
     def root_codec(self, codec: authoring.Codec, codec_for: Callable[[Any], authoring.Codec]) -> authoring.Codec:
         return CheckedRoot(codec, codec_for)

@@ -19,7 +19,10 @@ _NOT_ASKED_FOR = ("__init__", "__subclasshook__", "__annotate__", "__annotate_fu
 
 def library_name(cls: Any) -> str:
     """A class's name with its top-level module, such as "pathlib.Path". Knowing it by this imports nothing."""
-    return f"{str(cls.__module__).partition('.')[0]}.{cls.__qualname__}" if isinstance(cls, type) else ""
+    if not isinstance(cls, type):
+        return ""
+    # In a sub-interpreter of CPython 3.12, the classes of datetime are those of _pydatetime.
+    return f"{str(cls.__module__).partition('.')[0].replace('_pydatetime', 'datetime')}.{cls.__qualname__}"
 
 
 def derives_from(cls: Any, *names: str) -> bool:

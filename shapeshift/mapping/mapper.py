@@ -191,7 +191,7 @@ class Inspection:
         except UnmappableError:
             for done, size in sizes:
                 while len(done) > size:
-                    done.popitem() if isinstance(done, dict) else done.pop()  # type: ignore[attr-defined]
+                    done.popitem() if isinstance(done, dict) else done.pop()
             raise
 
     def recursive(self, shape: Shape, make: Callable[[], Codec]) -> Codec:

@@ -118,6 +118,10 @@ def _settle(work: Inspection, codec: UnionCodec, cases: list[Case], contract: Un
     for case in cases:
         if tags.count(case.variant.tag) > 1 and (case.ambiguous or case.outline):
             raise UnmappableError(f"two cases are named {case.variant.tag}; rename one with types={{name: cls}}")
+    # Only now, because a token that a case never writes must not decide which values get a tag.
+    for case in cases:
+        for token in work.serializer.lenient_tokens(written_as(case.variant.content.contract)):
+            by_token[token] += () if case in by_token[token] else (case,)
     codec.complete(cases, by_token, _decisive(maps), reads_tags)
 
 

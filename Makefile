@@ -2,10 +2,14 @@
 
 PYTHON ?= python3
 VENV ?= .venv
+# `make test QUICK=1` builds without optimizing, which is quicker and runs slower.
+ifdef QUICK
+export CFLAGS += -O0
+endif
 RUN := $(VENV)/bin/python
 PYTEST := $(RUN) -m pytest -p no:cacheprovider
 within = cd build/variants/$(1) && PYTHONPATH="$$PWD" SHAPESHIFT_PURE=0
-# CPython keeps memory until exit by design, so tests/test_leaks.py looks for leaks instead.
+# CPython keeps memory until exit by design, so tests/robustness/test_leaks.py looks for leaks instead.
 SANITIZED = $(call within,sanitized) PYTHONMALLOC=malloc UBSAN_OPTIONS=print_stacktrace=1 \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2 \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$PWD/edges.so" $(abspath $(RUN))
@@ -40,7 +44,7 @@ fuzz-%: sanitized
 
 SANITIZERS := -O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fsanitize-coverage=trace-pc
 sanitized: $(VENV)/group-build $(VENV)/group-test
-	CFLAGS="$(SANITIZERS) -fno-wrapv -UCYTHON_INLINE -DSS_EXACT_INPUT" .ci/variant sanitized $(RUN)
+	CFLAGS="$(SANITIZERS) -fno-wrapv -DSS_EXACT_INPUT" .ci/variant sanitized $(RUN)
 	$(CC) -O2 -shared -fPIC tests/fuzz/edges.c -o build/variants/sanitized/edges.so
 
 lint: $(VENV)/group-build $(VENV)/group-lint
@@ -59,7 +63,7 @@ build: $(VENV)/editable
 
 clean:
 	rm -rf build dist *.egg-info
-	find _core formats shapeshift -name '*.so' -delete
+	rm -f _core/*.so
 
 $(VENV)/pip:
 	$(PYTHON) -m venv $(VENV)
@@ -71,7 +75,7 @@ $(VENV)/group-%: pyproject.toml $(VENV)/pip
 	$(RUN) -m pip install -q --group $*
 	touch $@
 
-# Installed without extensions, which `build` then keeps up to date in place.
+# Installed without the extension, which `build` then keeps up to date in place.
 $(VENV)/editable: setup.py $(wildcard formats/*/__init__.py) $(VENV)/group-build
 	SHAPESHIFT_PURE=1 $(RUN) -m pip install -q --no-build-isolation -e .
 	touch $@

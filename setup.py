@@ -1,4 +1,4 @@
-"""Builds the extension modules. With SHAPESHIFT_PURE=1 it builds none, for a pure-Python wheel.
+"""Builds the one extension, which holds every compiled module. SHAPESHIFT_PURE=1 builds none, for a pure wheel.
 
 `python setup.py stage` only lays the sources out under build/stage, as they are installed. Cython needs that
 shape to resolve a cimport, and mypy needs it to resolve an import.
@@ -10,6 +10,8 @@ import re
 import runpy
 import shlex
 import sys
+import zlib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from setuptools import Command, Extension, setup
@@ -17,16 +19,12 @@ from setuptools.command.build_ext import build_ext
 
 PURE = os.environ.get("SHAPESHIFT_PURE") == "1"
 STAGE = Path("build/stage")
-INCLUDE = STAGE / "shapeshift/_core/c"
+INCLUDE = STAGE / "shapeshift/_core/primitives/c"
 ROOTS = {"shapeshift": Path("shapeshift"), "shapeshift._core": Path("_core")} | {
     f"shapeshift.{init.parent.name}": init.parent for init in sorted(Path("formats").glob("*/__init__.py"))
 }
 # Modules of integer constants. Each gets a generated .pxd, so that compiled code sees literals.
 CONSTANTS = ("tokens.py", "markers.py")
-# These have no .pxd. They are compiled so that no bytecode runs, and so no other thread, while the collector is paused.
-ALSO_COMPILED = {
-    f"shapeshift._core.{name}" for name in ("decimals", "errors", "failures", "hashing", "inputs", "iso", "textual")
-}
 DIRECTIVES = {
     "language_level": 3,
     "annotation_typing": False,
@@ -44,6 +42,21 @@ def sources():
         for path in sorted(root.rglob("*"))
         if path.suffix in (".py", ".pyi", ".pyx", ".pxd", ".h", ".typed")
     }
+
+
+def compiled():
+    """Each compiled module's name and staged source. Outside shapeshift/, a module is compiled if it has a .pxd."""
+    found = {}
+    for installed, path in sources().items():
+        if path.suffix in (".py", ".pyx") and path.with_suffix(".pxd").exists() and path.parts[0] != "shapeshift":
+            # A .pyx is sorted after its twin, and so takes its place.
+            found[".".join(installed.with_suffix("").parts)] = STAGE / installed
+    return found
+
+
+def init_function(name):
+    """Modules of different packages have the same last name, so each one's is renamed."""
+    return f"PyInit_{name.replace('.', '_')}"
 
 
 def declare_constants(path):
@@ -67,7 +80,10 @@ def stage():
     for installed, path in sources().items():
         if path.name in CONSTANTS:
             files[STAGE / installed.with_suffix(".pxd")] = declare_constants(path).encode()
-    files[INCLUDE / "powers_of_ten.h"] = runpy.run_path("_core/c/powers_of_ten.py")["header"]().encode()
+    files[INCLUDE / "powers_of_ten.h"] = runpy.run_path("_core/primitives/c/powers_of_ten.py")["header"]().encode()
+    files[INCLUDE / "modules.h"] = "".join(
+        f'SS_MODULE("{name}", {init_function(name)})\n' for name in compiled()
+    ).encode()
     for stale in [path for path in STAGE.rglob("*") if path.is_file() and path not in files]:
         stale.unlink()
     for path, content in files.items():
@@ -88,21 +104,6 @@ def declarations_used_by(source):
     return [path for path in found if path.exists()]
 
 
-def extensions():
-    """One for each .pyx, and for each .py whose .pxd declares something of its own."""
-    found = []
-    for installed, path in sources().items():
-        name = ".".join(installed.with_suffix("").parts)
-        declarations = path.with_suffix(".pxd")
-        if path.suffix == ".pyx" or (
-            path.suffix == ".py"
-            and not path.with_suffix(".pyx").exists()
-            and (name in ALSO_COMPILED or (declarations.exists() and "def " in declarations.read_text()))
-        ):
-            found.append(Extension(name, [path.as_posix()], include_dirs=[INCLUDE.as_posix()]))
-    return found
-
-
 class Stage(Command):
     """Lays the sources out as they are installed."""
 
@@ -118,43 +119,52 @@ class Stage(Command):
         stage()
 
 
-class BuildExtensions(build_ext):
-    """Translates the staged sources, then compiles them. Any failure fails the build."""
+class BuildLibrary(build_ext):
+    """Translates the staged sources, compiles those that have changed, and links them. Any failure fails the build."""
 
-    def build_extensions(self):
+    def build_extension(self, library):
         from Cython.Build import cythonize
 
         stage()
-        staged = {path.as_posix(): (STAGE / installed).as_posix() for installed, path in sources().items()}
-        for source in (Path(staged[extension.sources[0]]) for extension in self.extensions):
+        for source in compiled().values():
             if any(path.stat().st_mtime > source.stat().st_mtime for path in declarations_used_by(source)):
                 source.touch()
-        self.parallel = self.parallel or os.cpu_count()
         translated = cythonize(
-            [Extension(extension.name, [staged[extension.sources[0]]]) for extension in self.extensions],
+            [Extension(name, [source.as_posix()]) for name, source in compiled().items()],
             include_path=[str(STAGE)],
             build_dir="build/c",
             compiler_directives=DIRECTIVES,
-            nthreads=self.parallel if sys.platform == "linux" else 0,
+            nthreads=os.cpu_count() if sys.platform == "linux" else 0,
             quiet=True,
         )
-        c_sources = {extension.name: extension.sources for extension in translated}
-        for extension in self.extensions:
-            extension.sources = c_sources[extension.name]
-            extension.depends = [str(header) for header in INCLUDE.glob("*.h")]
-            # The last flag wins, so the user's own are given again.
-            extension.extra_compile_args = self.flags() + shlex.split(os.environ.get("CFLAGS", ""))
-            extension.define_macros = [("CYTHON_CLINE_IN_TRACEBACK", "0")]
-        super().build_extensions()
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            library.extra_objects = list(pool.map(self.object_of, translated))
+        library.include_dirs, library.extra_compile_args = [str(INCLUDE)], self.flags()
+        # Linking is quick, and the objects may be those of other flags than last time.
+        self.force = True
+        super().build_extension(library)
+
+    def object_of(self, module):
+        folder = f"build/objects/{zlib.crc32(repr((self.flags(), sys.version)).encode()):x}"
+        (found,) = self.compiler.object_filenames(module.sources, output_dir=folder)
+        changed = max(
+            os.path.getmtime(path) for path in (*module.sources, *INCLUDE.glob("*.h")) if Path(path).name != "modules.h"
+        )
+        if not os.path.exists(found) or os.path.getmtime(found) < changed:
+            macros = [(f"PyInit_{module.name.rpartition('.')[2]}", init_function(module.name))]
+            macros += [("CYTHON_NO_PYINIT_EXPORT", "1"), ("CYTHON_CLINE_IN_TRACEBACK", "0")]
+            self.compiler.compile(module.sources, folder, macros, [str(INCLUDE)], extra_postargs=self.flags())
+        return found
 
     def flags(self):
+        """The last flag wins, so the user's own are given again."""
+        own = shlex.split(os.environ.get("CFLAGS", ""))
         if self.compiler.compiler_type == "msvc":
-            return []
-        flags = ["-O2", "-fno-strict-aliasing", "-fvisibility=hidden"]
-        # The grammar is written as many small methods, and is only fast if those marked inline really are.
-        flags += ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+            return own
+        flags = ["-O2", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden"]
         flags += ["-fno-plt"] if sys.platform == "linux" else []
-        return flags + ([] if "-g" in os.environ.get("CFLAGS", "").split() else ["-g0"])
+        # The grammar is written as many small methods, and is only fast if those marked inline really are.
+        return flags + ([] if "-O0" in own else ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]) + own
 
 
 if __name__ == "__main__":
@@ -163,6 +173,6 @@ if __name__ == "__main__":
         package_dir={package: root.as_posix() for package, root in ROOTS.items()},
         package_data={"shapeshift": ["py.typed"], "": ["*.pyi"]},
         include_package_data=False,
-        ext_modules=[] if PURE else extensions(),
-        cmdclass={"build_ext": BuildExtensions, "stage": Stage},
+        ext_modules=[] if PURE else [Extension("shapeshift._core.library", ["_core/primitives/c/library.c"])],
+        cmdclass={"build_ext": BuildLibrary, "stage": Stage},
     )

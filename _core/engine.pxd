@@ -1,15 +1,16 @@
 cimport cython
 
-from shapeshift._core cimport codec, spare
-from shapeshift._core.decoder cimport Decoder
-from shapeshift._core.encoder cimport Encoder
+from shapeshift._core.primitives cimport pool
+from shapeshift._core.wire cimport codec
+from shapeshift._core.wire.decoder cimport Decoder
+from shapeshift._core.wire.encoder cimport Encoder
 
 cdef object _type
 
 
 cdef class Engine:
     cdef dict _by_class, _by_alias
-    cdef spare.Spare _spare_decoder, _spare_encoder
+    cdef pool.Pool _decoder_pool, _encoder_pool
     cdef bint _needs_context, _can_refer
 
     @cython.final

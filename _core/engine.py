@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from shapeshift._core import codec, errors, failures, inputs, spare
+from shapeshift._core import errors, failures
+from shapeshift._core.primitives import pool
+from shapeshift._core.wire import codec, inputs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from shapeshift._core import decoder as decoding
-    from shapeshift._core import encoder as encoding
+    from shapeshift._core.wire import decoder as decoding
+    from shapeshift._core.wire import encoder as encoding
 
 _MOST_REMEMBERED_TYPES = 2048
 
@@ -19,7 +21,6 @@ class Undeclared:
     """The default for a declared type, which means `Any`. Naming `Any` itself would import typing."""
 
 
-NO_DEFAULT: Any = object()
 _type = type
 
 
@@ -39,8 +40,8 @@ class Engine:
     def _start(self, needs_context: bool, can_refer: bool) -> None:
         self._by_class: dict[Any, codec.Codec] = {}
         self._by_alias: dict[Any, tuple[Any, codec.Codec, bool]] = {}
-        self._spare_decoder = spare.Spare()
-        self._spare_encoder = spare.Spare()
+        self._decoder_pool = pool.Pool()
+        self._encoder_pool = pool.Pool()
         self._needs_context = needs_context
         self._can_refer = can_refer
 
@@ -85,7 +86,7 @@ class Engine:
         return found
 
     def _write(self, root: codec.Codec, value: Any) -> bytes:
-        encoder: encoding.Encoder | None = self._spare_encoder.take()
+        encoder: encoding.Encoder | None = self._encoder_pool.take()
         if encoder is None:
             encoder = self._make_encoder()
         encoder.begin()
@@ -99,10 +100,10 @@ class Engine:
             raise failures.explain_depth(error, False, self._can_refer) from None
         finally:
             encoder.end()
-            self._spare_encoder.keep(encoder)
+            self._encoder_pool.keep(encoder)
 
     def _read(self, root: codec.Codec, data: Any, to_the_end: bool) -> Any:
-        decoder = self._spare_decoder.take()
+        decoder = self._decoder_pool.take()
         if decoder is None:
             decoder = self._make_decoder()
         try:
@@ -112,14 +113,18 @@ class Engine:
             if to_the_end:
                 decoder.read_end_document()
             return value
-        except (errors.DepthError, RecursionError) as error:
+        except RecursionError as error:
             raise failures.explain_depth(error, False, False) from None
         except errors.ShapeShiftError as error:
+            decoder.resume_collection()
+            decoder.locate(error)
+            if isinstance(error, errors.DepthError):
+                raise failures.explain_depth(error, False, False) from None
             inputs.explain(error, data)
             raise
         finally:
             decoder.end()
-            self._spare_decoder.keep(decoder)
+            self._decoder_pool.keep(decoder)
 
     def _map_type(self, declared: Any) -> tuple[codec.Codec, bool]:
         raise NotImplementedError

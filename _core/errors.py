@@ -17,6 +17,8 @@ class ShapeShiftError(ValueError):
     """The base of both errors. `reason` is the message without its location."""
 
     __module__ = "shapeshift"
+    # The input ended too soon, so more of it might mend the fault.
+    is_cut_short = False
 
     def __init__(self, reason: str) -> None:
         super().__init__(reason)

@@ -31,6 +31,9 @@ _TOKEN_NAMES: dict[type, str] = {
     tuple: "a vector",
     dict: "a map",
 }
+STALE_MARK = "the container that this mark was made in has been closed"
+OUTSIDE_INPUT = "the position is outside the input"
+READ_THE_FILE = "pass pathlib.Path(name).read_bytes()"
 _LONGEST_QUOTE = 40
 _LONG_CHAIN = (
     "; a long chain of linked objects nests as deep as it is long, so for one pass "
@@ -160,3 +163,37 @@ def raise_from_user_code(error: Exception, origin: str) -> NoReturn:
     if isinstance(error, (MemoryError, RecursionError)):
         raise error
     raise SerializationError(f"{origin} raised {type(error).__name__}: {error}") from error
+
+
+def find_invalid_utf8(data: bytes) -> tuple[str, int]:
+    """What is wrong with bytes that are not UTF-8, and at which index."""
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        index = error.start
+        if data[index] == 0xED and b"\xa0\x80" <= data[index + 1 : index + 3] <= b"\xbf\xbf":
+            return "invalid UTF-8: a lone surrogate", index
+        return f"invalid UTF-8: byte 0x{data[index]:02X}, {error.reason}", index
+    return "the input changed while it was being read", 0
+
+
+def not_a_buffer(source: object) -> TypeError:
+    """What was given to read is not the bytes of a document."""
+    remedy = "this is a value already, and reading takes the bytes of a document"
+    if hasattr(source, "__fspath__"):
+        remedy = f"this is a file's path; {READ_THE_FILE}"
+    elif hasattr(source, "read") and hasattr(source, "encoding"):
+        remedy = 'this is a file that was opened as text; open it with "rb", and pass file.read()'
+    elif hasattr(source, "read"):
+        remedy = "this is a file; pass file.read()"
+    return TypeError(f"expected bytes or another buffer, not {type(source).__name__}: {remedy}")
+
+
+def shortfall(needed: int, left: int) -> str:
+    """Why a read cannot be met."""
+    return "" if needed == 1 else f"{needed} bytes are needed and {left} remain"
+
+
+def lying_count(count: int, left: int) -> str:
+    """Why a container cannot be whole."""
+    return f"a container declares {count} entries and {left} bytes remain"

@@ -5,8 +5,9 @@ import os
 import sys
 from contextlib import contextmanager
 
+from shapeshift._mode import LibraryFinder
+
 _modules = {}
-_finders = []
 
 
 def _take_modules():
@@ -18,7 +19,7 @@ def pure_mode():
     """Within this, `shapeshift` is a second copy of the package that runs its .py files."""
     compiled, usual_finders = _take_modules(), sys.meta_path[:]
     sys.modules.update(_modules)
-    sys.meta_path[:0] = _finders
+    sys.meta_path[:] = [finder for finder in usual_finders if finder is not LibraryFinder]
     setting = os.environ.get("SHAPESHIFT_PURE", "0")
     os.environ["SHAPESHIFT_PURE"] = "1"
     try:
@@ -27,7 +28,6 @@ def pure_mode():
         yield
     finally:
         os.environ["SHAPESHIFT_PURE"] = setting
-        _finders[:] = [finder for finder in sys.meta_path if finder not in usual_finders]
         sys.meta_path[:] = usual_finders
         _modules.update(_take_modules())
         sys.modules.update(compiled)

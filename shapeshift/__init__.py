@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from shapeshift import _mode as _mode  # Must come first: it chooses how all the others are loaded.
-from shapeshift._core.bounds import COMPILED
 from shapeshift._core.errors import DecoderError, SerializationError, ShapeShiftError
-from shapeshift._core.limits import Limits
-from shapeshift._core.number import Extension, Number
+from shapeshift._core.settings import Limits
 from shapeshift._core.tokens import Token
+from shapeshift._core.value import Extension, Number, Value
 from shapeshift._lazy import lazy_exports
+from shapeshift._mode import COMPILED
 from shapeshift.modes import References, TypeMode
 from shapeshift.serializer import Serializer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shapeshift._core.path import Path
-    from shapeshift._core.value import Value
     from shapeshift.context import SerializationContext
     from shapeshift.converters import Converter, Surrogate
     from shapeshift.marks import (
@@ -47,7 +46,6 @@ else:
         globals(),
         {
             "_core.path": "Path",
-            "_core.value": "Value",
             "context": "SerializationContext",
             "converters": "Converter Surrogate",
             "marks": "Char CollectUnknown Constraint ExtensionData Float32 Int8 Int16 Int32 Int64 Member Nested Tagged "

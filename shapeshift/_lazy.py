@@ -19,3 +19,13 @@ def lazy_exports(namespace: dict[str, Any], names_by_module: dict[str, str]) -> 
         return namespace[name]
 
     return load
+
+
+class LazyModule:
+    """A module under shapeshift that is imported when one of its names is first used."""
+
+    def __init__(self, name: str) -> None:
+        self._name = f"shapeshift.{name}"
+
+    def __getattr__(self, name: str) -> Any:
+        return vars(self).setdefault(name, getattr(__import__(self._name, fromlist=[name]), name))

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from shapeshift._core.codec import Codec
-from shapeshift._core.decoder import Decoder, FusedDecoder
-from shapeshift._core.encoder import Encoder
 from shapeshift._core.errors import DecoderError, LimitError, SerializationError, ShapeShiftError, note_step
 from shapeshift._core.failures import name_kinds, quote, wrong_type
-from shapeshift._core.hashing import as_key
-from shapeshift._core.limits import NO_LIMITS
-from shapeshift._core.names import NameTable
-from shapeshift._core.number import Extension, Number, fits_width
-from shapeshift._core.spare import Spare
-from shapeshift._core.textual import (
+from shapeshift._core.primitives.members import NameTable
+from shapeshift._core.primitives.pool import Pool
+from shapeshift._core.settings import NO_LIMITS
+from shapeshift._core.tokens import Batch, Kind, Token
+from shapeshift._core.value import Extension, Number, fits_width
+from shapeshift._core.wire.codec import Codec
+from shapeshift._core.wire.decoder import Decoder, FusedDecoder
+from shapeshift._core.wire.encoder import Encoder
+from shapeshift._core.wire.hashing import as_key
+from shapeshift._core.wire.text_formats import (
     as_base64,
     as_utf8,
     integer_digits,
@@ -21,7 +22,6 @@ from shapeshift._core.textual import (
     text_error,
     within_limit,
 )
-from shapeshift._core.tokens import Batch, Kind, Token
 from shapeshift._lazy import lazy_exports
 from shapeshift.modes import References
 from shapeshift.serializer import Serializer
@@ -32,9 +32,10 @@ if TYPE_CHECKING:
     from shapeshift._core.codecs.adapters import InterpretedCodec
     from shapeshift._core.codecs.scalars import plain_instance
     from shapeshift._core.decimals import parse_decimal
-    from shapeshift._core.moments import datetime_at, format_datetime, parse_datetime, utc_microseconds
-    from shapeshift._core.scanner import Scanner
-    from shapeshift._core.seek import seek
+    from shapeshift._core.wire.iso import datetime_at, format_datetime, parse_datetime, utc_microseconds
+    from shapeshift._core.wire.navigation import seek
+    from shapeshift._core.wire.scanner import Scanner
+    from shapeshift._core.wire.tree import Node, TreeDecoder, TreeEncoder
     from shapeshift.contracts import PrimitiveContract
     from shapeshift.converters import Converter
     from shapeshift.streams.files import chunk_writer
@@ -45,9 +46,10 @@ else:
             "_core.codecs.adapters": "InterpretedCodec",
             "_core.codecs.scalars": "plain_instance",
             "_core.decimals": "parse_decimal",
-            "_core.moments": "datetime_at format_datetime parse_datetime utc_microseconds",
-            "_core.scanner": "Scanner",
-            "_core.seek": "seek",
+            "_core.wire.iso": "datetime_at format_datetime parse_datetime utc_microseconds",
+            "_core.wire.scanner": "Scanner",
+            "_core.wire.navigation": "seek",
+            "_core.wire.tree": "Node TreeDecoder TreeEncoder",
             "contracts": "PrimitiveContract",
             "converters": "Converter",
             "streams.files": "chunk_writer",
@@ -71,15 +73,18 @@ __all__ = [
     "Kind",
     "LimitError",
     "NameTable",
+    "Node",
     "Number",
+    "Pool",
     "PrimitiveContract",
     "References",
     "Scanner",
     "SerializationError",
     "Serializer",
     "ShapeShiftError",
-    "Spare",
     "Token",
+    "TreeDecoder",
+    "TreeEncoder",
     "WholeFiles",
     "as_base64",
     "as_key",

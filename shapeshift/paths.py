@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from shapeshift._core import reserved
 from shapeshift._core.errors import as_step
 from shapeshift._core.path import Path
+from shapeshift._core.wire import reserved
+from shapeshift.format import Format
 from shapeshift.modes import References, TypeMode
-
-if TYPE_CHECKING:
-    from shapeshift.serializer import Serializer
 
 Steps = tuple[str | int, ...]
 
 
-def path_of(serializer: Serializer, declared: Any, select: Callable[[Any], object]) -> Path:
+def path_of(serializer: Format, declared: Any, select: Callable[[Any], object]) -> Path:
     """Runs the function on a stand-in, and follows what it asks for through the contract."""
     selected = select(_Trail(()))
     if not isinstance(selected, _Trail):
@@ -49,7 +47,7 @@ class _Trail:
         raise TypeError("a path leads to one value; index it instead of iterating")
 
 
-def _step(serializer: Serializer, contract: Any, is_attribute: bool, key: Any) -> Iterator[tuple[Steps, Any]]:
+def _step(serializer: Format, contract: Any, is_attribute: bool, key: Any) -> Iterator[tuple[Steps, Any]]:
     """Each way that an attribute or an item is written within a contract, with its own contract."""
     is_index = not is_attribute and type(key) is int and key >= 0
     if contract.kind == "optional":
@@ -77,8 +75,8 @@ def _step(serializer: Serializer, contract: Any, is_attribute: bool, key: Any) -
         yield (key,), contract
 
 
-def _key_step(serializer: Serializer, declared: Any, key: Any) -> str | int:
-    from shapeshift._core.keys import KeyEncoder
+def _key_step(serializer: Format, declared: Any, key: Any) -> str | int:
+    from shapeshift._core.codecs.keys import KeyEncoder
 
     text = KeyEncoder(serializer.encoder()).spell(serializer._codec_for(declared), key)
     escapes = serializer.references is not References.OFF or serializer.type_mode is TypeMode.AGGRESSIVE

@@ -6,16 +6,14 @@ import json
 import math
 import re
 from numbers import Number
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from shapeshift import contracts
-from shapeshift._core import reserved
-from shapeshift._core.limits import Limits
+from shapeshift._core.settings import Limits
+from shapeshift._core.wire import reserved
+from shapeshift.format import Format
 from shapeshift.mapping.describing import written_as
 from shapeshift.modes import References
-
-if TYPE_CHECKING:
-    from shapeshift.serializer import Serializer
 
 Schema = dict[str, Any]
 
@@ -33,7 +31,7 @@ _BOUNDS = {"gt": "exclusiveMinimum", "ge": "minimum", "lt": "exclusiveMaximum", 
 _ID = {"type": "string", "pattern": "^[0-9]+$"}
 
 
-def project(contract: contracts.Contract, serializer: Serializer, limits: Limits | None) -> Schema:
+def project(contract: contracts.Contract, serializer: Format, limits: Limits | None) -> Schema:
     """The schema of a contract, with a definition for each class and each recursive alias."""
     projection = _Projection(serializer, limits)
     root = projection.slot(contract)
@@ -97,7 +95,7 @@ def _keywords(constraint: Any, contract: Any) -> Schema:
 
 
 class _Projection:
-    def __init__(self, serializer: Serializer, limits: Limits | None) -> None:
+    def __init__(self, serializer: Format, limits: Limits | None) -> None:
         self.serializer = serializer
         self.limits = limits
         # Ids are members only in text. A binary format has tokens for them that no schema can describe.

@@ -6,15 +6,16 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from shapeshift._core import failures, reserved
-from shapeshift._core.codec import Codec
-from shapeshift._core.codecs.constrained import nearest_single
+from shapeshift._core import failures
+from shapeshift._core.codecs.scalars import nearest_single
 from shapeshift._core.decimals import parse_decimal
-from shapeshift._core.decoder import Decoder
-from shapeshift._core.encoder import Encoder
 from shapeshift._core.errors import SerializationError
-from shapeshift._core.number import Number
 from shapeshift._core.tokens import Token
+from shapeshift._core.value import Number
+from shapeshift._core.wire import reserved
+from shapeshift._core.wire.codec import Codec
+from shapeshift._core.wire.decoder import Decoder
+from shapeshift._core.wire.encoder import Encoder
 
 
 class TokenReader:
@@ -140,7 +141,8 @@ class TokenReader:
         start = decoder.mark()
         try:
             return self._value(self._codec_for(type).read_from(decoder))
-        except SerializationError:
+        except SerializationError as error:
+            decoder.locate(error)
             decoder.rewind(start)
             raise
 

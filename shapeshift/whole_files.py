@@ -8,13 +8,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import IO, Any
 
-    from shapeshift.serializer import Serializer
+    from shapeshift.format import Format
 
 
 class WholeFiles:
     """Binary files that hold one value each."""
 
-    def __init__(self, serializer: Serializer) -> None:
+    def __init__(self, serializer: Format) -> None:
         self._serializer = serializer
 
     def dump(self, value: Any, file: IO[bytes], type: Any = Undeclared) -> None:

@@ -1,1 +1,1 @@
-"""The converters that run per value. The mapping layer assembles them into one tree for each type."""
+"""All that runs for each value. `shapeshift.mapping` assembles these into one tree for each type."""

@@ -1,6 +1,6 @@
-from shapeshift._core cimport codec
-from shapeshift._core.decoder cimport Decoder
-from shapeshift._core.encoder cimport Encoder
+from shapeshift._core.wire cimport codec, navigation
+from shapeshift._core.wire.decoder cimport Decoder
+from shapeshift._core.wire.encoder cimport Encoder
 
 
 cdef class InterpretedCodec(codec.Codec):
@@ -22,3 +22,11 @@ cdef class DeferredCodec(codec.Codec):
 
     cdef object read(self, Decoder decoder)
     cdef int write(self, Encoder encoder, value) except -1
+
+
+cdef class FragmentCodec(codec.Codec):
+    cdef codec.Codec inner
+    cdef tuple steps
+    cdef object default_value
+
+    cdef object read(self, Decoder decoder)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from shapeshift._core import codec, errors, failures, plans
+from shapeshift._core import errors, failures, user_code
+from shapeshift._core.wire import codec, navigation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from shapeshift._core import decoder as decoding
-    from shapeshift._core import encoder as encoding
+    from shapeshift._core.wire import decoder as decoding
+    from shapeshift._core.wire import encoder as encoding
 
 
 class InterpretedCodec(codec.Codec):
@@ -59,7 +60,7 @@ class SurrogateCodec(codec.Codec):
         surrogate = self.inner.read(decoder)
         decoder.resume_collection()
         if not self.built_in:
-            return plans.call(self.from_surrogate, f"the surrogate of {self.label}", surrogate)
+            return user_code.call(self.from_surrogate, f"the surrogate of {self.label}", surrogate)
         try:
             return self.from_surrogate(surrogate)
         except errors.SerializationError:
@@ -76,7 +77,7 @@ class SurrogateCodec(codec.Codec):
             raise failures.wrong_type(self.label, value)
         if self.built_in:
             return self.inner.write(encoder, self.to_surrogate(value))
-        return self.inner.write(encoder, plans.call(self.to_surrogate, f"the surrogate of {self.label}", value))
+        return self.inner.write(encoder, user_code.call(self.to_surrogate, f"the surrogate of {self.label}", value))
 
 
 class DeferredCodec(codec.Codec):
@@ -93,3 +94,24 @@ class DeferredCodec(codec.Codec):
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         encoder.check_stack()
         return self.target.write(encoder, value)
+
+
+class FragmentCodec(codec.Codec):
+    """Reads only the value at a path, or gives the default if there is one and the path is missing."""
+
+    def __init__(self, inner: codec.Codec, steps: tuple[str | int, ...], default: Any) -> None:
+        self.inner = inner
+        self.steps = steps
+        self.default_value = default
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        missing = navigation.follow(decoder, self.steps)
+        if missing is not None:
+            if self.default_value is codec.NO_DEFAULT:
+                raise missing
+            return self.default_value
+        try:
+            return self.inner.read(decoder)
+        except errors.SerializationError as error:
+            error.steps_outward += reversed(self.steps)
+            raise

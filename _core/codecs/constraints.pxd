@@ -1,9 +1,8 @@
 cimport cython
 
-from shapeshift._core cimport codec
-from shapeshift._core.decoder cimport Decoder
-from shapeshift._core.encoder cimport Encoder
-
+from shapeshift._core.wire cimport codec
+from shapeshift._core.wire.decoder cimport Decoder
+from shapeshift._core.wire.encoder cimport Encoder
 
 cdef bint _is_multiple(number, unit) except -1
 

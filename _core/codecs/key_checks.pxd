@@ -1,8 +1,8 @@
 cimport cython
 
-from shapeshift._core.codec cimport Codec
-from shapeshift._core.decoder cimport Decoder
-from shapeshift._core.encoder cimport Encoder
+from shapeshift._core.wire.codec cimport Codec
+from shapeshift._core.wire.decoder cimport Decoder
+from shapeshift._core.wire.encoder cimport Encoder
 
 
 cdef class KeyChecks:

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, hashing
+from shapeshift._core import errors
+from shapeshift._core.wire import hashing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from shapeshift._core import codec as coding
-    from shapeshift._core import decoder as decoding
-    from shapeshift._core import encoder as encoding
-
-_REHEARSING = "rehearsing keys"
+    from shapeshift._core.wire import codec as coding
+    from shapeshift._core.wire import decoder as decoding
+    from shapeshift._core.wire import encoder as encoding
 
 
 class KeyChecks:
@@ -34,7 +33,7 @@ class KeyChecks:
 
     def check(self, encoder: encoding.Encoder, keys: list[Any], converted: bool) -> int:
         """For keys that have been written. `converted` says that something among them will read back changed."""
-        if converted and self.may_merge and _REHEARSING not in (encoder.notes or ()):
+        if converted and self.may_merge and not encoder.rehearses_keys:
             keys = self._read_back(encoder, keys)
             if len(set(keys)) < len(keys):
                 raise errors.SerializationError("two keys or set elements would read back as one")
@@ -74,7 +73,7 @@ class KeyChecks:
     ) -> Any:
         writer.begin()
         writer.inherit(encoder)
-        writer.notes = {_REHEARSING: True}
+        writer.rehearses_keys = True
         writer.conversions = 0
         self.codec.write(writer, key)
         if writer.conversions:

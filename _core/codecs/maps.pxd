@@ -1,8 +1,9 @@
 cimport cython
 
-from shapeshift._core cimport codec, tokens
-from shapeshift._core.decoder cimport Decoder
-from shapeshift._core.encoder cimport Encoder
+from shapeshift._core cimport tokens
+from shapeshift._core.wire cimport codec
+from shapeshift._core.wire.decoder cimport Decoder
+from shapeshift._core.wire.encoder cimport Encoder
 
 
 cdef class MapCodec(codec.Codec):

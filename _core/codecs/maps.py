@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from shapeshift._core import codec, errors, failures, hashing, keys, plans, reserved, tokens
-from shapeshift._core.codecs.containers import plain_copy
+from shapeshift._core import errors, failures, tokens, user_code
+from shapeshift._core.codecs import keys
+from shapeshift._core.codecs.collections import plain_copy
+from shapeshift._core.wire import codec, reserved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from shapeshift._core import decoder as decoding
-    from shapeshift._core import encoder as encoding
     from shapeshift._core.codecs.key_checks import KeyChecks
+    from shapeshift._core.wire import decoder as decoding
+    from shapeshift._core.wire import encoder as encoding
 
 
 def _items(mapping: Any) -> list[tuple[Any, Any]]:
@@ -81,7 +83,7 @@ class MapCodec(codec.Codec):
                     key = self._read_key(step, parser)
                 busy = True
                 if self.freezes_keys:
-                    key = hashing.as_read_key(decoder, key)
+                    key = decoder.as_key(key)
                 census = decoder.count_hash(key, census)
                 entries[key] = self.element.read(decoder)
                 if len(entries) == index:
@@ -120,7 +122,7 @@ class MapCodec(codec.Codec):
             pairs = list(plain_copy(encoder, value, dict, self.label).items())
         elif self.accepts is not None and self.accepts(value):
             encoder.conversions += 1
-            pairs = plans.call(_items, f"iterating over {type(value).__name__}", value)
+            pairs = user_code.call(_items, f"iterating over {type(value).__name__}", value)
         else:
             raise failures.wrong_type(self.label, value)
         if self.check_factory is not None:

@@ -1,19 +1,22 @@
-"""None, bool, int, float, str and bytes."""
+"""None, bool, int, float, str and bytes, and their sized forms."""
 
 from __future__ import annotations
 
 import enum
 import operator
+import struct
 
-from shapeshift._core import codec, errors, failures, plans, tokens
+from shapeshift._core import errors, failures, tokens, user_code
+from shapeshift._core.wire import codec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from shapeshift._core import decoder as decoding
-    from shapeshift._core import encoder as encoding
+    from shapeshift._core.wire import decoder as decoding
+    from shapeshift._core.wire import encoder as encoding
 
+_SINGLE = struct.Struct("<f")
 _FIELDS = {
     "date": "year month day",
     "time": "hour minute second microsecond tzinfo fold",
@@ -47,7 +50,7 @@ def plain_instance(encoder: encoding.Encoder, value: Any, cls: Any) -> Any:
     else:
         plain = cls(int=value.int) if cls.__name__ == "UUID" else cls(value)
     # A datetime is a date too, and never equals one.
-    if not plans.call(operator.eq, f"comparing {type(value).__name__}", value, plain):
+    if not user_code.call(operator.eq, f"comparing {type(value).__name__}", value, plain):
         name = type(value).__name__
         raise errors.SerializationError(f"expected {cls.__name__}, found {name}, and no {cls.__name__} equals this one")
     return plain
@@ -114,3 +117,68 @@ class OptionalCodec(codec.Codec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         return encoder.write_null() if value is None else self.inner.write(encoder, value)
+
+
+class RangeCodec(codec.Codec):
+    """An int between two bounds."""
+
+    def __init__(self, label: str, minimum: int, maximum: int) -> None:
+        super().__init__(label)
+        self.minimum = minimum
+        self.maximum = maximum
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        return self._checked(decoder.read_plain(tokens.Kind.INT))
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        number = value if type(value) is int else plain_scalar(value)
+        if type(number) is not int:
+            raise failures.wrong_type(self.label, value)
+        return encoder.write_int(self._checked(number))
+
+    def _checked(self, number: Any) -> Any:
+        if not self.minimum <= number <= self.maximum:
+            raise errors.SerializationError(
+                f"expected {self.label}, from {self.minimum} to {self.maximum}, found a number outside that range"
+            )
+        return number
+
+
+def nearest_single(number: float) -> Any:
+    """The nearest float that single precision holds."""
+    try:
+        return _SINGLE.unpack(_SINGLE.pack(float(number)))[0]
+    except OverflowError:
+        raise failures.float_overflow("Float32") from None
+
+
+class Float32Codec(codec.Codec):
+    """A float in single precision."""
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        return nearest_single(decoder.read_plain(tokens.Kind.FLOAT))
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        number = value if type(value) is float else plain_scalar(value)
+        if type(number) is not float and type(number) is not int:
+            raise failures.wrong_type(self.label, value)
+        single = nearest_single(number)
+        if type(number) is int or single != number:
+            encoder.conversions += 1
+        return encoder.write_float32(single)
+
+
+class CharCodec(codec.Codec):
+    """A str of one character."""
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        text = decoder.read_plain(tokens.Kind.STR)
+        if len(text) != 1:
+            raise errors.SerializationError("expected one character, found a string of another length")
+        return text
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        text = value if type(value) is str else plain_scalar(value)
+        if type(text) is not str or len(text) != 1:
+            raise failures.wrong_type("one character", value)
+        return encoder.write_string(text)

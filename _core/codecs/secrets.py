@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, plans
+from shapeshift._core import errors, user_code
 from shapeshift._core.codecs.adapters import InterpretedCodec
 from shapeshift._core.tokens import Token
 
@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from shapeshift._core.codec import Codec
+    from shapeshift._core.wire.codec import Codec
 
 # Format version 1 wrote a secret as a map of its constructor's one argument.
 _STORED_NAMES = ("secret_value", "value")
@@ -49,7 +49,7 @@ class SecretCodec(InterpretedCodec):
         held = self.inner.read_from(decoder)
         if wrapped and not decoder.try_read_end_map():
             raise errors.SerializationError(f"expected {self.label}, found a map")
-        return plans.call(self.cls, f"{self.label}()", held)
+        return user_code.call(self.cls, f"{self.label}()", held)
 
     def _try_enter_stored_form(self, decoder: Any) -> bool:
         if decoder.next_token() != Token.START_MAP:

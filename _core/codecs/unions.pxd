@@ -1,14 +1,16 @@
 cimport cython
 
-from shapeshift._core cimport codec, lookahead, spare, tokens
-from shapeshift._core.codecs cimport families
-from shapeshift._core.decoder cimport Decoder
-from shapeshift._core.encoder cimport Encoder
+from shapeshift._core cimport tokens
+from shapeshift._core.codecs cimport subclasses
+from shapeshift._core.primitives cimport pool
+from shapeshift._core.wire cimport codec, navigation
+from shapeshift._core.wire.decoder cimport Decoder
+from shapeshift._core.wire.encoder cimport Encoder
 
 
-cdef class CasesCodec(families.TaggingCodec):
+cdef class CasesCodec(subclasses.TaggingCodec):
     cdef dict candidates
-    cdef spare.Spare spare_encoder
+    cdef pool.Pool encoder_pool
 
     @cython.final
     cdef tuple cases_for(self, value)
@@ -16,7 +18,7 @@ cdef class CasesCodec(families.TaggingCodec):
     @cython.final
     cdef tuple decision(self, Encoder encoder, value)
     @cython.final
-    @cython.locals(probe=Encoder, variant=families.Variant, reasons=dict)
+    @cython.locals(probe=Encoder, variant=subclasses.Variant, reasons=dict)
     cdef tuple rehearse(self, Encoder encoder, value, tuple order)
 
 
@@ -26,11 +28,11 @@ cdef class UnionCodec(CasesCodec):
     cdef dict rankings, decisive, bare_by_class
     cdef frozenset known_names, literal_names
     cdef bint probes, surveys
-    cdef spare.Spare spare_decoder
+    cdef pool.Pool decoder_pool
 
-    @cython.locals(variant=families.Variant, order=tuple)
+    @cython.locals(variant=subclasses.Variant, order=tuple)
     cdef object read(self, Decoder decoder)
-    @cython.locals(variant=families.Variant, bare=codec.Codec)
+    @cython.locals(variant=subclasses.Variant, bare=codec.Codec)
     cdef int write(self, Encoder encoder, value) except -1
 
     @cython.final
@@ -39,13 +41,13 @@ cdef class UnionCodec(CasesCodec):
     @cython.final
     cdef object _try_strictly_first(self, Decoder decoder, tuple order, survey)
     @cython.final
-    @cython.locals(variant=families.Variant, notes=dict, reasons=dict)
+    @cython.locals(variant=subclasses.Variant, outcomes=dict, reasons=dict)
     cdef object _try_in_turn(self, Decoder decoder, tuple order, survey)
     @cython.final
     cdef object _no_fit(self, Decoder decoder, dict reasons, survey)
     cdef tuple decide(self, Encoder encoder, value)
     @cython.final
-    @cython.locals(probe=Decoder, variant=families.Variant, order=tuple)
+    @cython.locals(probe=Decoder, variant=subclasses.Variant, order=tuple)
     cdef bint _reads_back(self, Encoder encoder, case, bytes data, value) except -1
 
 
@@ -53,9 +55,9 @@ cdef class TaggedUnionCodec(CasesCodec):
     cdef public object member
     cdef dict variants
 
-    @cython.locals(variant=families.Variant)
+    @cython.locals(variant=subclasses.Variant)
     cdef object read(self, Decoder decoder)
-    @cython.locals(variant=families.Variant, order=tuple)
+    @cython.locals(variant=subclasses.Variant, order=tuple)
     cdef int write(self, Encoder encoder, value) except -1
-    @cython.locals(variant=families.Variant)
-    cpdef families.Variant variant_named(self, tag)
+    @cython.locals(variant=subclasses.Variant)
+    cpdef subclasses.Variant variant_named(self, tag)

@@ -2,23 +2,34 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures, lookahead, reserved, spare, tokens
-from shapeshift._core.cases import rank
-from shapeshift._core.codecs import families
+from shapeshift._core import errors, failures, tokens
+from shapeshift._core.codecs import subclasses
+from shapeshift._core.codecs.cases import rank
+from shapeshift._core.primitives import pool
+from shapeshift._core.wire import navigation, reserved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
+    from typing import Any, Protocol
 
-    from shapeshift._core import codec
-    from shapeshift._core import decoder as decoding
-    from shapeshift._core import encoder as encoding
-    from shapeshift._core.cases import Case
+    from shapeshift._core.codecs.cases import Case
+    from shapeshift._core.wire import codec
+    from shapeshift._core.wire import decoder as decoding
+    from shapeshift._core.wire import encoder as encoding
+
+    class CaseFinder(subclasses.VariantFinder, Protocol):
+        """Works out which cases of one union might write a class."""
+
+        def candidates(self, cls: type) -> tuple[Case, ...]: ...
+        def variant_in(self, case: Case, cls: type) -> subclasses.Variant: ...
+        def tags_itself(self, case: Case, tag: object) -> bool: ...
+        def make_encoder(self) -> encoding.Encoder: ...
+        def make_decoder(self) -> decoding.Decoder: ...
+
 
 _MOST_RANKINGS = 256
 _LONGEST_REASON = 200
-_PROBING = "probing"
 
 
 class _Failure:
@@ -66,19 +77,21 @@ def _other_token(decoder: Any, token: Any, by_token: tuple[Any, ...]) -> Any:
     return token
 
 
-class CasesCodec(families.TaggingCodec):
-    """The choice of a case to write a value with. The registry ranks the cases that might write a class."""
+class CasesCodec(subclasses.TaggingCodec):
+    """The choice of a case to write a value with."""
 
-    def __init__(self, label: str, registry: Any) -> None:
-        super().__init__(label, registry)
+    finder: CaseFinder
+
+    def __init__(self, label: str, finder: CaseFinder) -> None:
+        super().__init__(label, finder)
         self.candidates: dict[type, tuple[Case, ...]] = {}
-        self.spare_encoder = spare.Spare()
+        self.encoder_pool = pool.Pool()
 
     def cases_for(self, value: Any) -> tuple[Case, ...]:
         """The cases that might write a value, the best first."""
         order = self.candidates.get(type(value))
         if order is None:
-            order = self.registry.remember(self.candidates, type(value), self.registry.candidates)
+            order = self.finder.remember(self.candidates, type(value), self.finder.candidates)
         if not order:
             raise failures.wrong_type(self.label, value)
         return order
@@ -89,30 +102,31 @@ class CasesCodec(families.TaggingCodec):
 
     def decision(self, encoder: encoding.Encoder, value: Any) -> tuple[Any, bool]:
         """`decide`, once for each value, however often the unions around it rehearse."""
-        if encoder.notes is None:
-            encoder.notes = {}
+        if encoder.decisions is None:
+            encoder.decisions = {}
         key = (self, id(value))
         # The note holds the value, to keep its id from being reused.
-        if key not in encoder.notes:
+        if key not in encoder.decisions:
             try:
-                encoder.notes[key] = (self.decide(encoder, value), value)
+                encoder.decisions[key] = (self.decide(encoder, value), value)
             except errors.SerializationError as error:
-                encoder.notes[key] = (type(error)(error.reason, error.path), value)
+                encoder.decisions[key] = (type(error)(error.reason, error.path), value)
                 raise
-        outcome = encoder.notes[key][0]
+        outcome = encoder.decisions[key][0]
         if isinstance(outcome, errors.SerializationError):
             raise type(outcome)(outcome.reason, outcome.path)
         return outcome[0], outcome[1]
 
     def rehearse(self, encoder: encoding.Encoder, value: Any, order: tuple[Case, ...]) -> tuple[Case, bytes]:
         """The first case that writes a value unchanged, or else the first that writes it at all, with its bytes."""
-        probe = self.spare_encoder.take() or self.registry.make_encoder()
+        probe = self.encoder_pool.take() or self.finder.make_encoder()
         chosen = None
         reasons = {}
         for case in order:
             probe.begin()
             probe.inherit(encoder)
-            probe.notes = encoder.notes
+            probe.decisions = encoder.decisions
+            probe.rehearses_keys = encoder.rehearses_keys
             probe.conversions = 0
             checkpoint = None if encoder.graph is None else encoder.graph.checkpoint()
             variant = case.variant
@@ -131,7 +145,7 @@ class CasesCodec(families.TaggingCodec):
                 probe.graph = None
                 if checkpoint is not None:
                     encoder.graph.roll_back(checkpoint)
-        self.spare_encoder.keep(probe)
+        self.encoder_pool.keep(probe)
         if chosen is None:
             raise errors.SerializationError(f"the value fits no case of {self.label} [{_list_reasons(reasons)}]")
         return chosen
@@ -144,12 +158,12 @@ class UnionCodec(CasesCodec):
     does not repeat the search, and nested unions cost no more than their depth times their size.
     """
 
-    def __init__(self, label: str, registry: Any, probes: bool) -> None:
-        super().__init__(label, registry)
+    def __init__(self, label: str, finder: CaseFinder, probes: bool) -> None:
+        super().__init__(label, finder)
         self.probes = probes
         self.bare_by_class: dict[type, codec.Codec] = {}
         self.rankings: dict[Any, tuple[Case, ...]] = {}
-        self.spare_decoder = spare.Spare()
+        self.decoder_pool = pool.Pool()
 
     def complete(
         self, cases: Sequence[Case], by_token: Sequence[tuple[Case, ...]], decisive: dict[str, Any], reads_tags: bool
@@ -208,14 +222,14 @@ class UnionCodec(CasesCodec):
                 name == reserved.TYPE or (first and (name == reserved.WRAPPED_TYPE or name == reserved.WRAPPED_VALUE))
             ):
                 decoder.rewind(start)
-                tag, wrapped = lookahead.find_tag(decoder, reserved.TYPE, True)
+                tag, wrapped = navigation.find_tag(decoder, reserved.TYPE, True)
                 return self.by_token[tokens.Token.START_MAP], tag, wrapped, None
             else:
                 others = True
             first = False
             token = decoder.next_token()
             if name not in self.literal_names or token == tokens.Token.START_MAP or token == tokens.Token.START_VECTOR:
-                lookahead.pass_over(decoder)
+                navigation.pass_over(decoder)
                 continue
             wire = decoder.read_any()
             literal = (type(wire), wire)
@@ -257,9 +271,9 @@ class UnionCodec(CasesCodec):
         return self._try_in_turn(decoder, order, survey)
 
     def _try_in_turn(self, decoder: decoding.Decoder, order: tuple[Case, ...], survey: Any) -> Any:
-        notes = lookahead.notes_of(decoder)
-        place = (self, decoder.strict, lookahead.place_of(decoder))
-        known = notes.get(place)
+        outcomes = decoder.findings().outcomes
+        place = (self, decoder.strict, decoder.place())
+        known = outcomes.get(place)
         if type(known) is _Failure:
             decoder.spellings_declined += known.declined_spelling
             raise errors.SerializationError(known.reason)
@@ -290,14 +304,14 @@ class UnionCodec(CasesCodec):
                 if checkpoint is not None:
                     decoder.graph.roll_back(checkpoint)
             else:
-                if _PROBING in notes:
+                if decoder.is_probing:
                     # Nobody keeps these values, so it is safe to give one to several attempts.
-                    notes[place] = (value, decoder.mark())
+                    outcomes[place] = (value, decoder.mark())
                 elif reasons:
-                    notes[place] = case
+                    outcomes[place] = case
                 return value
         failure = self._no_fit(decoder, reasons | self._objections(order, survey), survey)
-        notes[place] = _Failure(failure.reason, decoder.spellings_declined != declined)
+        outcomes[place] = _Failure(failure.reason, decoder.spellings_declined != declined)
         raise failure from (cause.__cause__ if reasons else None)
 
     def _objections(self, tried: tuple[Case, ...], survey: Any) -> dict[Case, str]:
@@ -322,35 +336,35 @@ class UnionCodec(CasesCodec):
         if bare is not None:
             return bare.write(encoder, value)
         case, tagged = self.decision(encoder, value)
-        variant: families.Variant = case.variant
+        variant: subclasses.Variant = case.variant
         if not tagged:
             return variant.content.write(encoder, value)
-        if isinstance(variant.content, families.FamilyCodec):
-            variant = self.registry.variant_in(case, type(value))
+        if isinstance(variant.content, subclasses.SubclassCodec):
+            variant = self.finder.variant_in(case, type(value))
         return variant.write(encoder, value)
 
     def decide(self, encoder: encoding.Encoder, value: Any) -> tuple[Any, bool]:
         order = self.cases_for(value)
         if len(order) == 1 and not order[0].ambiguous:
-            self.registry.remember(self.bare_by_class, type(value), _constant(order[0].variant.content))
+            self.finder.remember(self.bare_by_class, type(value), _constant(order[0].variant.content))
         if len(order) == 1 and not (order[0].ambiguous and self.probes):
             return order[0], order[0].ambiguous
         case, data = self.rehearse(encoder, value, order)
         return case, case.ambiguous and not (self.probes and self._reads_back(encoder, case, data, value))
 
     def _reads_back(self, encoder: encoding.Encoder, case: Case, data: bytes, value: Any) -> bool:
-        probe = self.spare_decoder.take() or self.registry.make_decoder()
+        probe = self.decoder_pool.take() or self.finder.make_decoder()
         try:
             probe.begin(data)
             probe.inherit(encoder)
-            probe.notes = {_PROBING: True}
+            probe.is_probing = True
             probe.strict = True
             token = probe.next_token()
             order = self.by_token[token]
             if token == tokens.Token.START_MAP and self.surveys:
                 order, tag, wrapped, _ = self._survey(probe)
                 if tag is not None:
-                    return not wrapped and self.registry.tags_itself(case, tag)
+                    return not wrapped and self.finder.tags_itself(case, tag)
             start = probe.mark()
             for earlier in order:
                 if earlier is case:
@@ -363,21 +377,21 @@ class UnionCodec(CasesCodec):
             return False
         finally:
             probe.end()
-            self.spare_decoder.keep(probe)
+            self.decoder_pool.keep(probe)
 
 
 class TaggedUnionCodec(CasesCodec):
     """A union whose every value has its tag: in a member, or if `member` is None, as [tag, value]."""
 
-    def __init__(self, label: str, registry: Any, member: str | None) -> None:
-        super().__init__(label, registry)
+    def __init__(self, label: str, finder: CaseFinder, member: str | None) -> None:
+        super().__init__(label, finder)
         self.member = member
 
-    def complete(self, variants: Sequence[families.Variant]) -> None:
+    def complete(self, variants: Sequence[subclasses.Variant]) -> None:
         """Gives the codec its cases."""
         self.variants = {(type(variant.tag), variant.tag): variant for variant in variants}
 
-    def variant_named(self, tag: Any) -> families.Variant:
+    def variant_named(self, tag: Any) -> subclasses.Variant:
         variant = self.variants.get((type(tag), tag)) if type(tag) is str or type(tag) is int else None
         if variant is None:
             choices = ", ".join([repr(choice) for _, choice in self.variants])
@@ -391,7 +405,7 @@ class TaggedUnionCodec(CasesCodec):
         if self.member is not None:
             if decoder.next_token() != tokens.Token.START_MAP:
                 raise decoder.mismatch(self.label)
-            variant = self.variant_named(lookahead.find_tag(decoder, self.member, False)[0])
+            variant = self.variant_named(navigation.find_tag(decoder, self.member, False)[0])
             assert variant.as_map is not None
             return variant.as_map.read_tagged(decoder, self.member)
         if not decoder.try_read_start_vector():

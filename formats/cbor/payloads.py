@@ -35,7 +35,7 @@ def interpret(tag: int, content: Any) -> Any:
 
 
 def _moment(seconds: float) -> datetime:
-    moment = None
+    moment: datetime | None = None
     if abs(seconds) < 2**40:
         whole = math.floor(seconds)
         moment = _datetime_at(whole * 10**6 + round((seconds - whole) * 10**6))

@@ -4,7 +4,6 @@ from libc.stdint cimport int64_t, uint64_t
 from shapeshift cimport authoring
 from shapeshift.cbor cimport floats, markers
 
-
 cdef bint is_malformed(int head) noexcept
 
 

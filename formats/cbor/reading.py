@@ -306,7 +306,7 @@ class CborDecoder(authoring.FusedDecoder):
     def _malformed(self) -> Exception:
         head = self.peek()
         if head == markers.END:
-            return self.error("unexpected end of input", self.position)
+            return self.cut_short("", self.position)
         if head == markers.BREAK:
             return self.error("expected a value, found a break", self.position)
         return self.error(f"the byte 0x{head:02X} starts no CBOR value", self.position)

@@ -5,13 +5,15 @@ from json import JSONDecodeError
 from json import detect_encoding as detect_encoding
 from json import scanner as scanner
 
-from shapeshift.json.decoder import JSONDecoder
-from shapeshift.json.encoder import JSONEncoder
-from shapeshift.json.functions import dump, dumps, load, loads
+from shapeshift.json.dropin import decoder as decoder
+from shapeshift.json.dropin import encoder as encoder
+from shapeshift.json.dropin.decoder import JSONDecoder
+from shapeshift.json.dropin.encoder import JSONEncoder
+from shapeshift.json.dropin.functions import dump, dumps, load, loads
 from shapeshift.json.serializer import JsonSerializer
 
-# As with os.path, this lets another module be imported under a name in this package.
-sys.modules[f"{__name__}.scanner"] = scanner
+# As with os.path, this lets other modules be imported under the names that the json package has.
+sys.modules.update({f"{__name__}.decoder": decoder, f"{__name__}.encoder": encoder, f"{__name__}.scanner": scanner})
 
 _DEFAULT = JsonSerializer()
 serialize = _DEFAULT.serialize

@@ -42,7 +42,7 @@ class JsonLexer(authoring.FusedDecoder):
     def unexpected(self, expected: str) -> Exception:
         """The error for the byte at the position."""
         if self.peek() == markers.END:
-            return self.error(f"unexpected end of input: expected {expected}", self.position)
+            return self.cut_short(f"expected {expected}", self.position)
         ahead = self.slice(self.position, self.position + 4)
         character = ahead.decode("utf-8", "surrogateescape")[0]
         if "\udc80" <= character <= "\udcff":
@@ -70,7 +70,7 @@ class JsonLexer(authoring.FusedDecoder):
             start = self.position
             if not self.try_take(b"//", 2) and not self.try_take(b"/*", 2):
                 if self.allow_comments and self.peek_ahead(1) == markers.END:
-                    raise self.error("unexpected end of input: a comment is not closed", self.size)
+                    raise self.cut_short("a comment is not closed", self.size)
                 break
             if not self.allow_comments:
                 raise self.error("JSON has no comments; pass allow_comments=True to read them", start)
@@ -79,7 +79,7 @@ class JsonLexer(authoring.FusedDecoder):
                 continue
             while not self.try_take(b"*/", 2):
                 if self.peek() == markers.END:
-                    raise self.error("unexpected end of input: a comment is not closed", self.position)
+                    raise self.cut_short("a comment is not closed", self.position)
                 if self.peek() == markers.STAR:
                     self.advance()
                 self._step_over_comment_text(markers.STAR)
@@ -115,7 +115,7 @@ class JsonLexer(authoring.FusedDecoder):
         start = self.position
         byte = self.peek()
         if byte == markers.END:
-            raise self.error("unexpected end of input: a string is not closed", start)
+            raise self.cut_short("a string is not closed", start)
         if byte != markers.BACKSLASH:
             raise self.error(f"the control character U+{byte:04X} must be escaped in a string", start)
         self.advance()

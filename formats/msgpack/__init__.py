@@ -1,6 +1,10 @@
 """MessagePack. `serialize` and `deserialize` use the default settings. The rest stands in for the msgpack package."""
 
-from shapeshift.msgpack.exceptions import (
+import sys
+
+from shapeshift.msgpack.dropin import exceptions as exceptions
+from shapeshift.msgpack.dropin import fallback as fallback
+from shapeshift.msgpack.dropin.exceptions import (
     BufferFull,
     ExtraData,
     FormatError,
@@ -12,10 +16,13 @@ from shapeshift.msgpack.exceptions import (
     UnpackException,
     UnpackValueError,
 )
+from shapeshift.msgpack.dropin.packing import Packer, pack, packb
+from shapeshift.msgpack.dropin.unpacking import Unpacker, unpack, unpackb
 from shapeshift.msgpack.ext import ExtType, Timestamp
-from shapeshift.msgpack.packing import Packer, pack, packb
 from shapeshift.msgpack.serializer import MsgPackSerializer
-from shapeshift.msgpack.unpacking import Unpacker, unpack, unpackb
+
+# As with os.path, this lets other modules be imported under the names that the msgpack package has.
+sys.modules.update({f"{__name__}.exceptions": exceptions, f"{__name__}.fallback": fallback})
 
 _DEFAULT = MsgPackSerializer()
 serialize = _DEFAULT.serialize

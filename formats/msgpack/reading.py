@@ -173,7 +173,7 @@ class MsgPackDecoder(authoring.FusedDecoder):
         else:
             return markers.Code.NONE
         if code == markers.END:
-            raise self.error("unexpected end of input", self.size)
+            raise self.cut_short("", self.size)
         return code - 0x100 if code > 0x7F else code
 
     def try_read_extension(self) -> authoring.Extension | None:
@@ -469,6 +469,6 @@ class MsgPackDecoder(authoring.FusedDecoder):
 
     def _arrive_at(self, at: int) -> int:
         if at > self.size:
-            raise self.error("unexpected end of input", self.size)
+            raise self.cut_short("", self.size)
         self.step_over(at - self.position)
         return 0

@@ -8,11 +8,11 @@ from functools import partial
 from shapeshift import authoring
 from shapeshift.taml import outline
 from shapeshift.taml.reading import TamlDecoder
-from shapeshift.taml.writing import TamlEncoder
+from shapeshift.taml.writing import TamlEncoder, entries
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from typing import Any
 
     from shapeshift.taml.writing import Entry
@@ -28,30 +28,15 @@ _KINDS = {
 
 
 class _Witness(TamlDecoder):
-    """Notes what each line was last read as."""
+    """Notes what each line was last read as, by its number. The root has none."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, root: outline.Line) -> None:
+        super().__init__(lambda _: root)
         self.read_as: dict[int, authoring.Token] = {}
 
-    def consume(self, token: authoring.Token) -> None:
-        self.read_as[self.due] = token
-        super().consume(token)
-
-
-class _Informed(TamlDecoder):
-    """Is told what each line was written as, and so reads as a format with no doubt would."""
-
-    def __init__(self, entries: list[Entry]) -> None:
-        super().__init__()
-        self.entries = entries
-
-    def next_token(self) -> authoring.Token:
-        token = super().next_token()
-        return self.entries[self.due].token if token in _KINDS else token
-
-    def may_read_as(self, token: authoring.Token) -> bool:
-        return False
+    def consume(self, token: authoring.Token) -> int:
+        self.read_as[self.node.line if self.node.key else 0] = token
+        return super().consume(token)
 
 
 class CheckedRoot(authoring.InterpretedCodec):
@@ -73,22 +58,22 @@ class CheckedRoot(authoring.InterpretedCodec):
         self.inner.write_to(encoder, value)
 
     def _check(self, written: Any, encoder: TamlEncoder, data: bytes) -> None:
-        witness = _Witness()
-        _begin(witness, encoder, data)
-        lines, entries = witness.lines, encoder.entries
-        doubtful = [entry for entry, line in zip(entries, lines, strict=True) if entry.token != line.token]
+        root = outline.parse(data)
+        pairs = list(zip(entries(encoder.children[0]), _lines(root), strict=True))
+        doubtful = [entry for entry, line in pairs if entry.token != line.token]
         if not doubtful:
             return
+        witness = _begin(_Witness(root), encoder, data)
         reader = self._reader(type(written))
         failure = value = None
         try:
             value = reader.read_from(witness)
         except (authoring.SerializationError, TypeError) as error:
             failure = error
-        for index, entry in enumerate(entries):
-            found = witness.read_as.get(index, entry.token)
+        for entry, line in pairs:
+            found = witness.read_as.get(line.line if line.key else 0, entry.token)
             if found != entry.token:
-                reason = f"{_describe(entry, lines, index)} would read back as {_KINDS[found]}"
+                reason = f"{_describe(entry, line)} would read back as {_KINDS[found]}"
                 advice = "TAML needs a declared type that allows only one of the two"
                 raise authoring.SerializationError(f"{reason}; {advice}", entry.path())
         if isinstance(failure, authoring.SerializationError):
@@ -99,8 +84,7 @@ class CheckedRoot(authoring.InterpretedCodec):
         if not _has_union(reader.contract) or _have_same_classes(value, written):
             return
         # Classes may also differ because the declaration says so, as for a subclass of dict. That needs no doubt.
-        informed = _Informed(entries)
-        _begin(informed, encoder, data)
+        informed = _begin(authoring.TreeDecoder(lambda _: encoder.children[0]), encoder, data)
         if not _have_same_classes(value, reader.read_from(informed)):
             reason = "this, or a later value that TAML cannot show the kind of, would read back as another case"
             advice = "mark the union as Tagged, or give its converter a contract"
@@ -116,10 +100,18 @@ class CheckedRoot(authoring.InterpretedCodec):
             return self.inner
 
 
-def _begin(decoder: TamlDecoder, encoder: TamlEncoder, data: bytes) -> None:
+def _begin(decoder: Any, encoder: TamlEncoder, data: bytes) -> Any:
     decoder.apply_limits(encoder)
     decoder.context = encoder.context
     decoder.begin(data)
+    return decoder
+
+
+def _lines(root: outline.Line) -> Iterator[outline.Line]:
+    waiting = [root]
+    while waiting:
+        yield (line := waiting.pop())
+        waiting += reversed(line.children)
 
 
 def _has_union(contract: Any) -> bool:
@@ -160,12 +152,12 @@ def _parts(value: Any) -> list[Any]:
     return sorted(parts, key=lambda part: id(type(part))) if isinstance(value, (set, frozenset)) else parts
 
 
-def _describe(entry: Entry, lines: list[outline.Line], index: int) -> str:
+def _describe(entry: Entry, line: outline.Line) -> str:
     if entry.token == Token.STRING:
         return "this string"
     kind = _KINDS[entry.token].removeprefix("a ")
-    if outline.is_lone(lines, index):
+    if line.is_lone():
         return f"an empty {kind}"
-    if lines[index].token == Token.START_MAP:
+    if line.token == Token.START_MAP:
         return "a list of one map or list"
     return f"a {kind} that holds only empty maps or lists"

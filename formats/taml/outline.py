@@ -1,4 +1,4 @@
-"""TAML's grammar: from text to the lines that matter, each knowing which of the others are its children."""
+"""TAML's grammar: from text to a tree of the lines that matter."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from shapeshift.taml import words
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Any
 
 Token = authoring.Token
 _NEVER = {
@@ -16,70 +17,93 @@ _NEVER = {
 }
 
 
-class Line:
-    """One value, with its key. Its descendants are the lines after it, up to the index `end`.
+class Line(authoring.Node):
+    """One value, with its key. `text` is None for a bare line, which is a container or an element of a list."""
 
-    `value` is None for a bare line. `token` is what the value is where no type says.
-    """
-
-    __slots__ = ("end", "height", "is_raw", "key", "number", "offset", "repeats", "token", "value")
-
-    def __init__(self, number: int, offset: int, key: str, value: str | None) -> None:
-        self.number = number
-        self.offset = offset
+    def __init__(self, number: int, start: int, level: int, key: str, text: str | None) -> None:
+        self.line, self.column, self.start, self.stop = number, 0, start, start
+        self.level = level
         self.key = key
-        self.value = value
+        self.text = text
         self.is_raw = False
-        self.token = Token.START_MAP if value is None else words.token_of(value)
-        self.end = 0
-        # How many containers deep it goes, itself included.
-        self.height = 0
+        self.token = Token.START_MAP if text is None else words.token_of(text)
+        self.children: list[Line] = []
         # The number of an earlier sibling with the same key, or 0.
         self.repeats = 0
 
-    def text(self) -> str:
+    def is_lone(self) -> bool:
+        """Whether it has neither a value nor children."""
+        return self.text is None and not self.children
+
+    def scalar(self) -> str:
         """A scalar as a string."""
-        text = self.key if self.value is None else self.value
+        text = self.key if self.text is None else self.text
         return "" if text == words.EMPTY and not self.is_raw else text
 
+    def read_as(self, token: authoring.Token) -> Any:
+        if token == Token.PROPERTY_NAME:
+            self.check_lone_key()
+            if self.repeats:
+                raise authoring.SerializationError(f"duplicate key, first on line {self.repeats}", [self.key])
+            return self.key
+        if token != self.token and not self._may_also_be(token):
+            return NotImplemented
+        if token == Token.START_MAP:
+            # What looked like a list of scalars may be opened as a map, and then its lines are keys.
+            return {child: child._as_empty_map() if child.is_lone() else child for child in self.children}
+        if token == Token.START_VECTOR:
+            return self.children
+        if token == Token.NUMBER:
+            return self.scalar() if self.token == token else words.as_number(self.scalar())
+        return self.scalar() if token == Token.STRING else words.BOOLEANS.get(self.scalar().lower())
 
-def children(lines: list[Line], parent: int) -> Iterator[int]:
-    """The indexes of a line's children."""
-    index = parent + 1
-    while index < lines[parent].end:
-        yield index
-        index = lines[index].end
+    def _may_also_be(self, token: authoring.Token) -> bool:
+        if token == Token.STRING:
+            return self.token in (Token.BOOLEAN, Token.NUMBER)
+        if token == Token.NUMBER:
+            return self.token == Token.STRING and not self.is_raw and words.as_number(self.scalar()) is not None
+        if token not in (Token.START_MAP, Token.START_VECTOR):
+            return False
+        if self.token == Token.STRING:
+            # In a list of empty containers, only the label is left. Any other text is data, and is not dropped.
+            return self.text is None and self.key == words.LABEL
+        if self.token == Token.START_MAP:
+            return len(self.children) < 2 and all(child.text is None for child in self.children)
+        return self.token == Token.START_VECTOR
+
+    def _as_empty_map(self) -> Line:
+        return self if self.token == Token.START_MAP else Line(self.line, self.start, self.level, self.key, None)
+
+    def check_lone_key(self) -> None:
+        """In a map, a key with a space and nothing after it is far likelier a slip than an empty map."""
+        if self.is_lone() and " " in self.key:
+            # No part of the line is quoted, since any of it may be a value.
+            reason = "the line has a space where a tab belongs, between the key and its value"
+            raise _error(reason, self.line, self.start - self.level, "\t" * self.level + self.key.partition(" ")[0])
 
 
-def is_lone(lines: list[Line], index: int) -> bool:
-    """Whether a line has neither a value nor children."""
-    return lines[index].value is None and lines[index].end == index + 1
+def _error(reason: str, number: int, line_start: int, before: str) -> authoring.DecoderError:
+    return authoring.DecoderError(reason, line_start + len(before.encode()), number, len(before) + 1)
 
 
-def check_lone_key(decoder: authoring.Decoder, line: Line) -> None:
-    """In a map, a key with a space and nothing after it is far likelier a slip than an empty map."""
-    if " " in line.key:
-        offset = line.offset + len(line.key.partition(" ")[0].encode())
-        # No part of the line is quoted, since any of it may be a value.
-        raise decoder.error("the line has a space where a tab belongs, between the key and its value", offset)
-
-
-def parse(decoder: authoring.Decoder) -> list[Line]:
-    """The lines of a decoder's input, after one that stands for the root."""
-    return _Parser(decoder).parse()
+def parse(data: bytes) -> Line:
+    """The line that stands for the root."""
+    return _Parser(data).parse()
 
 
 class _Parser:
-    def __init__(self, decoder: authoring.Decoder) -> None:
-        self.decoder = decoder
-        self.lines = [Line(1, 0, "", None)]
+    def __init__(self, data: bytes) -> None:
+        self.data = data
         # The lines that could still gain children: the root, and then one for each level of indentation.
-        self.open = [0]
+        self.open = [Line(1, 0, 0, "", None)]
+        # The number and the offset of the row that is being read.
+        self.number = self.offset = 0
 
-    def parse(self) -> list[Line]:
+    def parse(self) -> Line:
+        root = self.open[0]
         raw: list[str] | None = None
         indent = ""
-        for number, offset, text in self._split():
+        for text in self._rows():
             if raw is not None:
                 if text.startswith(indent) or not text.strip(words.BLANKS):
                     raw.append(text[len(indent) :] if text.startswith(indent) else "")
@@ -88,54 +112,55 @@ class _Parser:
                 raw = None
             content = text.lstrip()
             if content and not content.startswith(words.COMMENT):
-                self._add(number, offset, text.rstrip(words.BLANKS))
-                if self.lines[-1].value == words.RAW:
+                self._add(text.rstrip(words.BLANKS))
+                if self.open[-1].text == words.RAW:
                     raw, indent = [], "\t" * (len(self.open) - 1)
         if raw is not None:
             self._end_raw(raw)
-        self._close_down_to(0)
-        return self.lines
+        self._close_down_to(0, len(self.data))
+        return root
 
-    def _split(self) -> Iterator[tuple[int, int, str]]:
-        """Each line's number, offset in bytes, and text."""
-        data = self.decoder.slice(0, self.decoder.size)
-        body = data.removeprefix(words.BYTE_ORDER_MARK.encode())
-        offset = len(data) - len(body)
-        for number, row in enumerate(body.split(b"\n"), 1):
-            text = self._decode(row.removesuffix(b"\r"), offset)
+    def _fault(self, reason: str, before: str) -> authoring.DecoderError:
+        return _error(reason, self.number, self.offset, before)
+
+    def _rows(self) -> Iterator[str]:
+        body = self.data.removeprefix(words.BYTE_ORDER_MARK.encode())
+        self.offset = len(self.data) - len(body)
+        for row in body.split(b"\n"):
+            self.number += 1
+            text = self._decode(row.removesuffix(b"\r"))
             for character, reason in _NEVER.items():
                 if character in text:
-                    raise self.decoder.error(reason, offset + row.index(ord(character)))
-            yield number, offset, text
-            offset += len(row) + 1
+                    raise self._fault(reason, text.partition(character)[0])
+            yield text
+            self.offset += len(row) + 1
 
-    def _decode(self, row: bytes, offset: int) -> str:
+    def _decode(self, row: bytes) -> str:
         try:
             return row.decode()
         except UnicodeDecodeError as error:
-            failure = self.decoder.error(f"invalid UTF-8: {error.reason}; save the file as UTF-8", offset + error.start)
+            failure = self._fault(f"invalid UTF-8: {error.reason}; save the file as UTF-8", row[: error.start].decode())
         # Raised out here, so that it does not hold the codec's own error, which has the whole line.
         raise failure
 
-    def _add(self, number: int, offset: int, text: str) -> None:
+    def _add(self, text: str) -> None:
         content = text.lstrip("\t")
         level = len(text) - len(content)
-        offset += level
-        self._check_indentation(content[0], level, offset)
+        self._check_indentation(content[0], level)
         key, separator, value = content.partition("\t")
         value = value.lstrip(words.BLANKS)
         if "\t" in value:
             after = value[value.index("\t") :]
             is_comment = after.lstrip(words.BLANKS).startswith(words.COMMENT)
             advice = "a comment needs a line of its own" if is_comment else "only raw text, after ..., can hold one"
-            where = offset + len(content[: -len(after)].encode())
-            raise self.decoder.error(f"the value of {authoring.quote(key)} has a tab in it; {advice}", where)
-        self._close_down_to(level + 1)
-        self.open.append(len(self.lines))
-        self.lines.append(Line(number, offset, key.rstrip(" "), value if separator else None))
+            raise self._fault(f"the value of {authoring.quote(key)} has a tab in it; {advice}", text[: -len(after)])
+        self._close_down_to(level + 1, self.offset)
+        line = Line(self.number, self.offset + level, level, key.rstrip(" "), value if separator else None)
+        self.open[-1].children.append(line)
+        self.open.append(line)
 
-    def _check_indentation(self, first: str, level: int, offset: int) -> None:
-        above = self.lines[-1]
+    def _check_indentation(self, first: str, level: int) -> None:
+        above = self.open[-1]
         deepest = len(self.open) - 1
         if first.isspace():
             found = "spaces" if first == " " else f"the blank character U+{ord(first):04X}"
@@ -144,54 +169,47 @@ class _Parser:
             reason = "the line is indented, but there is no key above it"
         elif level >= deepest and above.is_raw:
             reason = f"the raw text of {authoring.quote(above.key)} has ended, at a comment that is indented less"
-        elif level >= deepest and above.value is not None:
+        elif level >= deepest and above.text is not None:
             reason = f"the line is indented under {authoring.quote(above.key)}, which has a value and so no children"
         elif level > deepest:
             reason = f"the indentation skips a level: {level} tabs, where at most {deepest} can be"
         else:
             return
-        raise self.decoder.error(reason, offset)
+        raise self._fault(reason, "\t" * level)
 
     def _end_raw(self, raw: list[str]) -> None:
         # Blank lines at the end only set the next key apart, and editors add and remove them.
         while raw and not raw[-1].strip(words.BLANKS):
             raw.pop()
-        self.lines[-1].value = "\n".join(raw)
-        self.lines[-1].is_raw = True
+        self.open[-1].text = "\n".join(raw)
+        self.open[-1].is_raw = True
 
-    def _close_down_to(self, count: int) -> None:
+    def _close_down_to(self, count: int, offset: int) -> None:
         while len(self.open) > count:
-            index = self.open.pop()
-            self.lines[index].end = len(self.lines)
-            if self.lines[index].value is None:
-                self._settle(index)
+            line = self.open.pop()
+            line.stop = offset
+            if line.children:
+                _settle(line)
 
-    def _settle(self, parent: int) -> None:
-        """Decides between a map and a list, now that all of a bare line's children are known."""
-        lines = self.lines
-        family = list(children(lines, parent))
-        lone = [lines[index] for index in family if is_lone(lines, index)]
-        first: dict[str, int] = {}
-        for line in (lines[index] for index in family):
-            line.repeats = first.get(line.key, 0)
-            first.setdefault(line.key, line.number)
-        if family and len(lone) == len(family):
-            lines[parent].token = Token.START_VECTOR
-            for line in lone:
-                line.token, line.height = words.token_of(line.key), 0
-        elif self._are_labelled(family, lone):
-            lines[parent].token = Token.START_VECTOR
-        else:
-            for line in lone:
-                check_lone_key(self.decoder, line)
-        lines[parent].height = 1 + max((lines[index].height for index in family), default=0)
 
-    def _are_labelled(self, family: list[int], lone: list[Line]) -> bool:
-        """Whether the keys are only labels. Dropping them must lose nothing else, so a lone line has to be one too."""
-        lines = self.lines
-        labels = {lines[index].key for index in family if not is_lone(lines, index)}
-        return (
-            any(lines[index].repeats for index in family)
-            and all(lines[index].value is None for index in family)
-            and all(line.key in labels for line in lone)
-        )
+def _settle(parent: Line) -> None:
+    """Decides between a map and a list, now that all of a bare line's children are known."""
+    first: dict[str, int] = {}
+    for line in parent.children:
+        line.repeats = first.get(line.key, 0)
+        first.setdefault(line.key, line.line)
+    if all(line.is_lone() for line in parent.children):
+        parent.token = Token.START_VECTOR
+        for line in parent.children:
+            line.token = words.token_of(line.key)
+    elif _are_labelled(parent.children):
+        parent.token = Token.START_VECTOR
+    else:
+        for line in parent.children:
+            line.check_lone_key()
+
+
+def _are_labelled(lines: list[Line]) -> bool:
+    """Whether the keys are only labels. Dropping them must lose nothing else, so a lone line has to be one too."""
+    labels = {line.key for line in lines if line.children}
+    return any(line.repeats for line in lines) and all(line.text is None and line.key in labels for line in lines)

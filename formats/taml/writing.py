@@ -1,4 +1,4 @@
-"""Tokens as TAML. There is no quoting, so text that would read as something else is raw text, or is refused."""
+"""A tree as TAML. There is no quoting, so text that would read as something else is raw text, or is refused."""
 
 from __future__ import annotations
 
@@ -9,22 +9,31 @@ from shapeshift.taml import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from typing import Any
 
 Token = authoring.Token
 _CONTAINERS = (Token.START_MAP, Token.START_VECTOR)
+_TOKENS = {
+    dict: Token.START_MAP,
+    list: Token.START_VECTOR,
+    str: Token.STRING,
+    bool: Token.BOOLEAN,
+    type(None): Token.NULL,
+}
 
 
 class Entry:
-    """One value that has been written. It becomes one line of the outline."""
+    """One value of the tree. It becomes one line of the outline."""
 
-    __slots__ = ("parent", "step", "token")
+    __slots__ = ("level", "parent", "step", "token", "value")
 
-    def __init__(self, parent: Entry | None, step: str | int, token: authoring.Token) -> None:
+    def __init__(self, parent: Entry | None, step: str | int, value: Any) -> None:
         self.parent = parent
+        self.level: int = -1 if parent is None else parent.level + 1
         self.step = step
-        self.token = token
+        self.value = value
+        self.token = _TOKENS.get(type(value), Token.NUMBER)
 
     def path(self) -> list[str | int]:
         """The steps from the root."""
@@ -33,6 +42,16 @@ class Entry:
             steps.append(entry.step)
             entry = entry.parent
         return steps[::-1]
+
+
+def entries(tree: Any) -> Iterator[Entry]:
+    """Each value of a tree, before those within it."""
+    waiting = [Entry(None, "", tree)]
+    while waiting:
+        yield (entry := waiting.pop())
+        if entry.token in _CONTAINERS:
+            children = entry.value.items() if entry.token == Token.START_MAP else enumerate(entry.value)
+            waiting += reversed([Entry(entry, step, child) for step, child in children])
 
 
 def _fault_in_any_text(text: str) -> str | None:
@@ -58,162 +77,87 @@ def _refuse(what: str, fault: str | None, key: str | None = None) -> None:
         raise authoring.SerializationError(f"TAML cannot have {subject} as {what}: {fault}")
 
 
-class TamlEncoder(authoring.Encoder):
+def render(tree: Any) -> bytes:
+    """The text of a map or a list."""
+    if type(tree) not in (dict, list):
+        raise authoring.SerializationError("a TAML document is a map or a list, and cannot be one scalar")
+    rows = []
+    for entry in entries(tree):
+        try:
+            rows += ["\t" * entry.level + row + "\n" if row else "\n" for row in _rows(entry)]
+        except authoring.SerializationError as error:
+            error.steps_outward += reversed(entry.path())
+            raise
+    return "".join(rows).encode()
+
+
+def _rows(entry: Entry) -> list[str]:
+    if entry.parent is None:
+        return []
+    key, value, is_container = entry.step, entry.value, entry.token in _CONTAINERS
+    if not isinstance(key, str):
+        if is_container != (type(entry.parent.value[0]) in (dict, list)):
+            raise authoring.SerializationError("a TAML list cannot mix maps or lists with scalars or null")
+        if type(value) is str and value:
+            # One that looks like a number or a boolean is for the declared type to settle.
+            fault = "it means something else there" if value in (words.NULL, words.EMPTY) else _fault_in_line(value)
+            _refuse("an element of a list", fault)
+        return [words.LABEL if is_container else _spell(value)]
+    _refuse("a key", _fault_in_line(key), key)
+    if is_container and not value and " " in key:
+        _refuse("the key of an empty map or list", "its space would be taken for a mistyped tab", key)
+    if is_container:
+        return [key]
+    if type(value) is not str or _is_plain(value):
+        return [f"{key}\t{_spell(value)}"]
+    rows = value.split("\n")
+    if not rows[-1].strip(words.BLANKS):
+        _refuse("a string", "it ends with a line break or a blank line, which reading would drop")
+    return [f"{key}\t{words.RAW}", *(row and f"\t{row}" for row in rows)]
+
+
+def _is_plain(text: str) -> bool:
+    """Whether a member's string can stand on its key's line."""
+    _refuse("a string", _fault_in_any_text(text))
+    # Other readers take more spellings for a number than we do with no declared type.
+    is_string = words.token_of(text) == Token.STRING and words.as_number(text) is None
+    is_one_line = text == text.strip(" ") and "\t" not in text and "\n" not in text
+    return is_string and is_one_line and text not in (words.EMPTY, words.RAW)
+
+
+def _spell(value: Any) -> str:
+    if value is None or type(value) is bool:
+        return words.NULL if value is None else "true" if value else "false"
+    if type(value) is float and not math.isfinite(value):
+        raise authoring.SerializationError("TAML has no number for infinity or NaN")
+    if type(value) is authoring.Number:
+        return str(value.digits)
+    return authoring.integer_digits(value).decode() if type(value) is int else str(value) or words.EMPTY
+
+
+class TamlEncoder(authoring.TreeEncoder):
     """Writes TAML. `check`, if it is set, is given the finished document and raises if that would not read back."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.entries: list[Entry] = []
+        super().__init__(render)
         self.check: Callable[[TamlEncoder, bytes], None] | None = None
-        self.is_probe = False
-        self._open: Entry | None = None
-        self._indent = -1
-        self._name = ""
-
-    def begin(self) -> int:
-        self._forget()
-        return super().begin()
-
-    def end(self) -> int:
-        self._forget()
-        return super().end()
-
-    def _forget(self) -> None:
-        self.entries = []
-        self.check = self._open = None
-        self.is_probe = False
-        self._indent = -1
-
-    def inherit(self, outer: Any) -> None:
-        """A union is trying one value out. It may be a scalar, so it is written as the one member of a document."""
-        super().inherit(outer)
-        self.is_probe = True
-        self._open = Entry(None, 0, Token.START_MAP)
-        self._indent, self._name = 0, "value"
 
     def finish(self) -> bytes:
-        data = super().finish()
-        if self.check is not None:
-            self.check(self, data)
+        data: bytes = super().finish()
+        check, self.check = self.check, None
+        if check is not None:
+            check(self, data)
         return data
 
-    def mark(self) -> Any:
-        return (*super().mark(), len(self.entries), self._open, self._indent, self._name)
-
-    def rewind(self, mark: Any) -> int:
-        count, self._open, self._indent, self._name = mark[2:]
-        del self.entries[count:]
-        return super().rewind(mark)
-
-    def write_null(self) -> int:
-        return self._scalar(Token.NULL, words.NULL)
-
-    def write_bool(self, value: bool) -> int:
-        return self._scalar(Token.BOOLEAN, "true" if value else "false")
-
-    def write_int(self, value: int) -> int:
-        return self._scalar(Token.NUMBER, authoring.integer_digits(value).decode())
-
-    def write_float(self, value: float) -> int:
-        if not math.isfinite(value):
-            raise authoring.SerializationError("TAML has no number for infinity or NaN")
-        return self._scalar(Token.NUMBER, repr(value))
+    def end(self) -> int:
+        self.check = None
+        return super().end()
 
     def write_digits(self, digits: str) -> int:
         # Infinity and NaN have no number, but a string reads back as a Decimal too.
-        return self._scalar(words.token_of(digits), digits)
+        return self.add(
+            authoring.Number(float(digits), digits=digits) if words.token_of(digits) == Token.NUMBER else digits
+        )
 
     def write_dynamic_number(self, number: authoring.Number) -> int:
         return super().write_dynamic_number(number) if number.digits is None else self.write_digits(number.digits)
-
-    def write_string(self, value: str) -> int:
-        authoring.as_utf8(self, value)
-        return self._string(value)
-
-    def write_binary(self, data: bytes | bytearray | memoryview) -> int:
-        return self._string(authoring.as_base64(self, data).decode())
-
-    def write_start_map(self, count: int) -> int:
-        return self._start(Token.START_MAP, count)
-
-    def write_name(self, name: str) -> int:
-        authoring.as_utf8(self, name)
-        _refuse("a key", _fault_in_line(name), name)
-        self._name = name
-        return 0
-
-    def write_end_map(self) -> int:
-        assert self._open is not None
-        self.close_container()
-        self._open = self._open.parent
-        self._indent -= 1
-        return 0
-
-    def write_start_vector(self, count: int) -> int:
-        return self._start(Token.START_VECTOR, count)
-
-    def write_end_vector(self) -> int:
-        return self.write_end_map()
-
-    def _is_member(self) -> bool:
-        return self._open is not None and self._open.token == Token.START_MAP
-
-    def _add(self, token: authoring.Token) -> Entry:
-        parent = self._open
-        step: str | int = self._name
-        if parent is None and token not in _CONTAINERS:
-            raise authoring.SerializationError("a TAML document is a map or a list, and cannot be one scalar")
-        if parent is not None and not self._is_member():
-            step = 0
-            # The element before this one is the last entry, or an ancestor of that.
-            before = self.entries[-1]
-            if before is not parent:
-                while before.parent is not parent:
-                    assert before.parent is not None
-                    before = before.parent
-                if (before.token in _CONTAINERS) != (token in _CONTAINERS):
-                    raise authoring.SerializationError("a TAML list cannot mix maps or lists with scalars or null")
-                step = int(before.step) + 1
-        self.entries.append(Entry(parent, step, token))
-        return self.entries[-1]
-
-    def _put_line(self, text: str, deeper: int = 0) -> None:
-        self.put_bytes(b"\t" * (self._indent + deeper) + text.encode() + b"\n" if text else b"\n")
-
-    def _scalar(self, token: authoring.Token, text: str) -> int:
-        self._add(token)
-        self._put_line(f"{self._name}\t{text}" if self._is_member() else text)
-        return 0
-
-    def _string(self, text: str) -> int:
-        if not text or self._open is None:
-            return self._scalar(Token.STRING, words.EMPTY)
-        if not self._is_member():
-            # One that looks like a number or a boolean is for the declared type to settle.
-            fault = "it means something else there" if text in (words.NULL, words.EMPTY) else _fault_in_line(text)
-            _refuse("an element of a list", fault)
-            return self._scalar(Token.STRING, text)
-        _refuse("a string", _fault_in_any_text(text))
-        is_plain = words.token_of(text) == Token.STRING and text not in (words.EMPTY, words.RAW)
-        # Other readers take more spellings for a number than we do with no declared type.
-        is_plain = is_plain and words.as_number(text) is None
-        if is_plain and text == text.strip(" ") and "\t" not in text and "\n" not in text:
-            return self._scalar(Token.STRING, text)
-        rows = text.split("\n")
-        if not rows[-1].strip(words.BLANKS):
-            _refuse("a string", "it ends with a line break or a blank line, which reading would drop")
-        self._scalar(Token.STRING, words.RAW)
-        for row in rows:
-            self._put_line(row, 1)
-        return 0
-
-    def _start(self, token: authoring.Token, count: int) -> int:
-        self.open_container()
-        if self._is_member() and not count and " " in self._name:
-            _refuse("the key of an empty map or list", "its space would be taken for a mistyped tab", self._name)
-        entry = self._add(token)
-        if self._open is not None:
-            self._put_line(self._name if self._is_member() else words.LABEL)
-        self._open = entry
-        self._indent += 1
-        return 0

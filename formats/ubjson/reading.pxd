@@ -4,7 +4,6 @@ from libc.stdint cimport int64_t, uint64_t
 from shapeshift cimport authoring
 from shapeshift.ubjson cimport markers
 
-
 cdef int integer_size(int marker) noexcept
 cdef int body_size(int marker) noexcept
 cdef bint is_value(int marker) noexcept

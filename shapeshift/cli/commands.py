@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from shapeshift import known_formats
-from shapeshift._core.limits import Limits
 from shapeshift._core.path import Path
+from shapeshift._core.settings import Limits
 from shapeshift._core.tokens import Token
 from shapeshift._core.value import Value
 from shapeshift.cli import files

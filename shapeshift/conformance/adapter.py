@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import Any
 
-from shapeshift._core.decoder import Decoder
-from shapeshift._core.encoder import Encoder
+from shapeshift._core.wire.decoder import Decoder
+from shapeshift._core.wire.encoder import Encoder
 from shapeshift.conformance.checks import write_tokens
 from shapeshift.serializer import Serializer
 

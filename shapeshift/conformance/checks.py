@@ -6,9 +6,9 @@ import reprlib
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from shapeshift._core.decoder import Decoder
-from shapeshift._core.encoder import Encoder
 from shapeshift._core.tokens import Token
+from shapeshift._core.wire.decoder import Decoder
+from shapeshift._core.wire.encoder import Encoder
 
 E = TypeVar("E", bound=Exception)
 

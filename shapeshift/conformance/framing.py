@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapeshift._core.scanner import Scanner
+from shapeshift._core.wire.scanner import Scanner
 from shapeshift.conformance.adapter import Adapter
 from shapeshift.conformance.checks import expect
 from shapeshift.conformance.samples import CONTAINERS, DOCUMENT, SCALARS, with_needs

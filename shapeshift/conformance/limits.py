@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapeshift._core.errors import LimitError
-from shapeshift._core.limits import Limits
+from shapeshift._core.settings import Limits
 from shapeshift._core.value import Value
 from shapeshift.conformance.adapter import Adapter
 from shapeshift.conformance.checks import expect, expect_error

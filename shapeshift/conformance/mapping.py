@@ -11,7 +11,7 @@ from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from shapeshift._core.errors import LimitError, SerializationError
-from shapeshift._core.limits import Limits
+from shapeshift._core.settings import Limits
 from shapeshift._core.value import Value
 from shapeshift.conformance.adapter import Adapter
 from shapeshift.conformance.checks import expect, expect_error

@@ -9,7 +9,7 @@ from operator import methodcaller
 from typing import Any
 
 from shapeshift._core.errors import SerializationError
-from shapeshift._core.number import Number
+from shapeshift._core.value import Number
 from shapeshift.conformance.adapter import Adapter
 from shapeshift.conformance.checks import expect, expect_error, expect_last_member, read_tokens
 from shapeshift.conformance.suite import Needing, Suite

@@ -6,22 +6,20 @@ import enum
 import functools
 import operator
 import types
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-from shapeshift._core import failures, plans
-from shapeshift._core.codec import Codec
+from shapeshift._core import failures, user_code
 from shapeshift._core.codecs.adapters import SurrogateCodec
-from shapeshift._core.codecs.constrained import ChoiceCodec
-from shapeshift._core.codecs.containers import ListCodec
+from shapeshift._core.codecs.choices import ChoiceCodec
+from shapeshift._core.codecs.collections import ListCodec
 from shapeshift._core.codecs.scalars import ScalarCodec
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.tokens import Kind
+from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import EnumContract, SurrogateContract
 from shapeshift.mapping.describing import described, own_docstring
+from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import NO_ITEMS, Shape, UnmappableError, union_of
-
-if TYPE_CHECKING:
-    from shapeshift.mapping.mapper import Inspection
 
 _KINDS = {types.NoneType: Kind.NONE, bool: Kind.BOOL, int: Kind.INT, float: Kind.FLOAT, str: Kind.STR}
 
@@ -68,7 +66,7 @@ def _literal(shape: Shape, by_name: bool) -> Codec:
 
 
 def _missing_member(cls: Any, wire: Any) -> Any:
-    member = plans.call(cls._missing_, f"{cls.__name__}._missing_", wire)
+    member = user_code.call(cls._missing_, f"{cls.__name__}._missing_", wire)
     return member if type(member) is cls else NotImplemented
 
 

@@ -1,98 +1,330 @@
-"""What can be asked of any class, however it was declared."""
+"""Classes with members, under the serializer's policies."""
 
 from __future__ import annotations
 
-import abc
-import inspect
 import types
-import typing
-from collections.abc import Iterator
-from typing import Any
+from typing import Any, Union
 
-from shapeshift.mapping.scopes import HEAP_TYPE, own_annotations
-from shapeshift.mapping.shapes import UnmappableError
+from shapeshift import marks
+from shapeshift._core.codecs import plans
+from shapeshift._core.codecs.classes import ClassCodec, PositionalCodec, TypedDictCodec
+from shapeshift._core.codecs.constraints import DerivedCodec
+from shapeshift._core.codecs.unknown_members import UnknownMembers
+from shapeshift._core.primitives.members import MemberTable
+from shapeshift._core.wire import reserved
+from shapeshift._core.wire.codec import Codec
+from shapeshift.contracts import NO_DEFAULT, MemberContract, ObjectContract
+from shapeshift.format import Format
+from shapeshift.mapping import collections, converter_lookup, introspection, kinds, naming, omission, subclasses
+from shapeshift.mapping.describing import described, own_docstring
+from shapeshift.mapping.inspection import Inspection
+from shapeshift.mapping.kinds import structure
+from shapeshift.mapping.kinds.structure import Field, Structure
+from shapeshift.mapping.shapes import ANY, NONE, Shape, UnmappableError, union_of
+from shapeshift.marks import ClassOptions, CollectUnknown, Member
+from shapeshift.modes import TypeMode
 
-_IMMUTABLE_TYPE = 1 << 8
-_STATELESS_BASES = (object, typing.Generic, typing.Protocol, abc.ABC)
-_NOT_ASKED_FOR = ("__init__", "__subclasshook__", "__annotate__", "__annotate_func__")
+_DEFAULT_SETTINGS = Member()
 
 
-def library_name(cls: Any) -> str:
-    """A class's name with its top-level module, such as "pathlib.Path". Knowing it by this imports nothing."""
+def check_settings(serializer: Format) -> None:
+    """Raises unless `members=` and `classes=` have the right form."""
+    for cls, settings in serializer.members.items():
+        if not isinstance(cls, type) or not all(isinstance(member, Member) for member in settings.values()):
+            raise TypeError('members must map each class to its settings, as in {Order: {"id": Member(name="no")}}')
+    for cls, options in serializer.classes.items():
+        if not isinstance(cls, type) or not isinstance(options, ClassOptions):
+            raise TypeError("classes must map each class to its options, as in {Order: class_options(...)}")
+
+
+def rule(work: Inspection, shape: Shape) -> Codec | None:
+    """The codec of a class. Its members are mapped later."""
+    cls = shape.origin
     if not isinstance(cls, type):
-        return ""
-    # In a sub-interpreter of CPython 3.12, the classes of datetime are those of _pydatetime.
-    return f"{str(cls.__module__).partition('.')[0].replace('_pydatetime', 'datetime')}.{cls.__qualname__}"
-
-
-def derives_from(cls: Any, *names: str) -> bool:
-    """Whether a class or one of its bases has one of these library names."""
-    return isinstance(cls, type) and any(library_name(base) in names for base in cls.__mro__)
-
-
-def is_typed_dict(cls: Any) -> bool:
-    """Whether this is a TypedDict, from typing or typing_extensions."""
-    return isinstance(cls, type) and issubclass(cls, dict) and hasattr(cls, "__required_keys__")
-
-
-def is_named_tuple(cls: Any) -> bool:
-    """Whether this is a NamedTuple or a namedtuple."""
-    return isinstance(cls, type) and issubclass(cls, tuple) and hasattr(cls, "_field_defaults")
-
-
-def is_abstract(cls: type) -> bool:
-    """Whether only subclasses of this class have instances."""
-    return inspect.isabstract(cls) or is_protocol(cls)
-
-
-def is_protocol(cls: type) -> bool:
-    """Whether this is a protocol class, rather than a class that implements one."""
-    return bool(vars(cls).get("_is_protocol"))
-
-
-def allocates(cls: Any) -> bool:
-    """Whether calling the class is exactly `object.__new__` and then `__init__`."""
-    return cls.__new__ is object.__new__ and type(cls).__call__ is type.__call__ and not is_abstract(cls)
-
-
-def owner(cls: type, *names: str) -> type | None:
-    """The nearest class that defines one of these names itself."""
-    return next((base for base in cls.__mro__ if not vars(base).keys().isdisjoint(names)), None)
-
-
-def refuse_native_state(cls: type) -> None:
-    """Raises for a class that keeps state where no attribute shows it."""
-    for base in cls.__mro__:
-        if (base.__flags__ & _IMMUTABLE_TYPE or not base.__flags__ & HEAP_TYPE) and base not in _STATELESS_BASES:
-            why = (
-                "has no built-in mapping" if base is cls else f"derives from {base.__name__}, whose state would be lost"
-            )
-            raise UnmappableError(f"{cls.__name__} {why}; pass a converter or a Surrogate for it in converters=")
-
-
-def initializers(cls: type) -> Iterator[tuple[type, types.FunctionType]]:
-    """Each `__init__` that is written in Python, with its class, the nearest first."""
-    for base in cls.__mro__:
-        method = inspect.unwrap(vars(base)["__init__"]) if "__init__" in vars(base) else None
-        if isinstance(method, types.FunctionType) and method.__module__ != "typing":
-            yield base, method
-
-
-def has_members_of(cls: type, protocol: type) -> bool:
-    """Whether an instance of a class can be expected to have the attributes and methods that a protocol asks for."""
-    bases = [base for base in protocol.__mro__ if base not in _STATELESS_BASES]
-    methods = {
-        name
-        for base in bases
-        for name, value in vars(base).items()
-        if isinstance(value, (types.FunctionType, property)) and name not in _NOT_ASKED_FOR
-    }
-    mentioned = (method.__code__.co_names for _, method in initializers(cls))
-    return methods.union(*map(own_annotations, bases)) <= set(dir(cls)).union(
-        *mentioned, *map(own_annotations, cls.__mro__)
+        return None
+    if (home := vars(cls).get("__shapeshift_format__")) is not None:
+        raise UnmappableError(f"{cls.__name__} is a value that only {home} has; pass a converter for it in converters=")
+    found = kinds.describe(shape, work.mapper.scope.supplied)
+    given = _given_settings(work, cls, found)
+    if found.make_codec is not None:
+        return found.make_codec(work)
+    marked = getattr(cls, marks.POSITIONAL, False) or any(member.key is not None for member in given.values())
+    codec: ClassCodec
+    if found.form == "entries":
+        codec = TypedDictCodec(dict, shape.label)
+    elif found.form != "attributes" or (marked and work.serializer.has_positional_mode):
+        codec = PositionalCodec(cls, shape.label)
+    else:
+        codec = ClassCodec(cls, shape.label)
+    if codec.cls is cls:
+        codec.explain_subclass = lambda subclass: subclasses.not_registered(subclass, cls)
+    contract = ObjectContract(
+        shape.bare().annotation,
+        shape.label,
+        positional=isinstance(codec, PositionalCodec),
+        description=own_docstring(cls),
     )
+    work.later(_Members(work, shape, found, given, described(codec, contract)).complete)
+    return codec
 
 
-def private_spellings(cls: type, name: str) -> set[str]:
-    """The attributes that `self._name` and `self.__name` stand for in a class or its bases."""
-    return {f"_{name}", *(f"_{base.__name__.lstrip('_')}__{name}" for base in cls.__mro__)}
+def _given_settings(work: Inspection, cls: type, found: Structure) -> dict[str, Member]:
+    given: dict[str, Member] = {}
+    for base in reversed(cls.__mro__):
+        given |= work.serializer.members.get(base, {})
+    own = work.serializer.members.get(cls, {})
+    # Only an instance can show what other attributes a plain class has, so any of those can be ignored.
+    strangers = {name for name, settings in own.items() if not (settings.ignore and found.other_state)}
+    strangers -= {field.attribute for field in found.fields}
+    if strangers:
+        raise UnmappableError(f"members= has settings for {min(strangers)}, which is not a member of {cls.__name__}")
+    return given
+
+
+def _options(work: Inspection, cls: type) -> ClassOptions:
+    options = ClassOptions()
+    for base in reversed(cls.__mro__):
+        options = options.overridden_by(vars(base).get(marks.OPTIONS)).overridden_by(work.serializer.classes.get(base))
+    return options
+
+
+class _Members:
+    """The mapping of one class's members."""
+
+    def __init__(
+        self, work: Inspection, shape: Shape, found: Structure, given: dict[str, Member], codec: ClassCodec
+    ) -> None:
+        self.work = work
+        self.shape = shape
+        self.found = found
+        self.given = given
+        self.codec = codec
+        self.contract: ObjectContract = codec.contract
+        self.members: list[plans.MemberPlan] = []
+        self.plan = plans.ClassPlan(shape.origin, self.members)
+        self.codecs: list[Codec] = []
+        self.collected: Codec | None = None
+        self.keys: list[int | None] = []
+        # Other names that each member is read by, unless one is another member's.
+        self.spare_aliases: list[str | None] = []
+
+    def complete(self) -> None:
+        work, plan, found, cls = self.work, self.plan, self.found, self.shape.origin
+        plan.allocates = found.form == "entries" or (introspection.allocates(cls) and found.build is None)
+        plan.hand_written, plan.positional_only = found.hand_written, found.positional_only
+        plan.post_init, plan.also_takes = found.post_init, found.also_takes
+        plan.blank, plan.build = found.blank, found.build
+        plan.other_input = work.content(ANY) if found.builds_from_anything else None
+        plan.tracked = work.mapper.tracks
+        for field in found.fields:
+            work.where = f"{self.shape.label}.{field.attribute}"
+            self._add(field)
+        work.where = self.shape.label
+        if found.extras is not None:
+            extras = plans.MemberPlan("extra entries", "")
+            extras.parameter, extras.take = None, found.extras.take
+            self._collect_into(extras, Shape(dict, (Shape(str), found.extras.shape())))
+        keeps_unknown = plan.catch_all is not None and (found.extras is None or found.extras.are_kept)
+        plan.refuse_unknown = found.refuses_unknown or (work.serializer.unknown == "error" and not keeps_unknown)
+        if found.other_state is not None and not _options(work, cls).members_only:
+            plan.state = self._state(found.other_state)
+        if plan.before_read and not plan.allocates:
+            raise UnmappableError("__before_deserialize__ needs a blank instance, and this class allows none")
+        plan.direct = found.transparent and len(self.members) == len(found.fields) and not plan.before_read
+        for member, field in zip(self.members, found.fields if plan.direct else (), strict=False):
+            if member.filler is plans.ABSENT:
+                member.filler = field.default if field.factory is None else plans.Factory(field.factory)
+        self._check_names()
+        if isinstance(self.codec, PositionalCodec):
+            self._place(self.codec)
+        elif work.serializer.type_mode is not TypeMode.NONE and not keeps_unknown:
+            tags = work.mapper.registry.names_of(cls)
+            plan.type_names = frozenset((*tags, self.shape.label))
+            self.contract.type_name = tags[0]
+        self.contract.unknown = "collect" if keeps_unknown else "error" if plan.refuse_unknown else "skip"
+        if keeps_unknown and self.collected is not None:
+            self.contract.collected = self.collected.contract
+        names = [member.name for member in self.members]
+        attributes = [member.attribute for member in self.members]
+        table = MemberTable(self.codec.cls, attributes, names, map(work.encoder.encode_name, names), self.codecs)
+        self.codec.complete(
+            plan, table, UnknownMembers(self.shape.label, plan, self.collected, work.mapper.escapes_keys)
+        )
+
+    def _state(self, other: structure.OtherState) -> plans.StatePlan | None:
+        cls = self.shape.origin
+        allowed = (
+            self.plan.accounted_for | other.harmless | {name for name, given in self.given.items() if given.ignore}
+        )
+        slots = tuple(
+            name
+            for base in cls.__mro__
+            for name, found in vars(base).items()
+            if isinstance(found, types.MemberDescriptorType) and name not in allowed and not name.endswith("__")
+        )
+        state = plans.StatePlan(cls.__name__, allowed, slots, other.remedy)
+        for name in filter(None, (member.parameter for member in self.members)):
+            state.private_names |= dict.fromkeys(introspection.private_spellings(cls, name), name)
+        return state if slots or cls.__dictoffset__ else None
+
+    def _add(self, field: Field) -> None:
+        settings = self.given.get(field.attribute)
+        self.plan.accounted_for |= {field.attribute}
+        if settings is None or not settings.ignore:
+            shape, annotated = self._lift_settings(field.shape())
+            settings = _merged(annotated, settings)
+        if settings.ignore:
+            if not field.optional:
+                raise UnmappableError("it is ignored but has no default, so it could not be read; give it one")
+            self.plan.ignored |= {field.parameter}
+            return
+        if introspection.derives_from(type(field.default), "pydantic.FieldInfo"):
+            raise UnmappableError("Field() is a default only in one of pydantic's classes; put it in Annotated")
+        member = plans.MemberPlan(field.attribute, self._name(field, settings))
+        member.parameter = field.parameter
+        member.assigned = field.assigned_too or (field.parameter is None and field.role not in ("tag", "derived"))
+        if shape.has(CollectUnknown):
+            self._collect_into(member, shape)
+            return
+        member.aliases = tuple(map(self._escaped, (*settings.aliases, *field.aliases)))
+        member.written = field.role in ("state", "tag", "derived")
+        member.take = field.take
+        member.filler = self._filler(field, settings)
+        if field.role == "argument" and member.filler is plans.REQUIRED:
+            self.plan.unwritable = (
+                f"{self.shape.label} does not keep its InitVar {field.attribute}, so it could not be read back; "
+                "give that a default"
+            )
+        if settings.converter is not None:
+            shape = shape.with_marks(Member(converter=settings.converter))
+        else:
+            shape = collections.like_default(shape, field.factory or (lambda: field.default))
+        codec = field.make_codec(self.work, shape, member) if field.make_codec else self.work.slot(shape)
+        codec = self._guarded(
+            member, described(DerivedCodec(codec), codec.contract) if field.role == "derived" else codec
+        )
+        omit_defaults = self.work.serializer.omit_defaults or self.found.omits_defaults
+        member.omit = omission.omission(field, settings, codec.contract, omit_defaults, self.plan.tracked)
+        self.members.append(member)
+        self.codecs.append(codec)
+        self.keys.append(settings.key)
+        self.spare_aliases.append(field.public_alias and self._renamed(field.public_alias))
+        self._describe(field, member, codec)
+
+    def _describe(self, field: Field, member: plans.MemberPlan, codec: Codec) -> None:
+        required = member.filler is plans.REQUIRED
+        may_be_absent = member.omit or member.take is not field.take or (not required and self.codec.cls is dict)
+        has_default = field.default is not structure.NO_DEFAULT
+        shown = has_default and not omission.cannot_write_default(field, codec.contract)
+        self.contract.members.append(
+            MemberContract(
+                field.attribute,
+                member.name,
+                codec.contract,
+                required,
+                tuple(member.aliases),
+                field.default if shown else NO_DEFAULT,
+                member.written and not may_be_absent,
+                member.written,
+                notes=field.notes,
+            )
+        )
+
+    def _guarded(self, member: plans.MemberPlan, codec: Codec) -> Codec:
+        """With references on, refuses a cycle through a member that its constructor needs whole."""
+        if self.plan.allocates and (member.assigned or not self.plan.hand_written):
+            return codec
+        return self.work.rigid(codec, f"the argument {member.parameter or member.attribute} of {self.shape.label}()")
+
+    def _lift_settings(self, shape: Shape) -> tuple[Shape, Member]:
+        """Takes the `Member` out of a type, also from behind an alias or inside a union."""
+        meant = self.work.mapper.scope.expand(shape) if self.work.mapper.converters.find(shape) is None else None
+        if meant is not None and (meant.has(Member) or meant.has(CollectUnknown)):
+            shape = meant
+        cases = shape.args if shape.origin is Union else ()
+        settings = _DEFAULT_SETTINGS
+        for mark in (mark for part in (*cases, shape) for mark in part.metadata if isinstance(mark, Member)):
+            settings = _merged(settings, mark)
+        # A converter on one case stays there, unless the only other case is None.
+        is_optional = len(cases) == 2 and NONE in cases
+        lifted = (mark for part in (*(cases if is_optional else ()), shape) for mark in part.metadata)
+        settings = settings.replace(converter=converter_lookup.own_converter(lifted))
+        if any(case.has(Member) for case in cases):
+            bare = [case.without(Member) if is_optional else _with_only_its_converter(case) for case in cases]
+            shape = union_of(bare).with_marks(*shape.metadata)
+        return shape.without(Member), settings
+
+    def _name(self, field: Field, settings: Member) -> str:
+        fixed = field.name if settings.name is None else settings.name
+        return self._renamed(field.public_name or field.attribute) if fixed is None else self._escaped(fixed)
+
+    def _renamed(self, name: str) -> str:
+        return self._escaped(naming.rename(self.work.serializer.naming, name))
+
+    def _escaped(self, name: str) -> str:
+        return reserved.escape(name) if self.work.mapper.escapes_keys else name
+
+    def _filler(self, field: Field, settings: Member) -> Any:
+        if field.optional:
+            return plans.ABSENT
+        # A hand-written constructor may require what its field has a default for.
+        if field.factory is not None:
+            return plans.Factory(field.factory)
+        if field.default is not structure.NO_DEFAULT:
+            return field.default
+        if settings.omit_none:
+            return None
+        if settings.write_if is not None:
+            raise UnmappableError("it has write_if but no default, so it could not be read when left out; give it one")
+        return plans.REQUIRED
+
+    def _collect_into(self, member: plans.MemberPlan, shape: Shape) -> None:
+        if self.plan.catch_all is not None:
+            raise UnmappableError(f"{self.plan.catch_all.attribute} collects the unknown members already")
+        if shape.origin is not dict or shape.argument(0) != Shape(str):
+            raise UnmappableError("a member that collects unknown ones must be a dict[str, T]")
+        if isinstance(self.codec, PositionalCodec):
+            raise UnmappableError("a class that is written as a vector has no unknown names to collect")
+        self.plan.catch_all = member
+        self.collected = self._guarded(member, self.work.slot(shape.argument(1)))
+
+    def _check_names(self) -> None:
+        owners: dict[str, plans.MemberPlan] = {}
+        for member in self.members:
+            for name in (member.name, *member.aliases):
+                other = owners.setdefault(name, member)
+                if other is not member:
+                    raise UnmappableError(
+                        f"{other.attribute} and {member.attribute} would both be named {name!r}; "
+                        "give one another name with Member(name=...)"
+                    )
+        for member, alias, contract in zip(self.members, self.spare_aliases, self.contract.members, strict=True):
+            if alias is not None and alias not in owners:
+                owners[alias] = member
+                contract.aliases = member.aliases = (*member.aliases, alias)
+
+    def _place(self, codec: PositionalCodec) -> None:
+        keyed = [key for key in self.keys if key is not None]
+        if keyed and len(set(keyed)) < len(self.keys):
+            raise UnmappableError("in a positional class, give every member a key of its own, or none")
+        positions = keyed or list(range(len(self.keys)))
+        by_position = [-1] * (max(positions, default=-1) + 1)
+        for index, position in enumerate(positions):
+            by_position[position] = index
+            self.contract.members[index].key = position
+        if any(not member.written for member in self.members):
+            raise UnmappableError("a positional class cannot have an InitVar or an excluded member")
+        codec.by_position = tuple(by_position)
+        codec.allows_longer = self.found.form != "tuple" and not self.plan.refuse_unknown
+
+
+def _with_only_its_converter(case: Shape) -> Shape:
+    converter = converter_lookup.own_converter(case.metadata)
+    return case.without(Member).with_marks(*([] if converter is None else [Member(converter=converter)]))
+
+
+def _merged(settings: Member, overrides: Member | None) -> Member:
+    if overrides is None:
+        return settings
+    changed = {name: value for name, value in overrides._settings.items() if value != _DEFAULT_SETTINGS._settings[name]}
+    return settings.replace(**changed)

@@ -5,25 +5,21 @@ from __future__ import annotations
 import collections
 import dataclasses
 import functools
-import operator
 import types
 from collections import abc
-from typing import TYPE_CHECKING, Any, Union
+from typing import Any, Union
 
-from shapeshift._core.codec import Codec
-from shapeshift._core.codecs.containers import DictCodec, ListCodec
+from shapeshift._core.codecs import value_checks
+from shapeshift._core.codecs.collections import CollectionCodec, DictCodec, ListCodec, TupleCodec
 from shapeshift._core.codecs.key_checks import KeyChecks
 from shapeshift._core.codecs.maps import MapCodec
-from shapeshift._core.codecs.sequences import CollectionCodec, TupleCodec
-from shapeshift._core.errors import SerializationError
 from shapeshift._core.tokens import Kind, Token
+from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import MapContract, SequenceContract
 from shapeshift.mapping.describing import described, first_tokens, reachable_contracts, written_as
+from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import ANY, ELLIPSIS, NO_ITEMS, Shape, UnmappableError
 from shapeshift.modes import TypeMode
-
-if TYPE_CHECKING:
-    from shapeshift.mapping.mapper import Inspection
 
 # Each declared collection, and the class that it is read as.
 SEQUENCES: dict[Any, type] = {
@@ -102,25 +98,6 @@ def _factory(shape: Shape) -> Any:
     return factory if factory in _EMPTY_BY_CALLING else None
 
 
-def _is_same_function(one: Any, other: Any) -> bool:
-    """A default factory makes its lambda anew for each instance."""
-    if isinstance(one, functools.partial) and isinstance(other, functools.partial):
-        return _is_same_function(one.func, other.func) and (one.args, one.keywords) == (other.args, other.keywords)
-    if isinstance(one, types.FunctionType) and isinstance(other, types.FunctionType):
-        parts = operator.attrgetter("__defaults__", "__kwdefaults__", "__closure__", "__module__")
-        code = operator.attrgetter("co_code", "co_consts", "co_names")
-        return one is other or (code(one.__code__), parts(one)) == (code(other.__code__), parts(other))
-    return bool(one == other)
-
-
-def _check_factory(expected: Any, found: Any) -> None:
-    if not _is_same_function(found, expected):
-        raise SerializationError(
-            f"this defaultdict would read back with the factory {getattr(expected, '__name__', expected)}; give its "
-            "member a default with the same factory, declare the value type that its factory makes, or declare a dict"
-        )
-
-
 def _accepts(declared: type, made: type) -> abc.Callable[[Any], bool] | None:
     """Which values an abstract type takes."""
     if declared is made:
@@ -195,7 +172,7 @@ def mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     if made is collections.defaultdict:
         codec.make = functools.partial(made, _factory(shape))
         if AS_PLAIN_DATA not in shape.metadata:
-            codec.check_factory = functools.partial(_check_factory, _factory(shape))
+            codec.check_factory = functools.partial(value_checks.check_factory, _factory(shape))
     codec.key_checks = _key_checks(work, key_shape, key)
     codec.accepts = _accepts(shape.origin, made)
     codec.key_token = token

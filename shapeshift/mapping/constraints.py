@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Collection, Mapping
-from typing import TYPE_CHECKING, Any, Union
+from typing import Any, Union
 
-from shapeshift._core.codec import Codec
 from shapeshift._core.codecs.adapters import DeferredCodec
 from shapeshift._core.codecs.constraints import Checks, ConstrainedCodec, StrictCodec, ValidatedCodec
+from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import Contract
 from shapeshift.mapping import metadata, pydantic_values
 from shapeshift.mapping.describing import described
+from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import NONE, Shape, UnmappableError
 from shapeshift.marks import Constraint, Tagged
-
-if TYPE_CHECKING:
-    from shapeshift.mapping.mapper import Inspection
 
 _NUMBERS = ("integer", "float", "decimal")
 
@@ -28,7 +26,7 @@ class TaggedByAttribute(Tagged):
 def rule(work: Inspection, shape: Shape, unmarked: Callable[[Shape], Codec]) -> Codec | None:
     """The codec of a type whose marks demand something, or None. `unmarked` maps a type and passes those marks by."""
     demands = metadata.demands_of(shape)
-    converted = work.mapper.custom.find(shape) is not None
+    converted = work.mapper.converters.find(shape) is not None
     if not converted and (demands.share or pydantic_values.is_own_type(shape.origin)):
         codec = pydantic_values.adapted(work, shape, demands)
         return described(codec, _annotated(work, codec.contract, demands.notes, []))

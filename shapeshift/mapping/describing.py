@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from shapeshift import contracts
-from shapeshift._core.codec import Codec
 from shapeshift._core.tokens import Token
+from shapeshift._core.wire.codec import Codec
 
 C = TypeVar("C", bound=Codec)
 

@@ -8,13 +8,11 @@ from __future__ import annotations
 import dataclasses
 import enum
 import functools
-import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from shapeshift._core import plans
-from shapeshift._core.errors import SerializationError
-from shapeshift.mapping.classes import library_name
+from shapeshift._core.codecs import value_checks
+from shapeshift.mapping.introspection import library_name
 from shapeshift.mapping.shapes import Shape, UnmappableError
 from shapeshift.marks import CONSTRAINT_KEYWORDS, Constraint
 
@@ -158,10 +156,10 @@ def _read_annotated_type(demands: Demands, name: str, mark: Any) -> bool:
     if name in _BOUNDS:
         demands.constrain(**_keywords(mark))
     elif name == "Predicate":
-        demands.steps.append(Check(functools.partial(_check_predicate, mark.func), False))
+        demands.steps.append(Check(functools.partial(value_checks.check_predicate, mark.func), False))
         demands.has_functions = True
     elif name == "Timezone" and (mark.tz in (None, ...) or library_name(type(mark.tz)) == "datetime.timezone"):
-        demands.steps.append(Check(functools.partial(_check_zone, mark.tz), True))
+        demands.steps.append(Check(functools.partial(value_checks.check_zone, mark.tz), True))
     elif name in ("Doc", "DocInfo"):
         demands.notes["description"] = mark.documentation
     elif name == "Unit":
@@ -176,7 +174,7 @@ def _read_msgspec(demands: Demands, name: str, mark: Any) -> bool:
         return False
     demands.constrain(**_keywords(mark))
     if mark.tz is not None:
-        demands.steps.append(Check(functools.partial(_check_zone, ... if mark.tz else None), True))
+        demands.steps.append(Check(functools.partial(value_checks.check_zone, ... if mark.tz else None), True))
     demands.notes |= _descriptions(mark) | (mark.extra_json_schema or {})
     return True
 
@@ -187,7 +185,7 @@ def _read_pydantic(demands: Demands, name: str, mark: Any) -> bool:
     elif name == "Strict":
         demands.strict = mark.strict
     elif name == "AllowInfNan":
-        demands.steps += [] if mark.allow_inf_nan else [Check(_check_finite, True)]
+        demands.steps += [] if mark.allow_inf_nan else [Check(value_checks.check_finite, True)]
     elif name == "AfterValidator":
         demands.steps.append(AfterValidator(mark))
         demands.has_functions = True
@@ -244,27 +242,3 @@ def pydantic_notes(info: Any) -> dict[str, Any]:
     elif info.json_schema_extra:
         notes |= info.json_schema_extra
     return notes
-
-
-def _check_predicate(predicate: Callable[[Any], object], value: Any) -> Any:
-    name = getattr(predicate, "__qualname__", type(predicate).__name__)
-    if value is not None and not plans.call(predicate, f"the predicate {name}", value):
-        raise SerializationError(f"the value fails the predicate {name}")
-    return value
-
-
-def _check_zone(zone: Any, value: Any) -> Any:
-    """None asks for a naive value, and an ellipsis for any aware one."""
-    offset = value.utcoffset() if hasattr(value, "utcoffset") else None
-    fits = offset is None if zone is None else offset is not None and (zone is ... or offset == zone.utcoffset(None))
-    if value is not None and not fits:
-        wanted = "no time zone" if zone is None else "a time zone" if zone is ... else f"the time zone {zone}"
-        raise SerializationError(f"the value must have {wanted}")
-    return value
-
-
-def _check_finite(value: Any) -> Any:
-    finite = value.is_finite() if hasattr(value, "is_finite") else not isinstance(value, float) or math.isfinite(value)
-    if not finite:
-        raise SerializationError("the value must be finite")
-    return value

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import collections
-import dataclasses
-import enum
-from collections.abc import Callable
 from typing import Any
 
-from shapeshift._core import plans
+from shapeshift._core.codecs.omission import Omission
 from shapeshift._core.tokens import Token
 from shapeshift.mapping import constraints
 from shapeshift.mapping.describing import first_tokens
@@ -18,24 +15,6 @@ from shapeshift.marks import Member
 # Factories that are known to give the same value every time.
 _STEADY_FACTORIES = (list, dict, set, frozenset, tuple, str, bytes, bytearray, int, float, bool)
 _STEADY_FACTORIES += (collections.deque, collections.OrderedDict, collections.Counter)  # type: ignore[assignment]
-
-
-def same(value: Any, default: Any) -> bool:
-    """Whether two values would be written alike: -0.0 is not 0.0, nor Decimal("1.0") Decimal("1")."""
-    if value is default:
-        return True
-    cls = type(value)
-    if cls is not type(default) or isinstance(value, enum.Enum):
-        return False
-    if cls in (str, int, bytes, bytearray):
-        return bool(value == default)
-    if isinstance(value, (list, tuple, collections.deque)):
-        return len(value) == len(default) and all(map(same, value, default))
-    if isinstance(value, dict):
-        return len(value) == len(default) and all(map(same, value.items(), default.items()))
-    if dataclasses.is_dataclass(value):
-        return all(same(getattr(value, f.name), getattr(default, f.name)) for f in dataclasses.fields(value))
-    return (value == default) is True and repr(value) == repr(default)
 
 
 def _steady_default(field: Field, tracks: bool) -> Any:
@@ -54,23 +33,16 @@ def cannot_write_default(field: Field, contract: Any) -> bool:
     return default is not NO_DEFAULT and constraints.breaks(contract, default)
 
 
-def omission(
-    field: Field, settings: Member, contract: Any, omit_defaults: bool, tracks: bool
-) -> Callable[[Any], object] | None:
-    """A test of a member's value that says to leave it out, or None if it is always written."""
-    tests: list[Callable[[Any], object]] = [field.omit] if field.omit else []
-    if settings.omit_none and reads_back_none(field):
-        tests.append(lambda value: value is None)
+def omission(field: Field, settings: Member, contract: Any, omit_defaults: bool, tracks: bool) -> Omission | None:
+    """When a member is left out, or None if it is always written."""
     default = _steady_default(field, tracks) if omit_defaults and field.parameter and field.optional else NO_DEFAULT
     if cannot_write_default(field, contract):
         default = _steady_default(field, False)
-    if default is not NO_DEFAULT:
-        tests.append(lambda value: plans.call(same, f"comparing {field.attribute} with its default", value, default))
-    if (write_if := settings.write_if) is not None:
-        tests.append(lambda value: not plans.call(write_if, f"write_if of {field.attribute}", value))
-    if len(tests) > 1:
-        return lambda value: any(test(value) for test in tests)
-    return tests[0] if tests else None
+    omit = Omission(field.attribute)
+    omit.by_class, omit.write_if = field.omit, settings.write_if
+    omit.if_none = settings.omit_none and reads_back_none(field)
+    omit.if_default, omit.default_value = default is not NO_DEFAULT, default
+    return omit if omit.by_class or omit.write_if or omit.if_none or omit.if_default else None
 
 
 def reads_back_none(field: Field) -> bool:

@@ -5,25 +5,23 @@ from __future__ import annotations
 import functools
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from shapeshift._core import failures, plans
-from shapeshift._core.codec import Codec
-from shapeshift._core.codecs import secrets
+from shapeshift._core import failures
+from shapeshift._core.codecs import plans, secrets
 from shapeshift._core.codecs.adapters import SurrogateCodec
 from shapeshift._core.codecs.constraints import HandoverCodec, ValidatedCodec
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.value import Value
+from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import Contract, PrimitiveContract, UndocumentedContract
-from shapeshift.mapping import classes, metadata
+from shapeshift.mapping import introspection, metadata
 from shapeshift.mapping.describing import described, reachable_contracts
+from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.metadata import Share
 from shapeshift.mapping.scopes import ClassScopes, own_annotations
 from shapeshift.mapping.shapes import ANY, Shape, UnmappableError
 from shapeshift.modes import TypeMode
-
-if TYPE_CHECKING:
-    from shapeshift.mapping.mapper import Inspection
 
 _MASK = "**********"
 _PRIMITIVES = {"string": "string", "integer": "integer", "number": "float", "boolean": "boolean"}
@@ -36,7 +34,7 @@ def is_model(cls: Any) -> bool:
     """Whether a class is one of pydantic's models or dataclasses."""
     if not isinstance(cls, type):
         return False
-    return classes.derives_from(cls, "pydantic.BaseModel") or (
+    return introspection.derives_from(cls, "pydantic.BaseModel") or (
         hasattr(cls, "__pydantic_validator__") and hasattr(cls, "__dataclass_fields__")
     )
 
@@ -45,7 +43,7 @@ def is_own_type(cls: Any) -> bool:
     """Whether a class is one of pydantic's types for a value, such as HttpUrl or AwareDatetime."""
     if not hasattr(cls, "__get_pydantic_core_schema__") or not isinstance(cls, type):
         return False
-    from_pydantic = any(classes.library_name(base).startswith("pydantic") for base in cls.__mro__)
+    from_pydantic = any(introspection.library_name(base).startswith("pydantic") for base in cls.__mro__)
     return from_pydantic and not is_model(cls) and not secrets.is_secret(cls)
 
 
@@ -132,7 +130,7 @@ def validator(mark: Any, label: str) -> Callable[[Any], Any]:
 
 def _reachable(work: Inspection, shape: Shape, seen: set[Shape], within: bool = False) -> Iterator[tuple[Shape, bool]]:
     """Each part of a type that pydantic validates, and whether it is behind a name rather than spelled in place."""
-    if shape in seen or work.mapper.custom.find(shape) is not None:
+    if shape in seen or work.mapper.converters.find(shape) is not None:
         return
     seen.add(shape)
     yield shape, within
@@ -141,7 +139,7 @@ def _reachable(work: Inspection, shape: Shape, seen: set[Shape], within: bool = 
             yield from _reachable(work, arg, seen, within)
     if (meant := work.mapper.scope.expand(shape.bare())) is not None:
         yield from _reachable(work, meant, seen, True)
-    elif classes.is_typed_dict(shape.origin) or classes.is_named_tuple(shape.origin):
+    elif introspection.is_typed_dict(shape.origin) or introspection.is_named_tuple(shape.origin):
         scopes = ClassScopes(shape, work.mapper.scope.supplied)
         for name in own_annotations(shape.origin):
             yield from _reachable(work, scopes.declared(name)(), seen, True)
@@ -171,7 +169,7 @@ def typed_codec(work: Inspection, shape: Shape, make: Callable[[Shape], Codec]) 
 def untyped_handover(work: Inspection, shape: Shape) -> HandoverCodec:
     """Plain data in both directions."""
     plain = work.slot(ANY)
-    if not any(classes.library_name(part.origin) == "decimal.Decimal" for part in shape.walk()):
+    if not any(introspection.library_name(part.origin) == "decimal.Decimal" for part in shape.walk()):
         return HandoverCodec(shape.label, None, plain, plain)
     exact = SurrogateCodec(shape.label, work.exact(Shape(Value)), bool, Value, Value.plain, True)
     return HandoverCodec(shape.label, None, exact, plain)

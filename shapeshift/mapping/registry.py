@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from shapeshift import marks
-from shapeshift.mapping import classes
+from shapeshift.mapping import introspection
 from shapeshift.mapping.shapes import UnmappableError
 
 
@@ -72,6 +72,6 @@ def fits(cls: type, slot: Any) -> bool:
     """Whether instances of a class may stand where another is declared. A protocol asks only for its members."""
     if slot in cls.__mro__:
         return True
-    if not classes.is_protocol(slot):
-        return not classes.is_typed_dict(slot) and issubclass(cls, slot)
-    return classes.has_members_of(cls, slot)
+    if not introspection.is_protocol(slot):
+        return not introspection.is_typed_dict(slot) and issubclass(cls, slot)
+    return introspection.has_members_of(cls, slot)

@@ -4,30 +4,27 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Literal, Union
+from typing import Any, Literal, Union
 
-from shapeshift._core import reserved
-from shapeshift._core.cases import Case, Outline, rank
-from shapeshift._core.codec import Codec
-from shapeshift._core.codecs.families import FamilyCodec, Variant
-from shapeshift._core.codecs.objects import ObjectCodec
-from shapeshift._core.codecs.records import PositionalCodec
+from shapeshift._core.codecs.cases import Case, Outline, rank
+from shapeshift._core.codecs.classes import ClassCodec, PositionalCodec
 from shapeshift._core.codecs.scalars import ScalarCodec
+from shapeshift._core.codecs.subclasses import SubclassCodec, Variant
 from shapeshift._core.codecs.unions import TaggedUnionCodec, UnionCodec
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.tokens import Token
+from shapeshift._core.wire import reserved
+from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import CaseContract, OptionalContract, UnionContract
-from shapeshift.mapping import classes, collections, families, metadata, scopes
+from shapeshift.mapping import collections, introspection, metadata, scopes, subclasses
 from shapeshift.mapping.constraints import TaggedByAttribute
 from shapeshift.mapping.describing import described, first_tokens, written_as
+from shapeshift.mapping.inspection import Inspection, Mapper
 from shapeshift.mapping.pydantic_values import is_own_type
 from shapeshift.mapping.registry import fits
 from shapeshift.mapping.shapes import NONE, Shape, UnmappableError
 from shapeshift.marks import Tagged
 from shapeshift.modes import TypeMode
-
-if TYPE_CHECKING:
-    from shapeshift.mapping.mapper import Inspection, Mapper
 
 _MOST_LITERAL_COMBINATIONS = 256
 
@@ -55,7 +52,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
 
 
 def _flatten(mapper: Mapper, shape: Shape, aliases: tuple[Shape, ...]) -> Iterator[Shape]:
-    claimed = bool(aliases or shape.origin is not Union) and mapper.custom.find(shape) is not None
+    claimed = bool(aliases or shape.origin is not Union) and mapper.converters.find(shape) is not None
     meant = None if claimed else mapper.scope.expand(shape)
     if claimed or shape.has(Tagged) or (aliases and metadata.demands_of(shape).limits_values):
         yield shape
@@ -103,7 +100,7 @@ def _settle(work: Inspection, codec: UnionCodec, cases: list[Case], contract: Un
             _may_lose_map(case, maps) if token is Token.START_MAP else _may_lose(case, by_token[token], token)
             for token in tokens[case][1]
         )
-    has_objects = any(case.outline or isinstance(case.variant.content, FamilyCodec) for case in cases)
+    has_objects = any(case.outline or isinstance(case.variant.content, SubclassCodec) for case in cases)
     reads_tags = work.serializer.type_mode is not TypeMode.NONE and (
         work.mapper.hooked or not maps or any(case.ambiguous for case in cases) or (has_objects and len(maps) > 1)
     )
@@ -133,7 +130,7 @@ def _own_tags(contract: Any) -> tuple[str, frozenset[tuple[type, Any]]] | None:
 
 def _has_foreign_tags(case: Case) -> bool:
     """Whether a case, written bare, can start with the tag of a union within it, which this one would take."""
-    if isinstance(case.variant.content, FamilyCodec) or case.variant.shape.origin is Any:
+    if isinstance(case.variant.content, SubclassCodec) or case.variant.shape.origin is Any:
         return False
     contract = written_as(case.variant.content.contract)
     contract = written_as(contract.inner) if contract.kind == "optional" else contract
@@ -161,9 +158,9 @@ def _may_lose(case: Case, order: tuple[Case, ...], token: Token) -> bool:
     return bool(earlier)
 
 
-def _object_codec(codec: Codec) -> ObjectCodec | None:
-    inner = codec.base if isinstance(codec, FamilyCodec) else codec
-    return inner if isinstance(inner, ObjectCodec) and not isinstance(inner, PositionalCodec) else None
+def _object_codec(codec: Codec) -> ClassCodec | None:
+    inner = codec.base if isinstance(codec, SubclassCodec) else codec
+    return inner if isinstance(inner, ClassCodec) and not isinstance(inner, PositionalCodec) else None
 
 
 def _literal_values(contract: Any) -> frozenset[tuple[type, Any]] | None:
@@ -197,8 +194,8 @@ def _may_lose_map(case: Case, maps: tuple[Case, ...]) -> bool:
         others = [other.outline for other in maps if other is not case]
         return any(not other or other.literals or case.own_tags[0] in other.members for other in others)
     if inner is None or case.outline is None:
-        # A family with no base always names its type.
-        return not isinstance(case.variant.content, FamilyCodec)
+        # An abstract class always names its type.
+        return not isinstance(case.variant.content, SubclassCodec)
     written = [member for member in inner.contract.members if member.written]
     always = frozenset(member.name for member in written if member.always_written)
     own = {name: values for name, values in case.outline.literals.items() if name in always}
@@ -253,7 +250,7 @@ def closeness(shape: Shape, cls: type) -> int | None:
     if declared is Any or not isinstance(declared, type) or is_own_type(declared):
         return 1000
     made = collections.SEQUENCES.get(declared) or collections.MAPPINGS.get(declared)
-    declared = dict if classes.is_typed_dict(declared) else declared
+    declared = dict if introspection.is_typed_dict(declared) else declared
     if cls is (made or declared):
         return 0
     if declared in cls.__mro__ and not (cls is bool and declared is int):
@@ -292,18 +289,18 @@ class Cases:
         """The tag for a value that a hook has replaced."""
         for case in self.candidates(cls):
             content = case.variant.content
-            return self.variant_in(case, cls) if isinstance(content, FamilyCodec) else case.variant
+            return self.variant_in(case, cls) if isinstance(content, SubclassCodec) else case.variant
         raise SerializationError(f"expected {self.label}, found {cls.__name__}")
 
     def tags_itself(self, case: Case, tag: object) -> bool:
-        """Whether a tag that was found in a case's output is its family's, rather than data."""
+        """Whether a tag that was found in a case's output is that of one of its subclasses, rather than data."""
         content = case.variant.content
-        if not isinstance(content, FamilyCodec) or not content.admits(tag):
+        if not isinstance(content, SubclassCodec) or not content.admits(tag):
             return False
         return bool(content.variant_named(tag).shape == self.variant_named(str(tag)).shape)
 
     def variant_in(self, case: Case, cls: type) -> Variant:
-        """How a case that is a family writes one of its classes with a tag."""
+        """How a case that has subclasses writes one of its classes with a tag."""
         variant: Variant = case.variant.content.variant_of(cls)  # type: ignore[attr-defined]
         if not case.variant.shape.args or self.tags_itself(case, variant.tag):
             return variant
@@ -320,7 +317,7 @@ class Cases:
         for case in self.cases:
             content, cls = case.variant.content, case.variant.shape.origin
             names = (case.variant.tag, *(self.mapper.registry.names_of(cls) if case.outline else ()))
-            if isinstance(content, FamilyCodec):
+            if isinstance(content, SubclassCodec):
                 if tag in names or content.admits(tag):
                     return content.variant_named(tag)
             elif tag == case.variant.tag or (tag in names and not case.variant.shape.args):
@@ -337,7 +334,7 @@ def _tagged_union(work: Inspection, shape: Shape, shapes: list[Shape], tagged: T
     mapper = work.mapper
     given = {mapper.scope.shape(declared): tag for declared, tag in tagged.tags.items()}
     shapes = list(dict.fromkeys(case for declared in shapes for case in _with_subclasses(mapper, declared)))
-    contents = [families.exact_content(work, case) for case in shapes]
+    contents = [subclasses.exact_content(work, case) for case in shapes]
     contract = UnionContract(shape.annotation, [], tagged.member)
     variants: list[Variant] = []
     cases: list[Case] = []
@@ -368,9 +365,9 @@ def _name_of_attribute(contents: list[Codec], attribute: str | None) -> str:
 
 
 def _with_subclasses(mapper: Mapper, shape: Shape) -> list[Shape]:
-    if not families.is_object_class(shape.origin):
+    if not subclasses.is_object_class(shape.origin):
         return [shape]
-    admitted = [cls for cls in mapper.registry.admitted(shape.origin) if not classes.is_abstract(cls)]
+    admitted = [cls for cls in mapper.registry.admitted(shape.origin) if not introspection.is_abstract(cls)]
     supplied = mapper.scope.supplied
     return [shape if cls is shape.origin else scopes.inherit_arguments(cls, shape, supplied) for cls in admitted]
 
@@ -388,7 +385,7 @@ def _tags_of(mapper: Mapper, shape: Shape, content: Codec, member: str | None, g
         raise UnmappableError(f"{shape.label} has a member named {member!r}; make it a Literal, or choose another name")
     if not own.always_written:
         # omit_defaults must not take the tag away.
-        assert isinstance(content, ObjectCodec)
+        assert isinstance(content, ClassCodec)
         content.plan.members[content.indexes[member]].omit = None
         own.always_written = True
     return list(written_as(own.contract).values)

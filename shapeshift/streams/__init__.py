@@ -5,7 +5,10 @@ This module is only the serializer's methods. What does the work is imported whe
 
 from __future__ import annotations
 
-from shapeshift._core.engine import NO_DEFAULT, Undeclared
+from shapeshift._core.engine import Undeclared
+from shapeshift._core.wire.codec import NO_DEFAULT
+from shapeshift._lazy import LazyModule
+from shapeshift.format import Format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,23 +20,20 @@ if TYPE_CHECKING:
     from shapeshift._core.errors import ShapeShiftError
     from shapeshift._core.path import Path
     from shapeshift.context import SerializationContext
+    from shapeshift.streams import asynchronous as _asynchronous
+    from shapeshift.streams import synchronous as _synchronous
 
     T = TypeVar("T", default=Any)
     Context = SerializationContext | None
     OnError = Callable[[ShapeShiftError, bytes], object] | None
+else:
+    _synchronous = LazyModule("streams.synchronous")
+    _asynchronous = LazyModule("streams.asynchronous")
 
-
-def _module(name: str) -> Any:
-    if name not in _modules:
-        _modules[name] = __import__(f"shapeshift.streams.{name}", fromlist=["_"])
-    return _modules[name]
-
-
-_modules: dict[str, Any] = {}
 _ANY: Any = Undeclared
 
 
-class StreamCalls:
+class StreamCalls(Format):
     """The targeted and streaming calls of every serializer. docs/streaming.md describes them.
 
     A `source` is a buffer, a binary file, a socket or an iterable of bytes. A `reader` is an
@@ -50,7 +50,7 @@ class StreamCalls:
         context: Context = None,
     ) -> T | Any:
         """The one value at a path. Nothing after it is read. A missing path is an error unless there is a default."""
-        return _module("synchronous").read_fragment(self, source, path, type, default, context)
+        return _synchronous.read_fragment(self, source, path, type, default, context)
 
     def iter_sequence(
         self,
@@ -62,8 +62,7 @@ class StreamCalls:
         context: Context = None,
     ) -> Iterator[T]:
         """The elements of one vector. `on_error` gets each error that can be read past, and the element's bytes."""
-        elements: Iterator[T] = _module("synchronous").iterate(self, source, type, path, on_error, context)
-        return elements
+        return _synchronous.iterate(self, source, type, path, on_error, context)
 
     def iter_documents(
         self,
@@ -74,8 +73,7 @@ class StreamCalls:
         context: Context = None,
     ) -> Iterator[T]:
         """The values of NDJSON, or of concatenated documents. `on_error` is as for `iter_sequence`."""
-        documents: Iterator[T] = _module("synchronous").iterate(self, source, type, None, on_error, context)
-        return documents
+        return _synchronous.iterate(self, source, type, None, on_error, context)
 
     def write_sequence(
         self,
@@ -87,15 +85,15 @@ class StreamCalls:
         context: Context = None,
     ) -> int:
         """Writes one vector, an element at a time, and gives their number. `type` is that of an element."""
-        return int(_module("synchronous").write_sequence(self, file, values, type, count, context))
+        return _synchronous.write_sequence(self, file, values, type, count, context)
 
     def write_documents(self, file: Any, values: Iterable[Any], type: Any = _ANY, *, context: Context = None) -> int:
         """Writes each value as a document of its own, and gives their number."""
-        return int(_module("synchronous").write_documents(self, file, values, type, context))
+        return _synchronous.write_documents(self, file, values, type, context)
 
     async def deserialize_async(self, reader: Any, type: TypeForm[T] = _ANY, *, context: Context = None) -> T:
         """The next document. What arrived after it is kept for the next call, or for `take_read_ahead`."""
-        value: T = await _module("asynchronous").read_one(self, reader, type, context)
+        value: T = await _asynchronous.read_one(self, reader, type, context)
         return value
 
     def aiter_sequence(
@@ -108,8 +106,7 @@ class StreamCalls:
         context: Context = None,
     ) -> AsyncIterator[T]:
         """`iter_sequence`, for the next document of a reader."""
-        elements: AsyncIterator[T] = _module("asynchronous").iterate(self, reader, type, path, on_error, context)
-        return elements
+        return _asynchronous.iterate(self, reader, type, path, on_error, context)
 
     def aiter_documents(
         self,
@@ -120,12 +117,11 @@ class StreamCalls:
         context: Context = None,
     ) -> AsyncIterator[T]:
         """`iter_documents`, for a reader."""
-        documents: AsyncIterator[T] = _module("asynchronous").iterate(self, reader, type, None, on_error, context)
-        return documents
+        return _asynchronous.iterate(self, reader, type, None, on_error, context)
 
     async def serialize_async(self, writer: Any, value: Any, type: Any = _ANY, *, context: Context = None) -> None:
         """Writes one document, and waits until the writer can take more."""
-        await _module("asynchronous").write_one(self, writer, value, type, context)
+        await _asynchronous.write_one(self, writer, value, type, context)
 
     async def write_sequence_async(
         self,
@@ -137,7 +133,7 @@ class StreamCalls:
         context: Context = None,
     ) -> int:
         """`write_sequence`, waiting for the writer after each element."""
-        return int(await _module("asynchronous").write_sequence(self, writer, values, type, count, context))
+        return await _asynchronous.write_sequence(self, writer, values, type, count, context)
 
     async def write_documents_async(
         self,
@@ -148,4 +144,4 @@ class StreamCalls:
         context: Context = None,
     ) -> int:
         """`write_documents`, waiting for the writer after each value."""
-        return int(await _module("asynchronous").write_documents(self, writer, values, type, context))
+        return await _asynchronous.write_documents(self, writer, values, type, context)

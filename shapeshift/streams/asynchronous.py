@@ -12,8 +12,8 @@ from typing import Any
 
 from shapeshift._core.errors import DecoderError
 from shapeshift._core.path import Path
-from shapeshift.context import Call
-from shapeshift.serializer import Serializer
+from shapeshift.calls import Call
+from shapeshift.format import Format
 from shapeshift.streams import files, writing
 from shapeshift.streams.cursor import MORE, Steps
 from shapeshift.streams.reading import OnError, Reading
@@ -35,7 +35,7 @@ class _Feed:
         self.turns = 0
         self.arriving: asyncio.Future[bytes] | None = None
 
-    async def fill(self, reader: Any, chunks: Any, serializer: Serializer) -> None:
+    async def fill(self, reader: Any, chunks: Any, serializer: Format) -> None:
         self.is_waiting = True
         try:
             if chunks is None:
@@ -152,7 +152,7 @@ class _Values:
 
 
 def iterate(
-    serializer: Serializer, reader: Any, declared: Any, path: Path | str | None, on_error: OnError | None, context: Any
+    serializer: Format, reader: Any, declared: Any, path: Path | str | None, on_error: OnError | None, context: Any
 ) -> _Values:
     """`Serializer.aiter_sequence`, or with no path `Serializer.aiter_documents`."""
     feed = _feed_of(reader)
@@ -160,7 +160,7 @@ def iterate(
     return _Values(reading, None if path is None else steps_of(path), feed, reader)
 
 
-async def read_one(serializer: Serializer, reader: Any, declared: Any, context: Any) -> Any:
+async def read_one(serializer: Format, reader: Any, declared: Any, context: Any) -> Any:
     """`Serializer.deserialize_async`."""
     async with aclosing(iterate(serializer, reader, declared, None, None, context)) as documents:
         async for value in documents:
@@ -180,7 +180,7 @@ async def _send(writer: Any, write: Callable[[Any], Any], data: bytes) -> None:
             await writer.drain()
 
 
-async def write_one(serializer: Serializer, writer: Any, value: Any, declared: Any, context: Any) -> None:
+async def write_one(serializer: Format, writer: Any, value: Any, declared: Any, context: Any) -> None:
     """`Serializer.serialize_async`."""
     write = files.write_method(writer)
     data = serializer.serialize(value, declared, context=context)
@@ -202,14 +202,14 @@ async def _write(records: writing.DocumentWriter, writer: Any, values: Iterable[
     return records.written
 
 
-async def write_documents(serializer: Serializer, writer: Any, values: Any, declared: Any, context: Any) -> int:
+async def write_documents(serializer: Format, writer: Any, values: Any, declared: Any, context: Any) -> int:
     """`Serializer.write_documents_async`."""
     with writing.document_writer(serializer, declared, context) as records:
         return await _write(records, writer, values)
 
 
 async def write_sequence(
-    serializer: Serializer, writer: Any, values: Any, declared: Any, count: int | None, context: Any
+    serializer: Format, writer: Any, values: Any, declared: Any, count: int | None, context: Any
 ) -> int:
     """`Serializer.write_sequence_async`."""
     count = writing.known_count(values, count)

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
+from shapeshift._core.codecs.keys import KeyEncoder, NotScalarError
 from shapeshift._core.errors import SerializationError, as_step
-from shapeshift._core.keys import KeyEncoder, NotScalarError
 from shapeshift._core.path import Path
-from shapeshift._core.stepper import UNSETTLED, Stepper, write_next
+from shapeshift._core.records import UNSETTLED, RecordReader, write_next
 from shapeshift._core.tokens import Token
 from shapeshift._core.value import Value
-from shapeshift.context import Call
+from shapeshift.calls import Call
 from shapeshift.serializer import Serializer
 from shapeshift.streams import files, writing
 from shapeshift.streams.cursor import ENDS, Cursor, Steps
@@ -41,7 +41,7 @@ def pieces(serializer: Serializer, source: Any, steps: tuple[str | int, ...] | N
 class _PieceReading(Reading):
     def pieces(self, steps: tuple[str | int, ...] | None) -> Steps[None]:
         with self.cursor() as cursor:
-            cursor.stepper = Stepper(cursor.decoder, LARGEST_PIECE, False)
+            cursor.records = RecordReader(cursor.decoder, LARGEST_PIECE, False)
             if steps is not None:
                 if (missing := (yield from cursor.follow(steps, []))) is not None:
                     raise missing
@@ -59,7 +59,7 @@ class _PieceReading(Reading):
         try:
             while True:
                 key = None
-                value = cursor.stepper.read_next(self.codec) if not (maps and maps[-1]) else UNSETTLED
+                value = cursor.records.read_next(self.codec) if not (maps and maps[-1]) else UNSETTLED
                 token = None if value is not UNSETTLED else (yield from cursor.token())
                 if maps and token in ENDS:
                     decoder.read_end_map() if maps.pop() else decoder.read_end_vector()
@@ -74,7 +74,7 @@ class _PieceReading(Reading):
                     if token is not None:
                         may_open = token in (Token.START_MAP, Token.START_VECTOR)
                         if (yield from cursor.arrives(LARGEST_PIECE if may_open else cursor.largest)):
-                            value = cursor.stepper.read(self.codec)
+                            value = cursor.records.read(self.codec)
                         else:
                             yield from cursor.open(token)
                             maps.append(token == Token.START_MAP)

@@ -7,13 +7,13 @@ from collections.abc import Callable, Generator
 from functools import cached_property
 from typing import Any, TypeVar
 
-from shapeshift._core import seek
-from shapeshift._core.decoder import Decoder
 from shapeshift._core.errors import DecoderError, LimitError, SerializationError, ShapeShiftError
-from shapeshift._core.scanner import Scanner
-from shapeshift._core.stepper import Stepper
+from shapeshift._core.records import RecordReader
 from shapeshift._core.tokens import Token
-from shapeshift.serializer import Serializer
+from shapeshift._core.wire import navigation
+from shapeshift._core.wire.decoder import Decoder
+from shapeshift._core.wire.scanner import Scanner
+from shapeshift.format import Format
 from shapeshift.streams.files import CHUNK
 from shapeshift.streams.window import Window
 
@@ -38,14 +38,14 @@ _LINE_END, _LONE_OPENER, _NEXT_RECORD = map(re.compile, (rb"\n", rb"[\[{]\r?\n",
 class Cursor:
     """Waits for tokens and values to arrive whole, so that the ordinary decoder can read them."""
 
-    def __init__(self, serializer: Serializer, decoder: Decoder, window: Window, largest: int) -> None:
+    def __init__(self, serializer: Format, decoder: Decoder, window: Window, largest: int) -> None:
         self.serializer = serializer
         self.decoder = decoder
         self.window = window
         self.largest = largest
         # What is only passed may always fill a chunk, or the verdict would depend on where chunks end.
         self.largest_passed = max(largest, CHUNK)
-        self.stepper = Stepper(decoder, largest, window.is_callers)
+        self.records = RecordReader(decoder, largest, window.is_callers)
         # Look for a fault whenever a line ends, so that a torn line does not hold up the ones after it.
         self.checks_each_line = False
 
@@ -60,7 +60,7 @@ class Cursor:
         self.window.slide(self.serializer.is_text, stand_in)
         self.decoder.replace_input(self.window.data)
         self.decoder.origin = self.window.offset
-        self.decoder.notes = None
+        self.decoder.known = None
 
     def _is_final(self) -> bool:
         return self.window.ended and not self.window.waiting
@@ -69,7 +69,7 @@ class Cursor:
         return (
             isinstance(error, DecoderError)
             and not self._is_final()
-            and (error.reason.startswith("unexpected end") or error.offset + _LONGEST_WORD >= self.decoder.size)
+            and (error.is_cut_short or error.offset + _LONGEST_WORD >= self.decoder.size)
         )
 
     def _too_large(self) -> LimitError:
@@ -124,7 +124,7 @@ class Cursor:
         try:
             decoder.skip_key() if decoder.next_token() == Token.PROPERTY_NAME else decoder.skip()
             is_whole = decoder.position < decoder.size or self._is_final()
-            return decoder.position - before[0] if is_whole else None
+            return decoder.position - decoder.position_of(before) if is_whole else None
         except ShapeShiftError as error:
             return None if self._may_be_short(error) else 0
         finally:
@@ -183,13 +183,12 @@ class Cursor:
         scanner.reset(decoder)
         while (end := scanner.find_end(self.window.data, decoder.position, self._is_final())) < 0:
             if self._is_final():
-                raise decoder.error("unexpected end of input", decoder.size)
+                raise decoder.cut_short("", decoder.size)
             decoder.move_to(scanner.resume_at)
             yield from self.more()
         if scanner.faulty:
             raise decoder.error("a value that is being skipped is malformed", end - 1)
-        decoder.move_to(end)
-        decoder.due -= 1
+        decoder.pass_value(end)
 
     def _record_end(self) -> Steps[int]:
         """Waits for the end of the line. After a lone opening bracket, the indented lines that follow count too."""
@@ -237,16 +236,16 @@ class Cursor:
             self.decoder.restore_length_limits(limits)
 
     def _find_child(self, is_map: bool, step: Any) -> Steps[int | None]:
-        decoder, stepper = self.decoder, self.stepper
+        decoder, records = self.decoder, self.records
         # The containers that are open within this one, because they were too large to skip in one piece.
         inner: list[bool] = []
         passed = 0
         while True:
             in_map, wanted = (inner[-1], None) if inner else (is_map, step)
-            stepper.passed = passed
-            if stepper.pass_children(in_map, wanted):
+            records.passed = passed
+            if records.pass_children(in_map, wanted):
                 return None
-            passed = passed if inner else stepper.passed
+            passed = passed if inner else records.passed
             token = yield from self.token()
             if token in ENDS:
                 decoder.read_end_map() if in_map else decoder.read_end_vector()
@@ -256,7 +255,7 @@ class Cursor:
                 continue
             if in_map:
                 yield from self.whole(self.largest_passed)
-                if seek.try_read_key(decoder, wanted):
+                if navigation.try_read_key(decoder, wanted):
                     return None
                 token = yield from self.token()
             elif passed == wanted and token != Token.END_DOCUMENT:
@@ -279,10 +278,10 @@ class Cursor:
             # In some formats binary data is also a vector of integers.
             elif token != Token.BINARY or not (yield from self.attempt(self.decoder.try_read_start_vector)):
                 yield from self.skip_scalar(token)
-                return seek.missing_step(steps, index, seek.describe_scalar(token))
+                return navigation.missing_step(steps, index, navigation.describe_scalar(token))
             count = yield from self.find_child(token == Token.START_MAP, step)
             if count is not None:
-                return seek.missing_step(
+                return navigation.missing_step(
                     steps, index, "the map" if token == Token.START_MAP else f"a vector of {count}"
                 )
             opened.append(token == Token.START_MAP)

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from shapeshift._core import inputs, seek
-from shapeshift._core.decoder import Decoder
-from shapeshift._core.engine import NO_DEFAULT
+from shapeshift._core.codecs import adapters
 from shapeshift._core.errors import LimitError, SerializationError, ShapeShiftError
-from shapeshift._core.stepper import UNSETTLED, Stepper
+from shapeshift._core.records import UNSETTLED, RecordReader
 from shapeshift._core.tokens import Token
-from shapeshift.context import Call
+from shapeshift._core.wire import inputs, navigation
+from shapeshift._core.wire.codec import NO_DEFAULT
+from shapeshift._core.wire.decoder import Decoder
+from shapeshift.calls import Call
 from shapeshift.streams.cursor import MORE, Cursor, Steps
 from shapeshift.streams.window import Window
 
@@ -82,11 +83,11 @@ class Reading:
             self.window.place(error)
             inputs.explain(error, self.window.start)
 
-    def _read(self, stepper: Stepper) -> Any:
+    def _read(self, records: RecordReader) -> Any:
         if self.call.is_plain:
-            return stepper.read(self.codec)
+            return records.read(self.codec)
         with self.call.reading():
-            return stepper.read(self.codec)
+            return records.read(self.codec)
 
     # Whole documents, for formats and settings that cannot be read in pieces
 
@@ -117,13 +118,13 @@ class Reading:
         with self.cursor() as cursor:
             if self.holds_whole or self.window.is_callers:
                 yield from self._hold_document(cursor)
-                self.codec = seek.FragmentCodec(self.codec, steps, default)
-                value = self._read(cursor.stepper)
+                self.codec = adapters.FragmentCodec(self.codec, steps, default)
+                value = self._read(cursor.records)
             elif (missing := (yield from cursor.follow(steps, []))) is None:
                 with within(steps):
                     yield from cursor.token()
                     yield from cursor.whole()
-                    value = self._read(cursor.stepper)
+                    value = self._read(cursor.records)
             elif default is NO_DEFAULT:
                 raise missing
             else:
@@ -139,9 +140,9 @@ class Reading:
                 yield from self._hold_document(cursor)
                 cursor = Cursor(self.serializer, decoder, Window(b""), sys.maxsize)
                 root = decoder.mark()
-                missing = seek.follow(decoder, steps)
+                missing = navigation.follow(decoder, steps)
                 if missing is None and self.call.graph is not None:
-                    seek.enter_shared(decoder)
+                    self.call.graph.enter(decoder)
             else:
                 yield from cursor.token()
                 self.window.sequence_start = self.window.offset + decoder.position
@@ -195,8 +196,8 @@ class Reading:
         return self.on_error is not None and self.serializer.document_separator == b"\n"
 
     def _records(self, cursor: Cursor, steps: tuple[str | int, ...] | None) -> Steps[None]:
-        decoder, stepper, window, codec = cursor.decoder, cursor.stepper, cursor.window, self.codec
-        read_next = stepper.read_next if self.call.is_plain else None
+        decoder, records, window, codec = cursor.decoder, cursor.records, cursor.window, self.codec
+        read_next = records.read_next if self.call.is_plain else None
         are_documents, overruns = steps is None, self.overruns
         number = self.window.documents if are_documents else 0
         while True:
@@ -204,7 +205,7 @@ class Reading:
             try:
                 value = UNSETTLED if read_next is None or overruns else read_next(codec)
                 if value is UNSETTLED:
-                    stepper.begun = None
+                    records.begun = None
                     token = yield from cursor.token()
                     if token == (Token.END_DOCUMENT if are_documents else Token.END_VECTOR):
                         return
@@ -215,8 +216,8 @@ class Reading:
                     yield from cursor.whole()
                     if are_documents:
                         self.call.start_document(decoder)
-                    stepper.begun = decoder.mark()
-                    value = self._read(stepper)
+                    records.begun = decoder.mark()
+                    value = self._read(records)
             except ShapeShiftError as error:
                 yield from self._fail(cursor, error, None if steps is None else (*steps, number - 1))
                 value = UNSETTLED
@@ -229,24 +230,25 @@ class Reading:
     def _fail(self, cursor: Cursor, error: ShapeShiftError, steps: tuple[Any, ...] | None) -> Steps[None]:
         """Raises a record's error, or gives it to `on_error` and moves past the record."""
         decoder = cursor.decoder
-        start = cursor.stepper.begun or decoder.mark()
+        start = cursor.records.begun or decoder.mark()
         if isinstance(error, SerializationError):
+            decoder.locate(error)
             error.steps_outward += reversed(steps or ())
             if error.offset is None and not self.holds_documents:
-                where = decoder.error("", start[0])
+                where = decoder.error("", decoder.position_of(start))
                 error.offset, error.line = where.offset, where.line
         self._locate(error)
-        if isinstance(error, LimitError) and cursor.stepper.begun is None:
+        if isinstance(error, LimitError) and cursor.records.begun is None:
             raise error
-        is_sound = cursor.stepper.begun is not None and _passes_record(decoder, start)
+        is_sound = cursor.records.begun is not None and _passes_record(decoder, start)
         if is_sound:
-            record = decoder.slice(start[0], decoder.position)
+            record = decoder.slice(decoder.position_of(start), decoder.position)
         elif steps is None and self._recovers_by_line():
-            if cursor.stepper.begun is not None:
+            if cursor.records.begun is not None:
                 self.overruns.append(cursor.window.offset + decoder.position)
             decoder.rewind(start)
             record = yield from cursor.take_record_lines()
-        elif steps is None and self.on_error and self.window.ended and error.reason.startswith("unexpected end"):
+        elif steps is None and self.on_error and self.window.ended and error.is_cut_short:
             decoder.rewind(start)
             record = decoder.slice(decoder.position, decoder.size)
             decoder.move_to(decoder.size)

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from typing import Any
 
-from shapeshift._core import inputs
+from shapeshift._core.codecs.adapters import FragmentCodec
 from shapeshift._core.path import Path
-from shapeshift._core.seek import FragmentCodec
-from shapeshift.context import Call
-from shapeshift.serializer import Serializer
+from shapeshift._core.primitives import buffers
+from shapeshift.calls import Call
+from shapeshift.format import Format
 from shapeshift.streams import files, writing
 from shapeshift.streams.cursor import MORE, Steps
 from shapeshift.streams.reading import OnError, Reading
@@ -35,7 +35,7 @@ def drive(steps: Steps[None], reading: Reading, read: Callable[[], bytes]) -> It
 
 
 def _open(
-    serializer: Serializer, source: Any, declared: Any, on_error: OnError | None, context: Any
+    serializer: Format, source: Any, declared: Any, on_error: OnError | None, context: Any
 ) -> tuple[Reading, Callable[[], bytes]]:
     call = Call(serializer, context)
     if not files.is_in_memory(source):
@@ -43,14 +43,12 @@ def _open(
     if on_error is None or not serializer.streams_within_values or (isinstance(source, str) and not serializer.is_text):
         return Reading(call, declared, Window(source), False, on_error), bytes
     # Finding an error's line takes a pass over the window, so with many errors to come the window must be small.
-    data = inputs.as_bytes(source)
+    data = buffers.as_bytes(source)
     pieces = (data[start : start + files.CHUNK] for start in range(0, len(data), files.CHUNK))
     return Reading(call, declared, Window(), False, on_error), files.chunk_reader(pieces)
 
 
-def read_fragment(
-    serializer: Serializer, source: Any, path: Path | str, declared: Any, default: Any, context: Any
-) -> Any:
+def read_fragment(serializer: Format, source: Any, path: Path | str, declared: Any, default: Any, context: Any) -> Any:
     """`Serializer.deserialize_fragment`."""
     steps = steps_of(path)
     if context is None and not serializer._has_call_state() and files.is_in_memory(source):
@@ -61,7 +59,7 @@ def read_fragment(
 
 
 def iterate(
-    serializer: Serializer, source: Any, declared: Any, path: Path | str | None, on_error: OnError | None, context: Any
+    serializer: Format, source: Any, declared: Any, path: Path | str | None, on_error: OnError | None, context: Any
 ) -> Iterator[Any]:
     """`Serializer.iter_sequence`, or with no path `Serializer.iter_documents`."""
     reading, read = _open(serializer, source, declared, on_error, context)
@@ -77,14 +75,14 @@ def _write(writer: writing.DocumentWriter, file: Any, values: Iterable[Any]) -> 
     return writer.written
 
 
-def write_documents(serializer: Serializer, file: Any, values: Iterable[Any], declared: Any, context: Any) -> int:
+def write_documents(serializer: Format, file: Any, values: Iterable[Any], declared: Any, context: Any) -> int:
     """`Serializer.write_documents`."""
     with writing.document_writer(serializer, declared, context) as writer:
         return _write(writer, file, values)
 
 
 def write_sequence(
-    serializer: Serializer, file: Any, values: Iterable[Any], declared: Any, count: int | None, context: Any
+    serializer: Format, file: Any, values: Iterable[Any], declared: Any, count: int | None, context: Any
 ) -> int:
     """`Serializer.write_sequence`."""
     count = writing.known_count(values, count)

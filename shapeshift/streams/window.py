@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import codecs
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from shapeshift._core.errors import DecoderError, ShapeShiftError
-from shapeshift._core.textual import advance_place
-
-if TYPE_CHECKING:
-    from shapeshift.serializer import Serializer
+from shapeshift._core.wire.text_formats import advance_place
+from shapeshift.format import Format
 
 
 class Window:
@@ -31,7 +29,7 @@ class Window:
         self._head = b""
         self._transcoder: codecs.IncrementalDecoder | None = None
 
-    def receive(self, chunk: bytes, serializer: Serializer) -> None:
+    def receive(self, chunk: bytes, serializer: Format) -> None:
         """Takes the next chunk. An empty one is the end of the stream."""
         self.ended = not chunk
         self.start += chunk[: max(8 - len(self.start), 0)]
@@ -46,7 +44,7 @@ class Window:
         if chunk:
             self.waiting.append(chunk)
 
-    def _detect_encoding(self, head: bytes, serializer: Serializer) -> bytes:
+    def _detect_encoding(self, head: bytes, serializer: Format) -> bytes:
         self._encoding = serializer.stream_encoding(head, self.ended)
         self._head = head if self._encoding is None else b""
         if self._encoding == "utf-8-sig":

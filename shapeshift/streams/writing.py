@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sized
 from contextlib import contextmanager
 from typing import Any
 
-from shapeshift._core.encoder import Encoder
 from shapeshift._core.errors import SerializationError
-from shapeshift._core.stepper import write_next
-from shapeshift.context import Call
-from shapeshift.serializer import Serializer
+from shapeshift._core.records import write_next
+from shapeshift._core.wire.encoder import Encoder
+from shapeshift.calls import Call
+from shapeshift.format import Format
 
 # Until its header is filled in, an unfinished vector reads as truncated rather than as whole.
 _UNFINISHED_COUNT = 2**32 - 1
@@ -100,7 +100,7 @@ class HeldSequenceWriter(DocumentWriter):
         return self.call.given.serialize(self.values, self.declared, context=self.call.context)
 
 
-def needs_count(serializer: Serializer) -> bool:
+def needs_count(serializer: Format) -> bool:
     """Whether a streamed vector starts with its count."""
     return serializer.streams_within_values and serializer.vector_header(0) is not None
 
@@ -128,7 +128,7 @@ def known_count(values: object, count: int | None) -> int | None:
     return len(values) if count is None and isinstance(values, Sized) else count
 
 
-def uncounted(serializer: Serializer) -> SerializationError:
+def uncounted(serializer: Format) -> SerializationError:
     """A vector's count is needed and cannot be had."""
     return SerializationError(
         f"{serializer.format_name} writes a vector's count first: pass values that have a len(), or count=, or a "
@@ -137,7 +137,7 @@ def uncounted(serializer: Serializer) -> SerializationError:
 
 
 @contextmanager
-def sequence_writer(serializer: Serializer, declared: Any, count: int | None, context: Any) -> Iterator[DocumentWriter]:
+def sequence_writer(serializer: Format, declared: Any, count: int | None, context: Any) -> Iterator[DocumentWriter]:
     """A writer for one vector."""
     call = Call(serializer, context)
     with call.encoder() as encoder:
@@ -148,7 +148,7 @@ def sequence_writer(serializer: Serializer, declared: Any, count: int | None, co
 
 
 @contextmanager
-def document_writer(serializer: Serializer, declared: Any, context: Any) -> Iterator[DocumentWriter]:
+def document_writer(serializer: Format, declared: Any, context: Any) -> Iterator[DocumentWriter]:
     """A writer for any number of documents."""
     if serializer.document_separator is None:
         raise SerializationError(f"a {serializer.format_name} file holds one document; use write_sequence")

@@ -6,7 +6,7 @@ import sys
 import types
 from typing import Any
 
-from shapeshift.mapping import classes
+from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import constructors
 from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, Structure
 from shapeshift.mapping.scopes import ClassScopes
@@ -15,13 +15,13 @@ _FIELDS = "__attrs_attrs__"
 
 
 def claims(cls: type) -> bool:
-    nearest = classes.owner(cls, _FIELDS, "__dataclass_fields__")
+    nearest = introspection.owner(cls, _FIELDS, "__dataclass_fields__")
     return nearest is not None and _FIELDS in vars(nearest)
 
 
 def describe(scopes: ClassScopes) -> Structure:
     cls = scopes.cls
-    classes.refuse_native_state(cls)
+    introspection.refuse_native_state(cls)
     init = cls.__init__
     generated = isinstance(init, types.FunctionType) and init.__code__.co_filename.startswith("<attrs generated")
     found = Structure([_field(scopes, attribute) for attribute in cls.__attrs_attrs__])

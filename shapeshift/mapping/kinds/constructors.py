@@ -9,8 +9,8 @@ import types
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from shapeshift._core import attributes
-from shapeshift.mapping import classes
+from shapeshift._core import user_code
+from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, OtherState, Structure
 from shapeshift.mapping.scopes import ClassScopes, is_class_variable, own_annotations
 from shapeshift.mapping.shapes import UnmappableError
@@ -23,7 +23,7 @@ def annotated_attributes(scopes: ClassScopes, bases: tuple[type, ...]) -> Iterat
     annotations = {
         name: annotation
         for base in reversed(bases)
-        if not classes.is_protocol(base)
+        if not introspection.is_protocol(base)
         for name, annotation in own_annotations(base).items()
     }
     for name, annotation in annotations.items():
@@ -34,8 +34,8 @@ def annotated_attributes(scopes: ClassScopes, bases: tuple[type, ...]) -> Iterat
 def of_decorated(scopes: ClassScopes, found: Structure, fields_name: str, generated: bool) -> Structure:
     """The structure that a decorator gave a class, unless the class or a subclass has gone its own way."""
     cls = scopes.cls
-    decorated = classes.owner(cls, fields_name)
-    if not generated or classes.owner(cls, "__init__") is not decorated:
+    decorated = introspection.owner(cls, fields_name)
+    if not generated or introspection.owner(cls, "__init__") is not decorated:
         return by_signature(scopes, found.fields, decorated is not cls)
     # A subclass that lacks the decorator has annotations that look like fields, and are not.
     added = {field.attribute for field in annotated_attributes(scopes, cls.__mro__[: cls.__mro__.index(decorated)])}
@@ -51,7 +51,7 @@ def by_signature(scopes: ClassScopes, declared: list[Field], adds_members: bool)
     """
     cls = scopes.cls
     name = "__new__" if cls.__init__ is object.__init__ and cls.__new__ is not object.__new__ else "__init__"
-    owner = classes.owner(cls, name) or cls
+    owner = introspection.owner(cls, name) or cls
     constructor = inspect.unwrap(getattr(cls, name))
     written = isinstance(constructor, types.FunctionType) and constructor.__module__ != "typing"
     if not written and not declared and not dataclasses.is_dataclass(cls):
@@ -117,13 +117,13 @@ def _pop_declared(by_parameter: dict[str, Field], name: str, cls: type) -> Field
         return by_parameter.pop(name)
     if f"_{name}" in by_parameter:
         return dataclasses.replace(by_parameter.pop(f"_{name}"), public_alias=name)
-    mangled = min(by_parameter.keys() & classes.private_spellings(cls, name), default=None)
+    mangled = min(by_parameter.keys() & introspection.private_spellings(cls, name), default=None)
     return None if mangled is None else dataclasses.replace(by_parameter.pop(mangled), public_name=name)
 
 
 def _inherited_parameters(scopes: ClassScopes) -> Iterator[Field]:
     """What the constructors of the bases take, and have an attribute for. The class's own need not take it."""
-    for base, method in list(classes.initializers(scopes.cls))[1:]:
+    for base, method in list(introspection.initializers(scopes.cls))[1:]:
         for name, annotation in own_annotations(method).items():
             if name in method.__code__.co_names and not callable(getattr(scopes.cls, name, None)):
                 yield Field(name, scopes.later(base, annotation), None, optional=True)
@@ -133,7 +133,7 @@ def _by_keyword(cls: type, fields: Iterable[Field]) -> Iterator[Field]:
     """The members that go to a constructor's **keywords."""
     # A constructor that calls the next passes its keywords on, perhaps to `object`, which takes none.
     reader = None
-    for _, method in classes.initializers(cls):
+    for _, method in introspection.initializers(cls):
         if not method.__code__.co_flags & inspect.CO_VARKEYWORDS:
             break
         if "__init__" not in method.__code__.co_names:
@@ -153,10 +153,10 @@ def _harmless(cls: type, fields: list[Field]) -> frozenset[str]:
         name for base in cls.__mro__ for name, found in vars(base).items() if type(found).__name__ == "cached_property"
     }
     for name in (field.attribute for field in fields if not field.attribute.startswith("_")):
-        descriptor = attributes.data_descriptor(cls, name)
+        descriptor = user_code.data_descriptor(cls, name)
         if descriptor is None or isinstance(descriptor, types.MemberDescriptorType):
             continue
-        names |= classes.private_spellings(cls, name)
+        names |= introspection.private_spellings(cls, name)
         getter = getattr(descriptor, "fget", None)
         if isinstance(getter, types.FunctionType) and len(getter.__code__.co_names) == 1:
             names.update(getter.__code__.co_names)

@@ -6,8 +6,8 @@ import dataclasses
 import types
 from typing import Any
 
-from shapeshift._core import attributes
-from shapeshift.mapping import classes
+from shapeshift._core import user_code
+from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import constructors
 from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, Structure
 from shapeshift.mapping.scopes import ClassScopes, is_class_variable
@@ -17,14 +17,14 @@ claims = dataclasses.is_dataclass
 
 def describe(scopes: ClassScopes) -> Structure:
     cls = scopes.cls
-    classes.refuse_native_state(cls)
+    introspection.refuse_native_state(cls)
     fields = fields_of(scopes)
     # A frozen class's __init__ goes round __setattr__, and so may we.
     assigns_plainly = cls.__dataclass_params__.frozen or cls.__setattr__ is object.__setattr__
-    descriptors = [attributes.data_descriptor(cls, field.attribute) for field in fields]
+    descriptors = [user_code.data_descriptor(cls, field.attribute) for field in fields]
     transparent = (
         assigns_plainly
-        and classes.allocates(cls)
+        and introspection.allocates(cls)
         and all(field.parameter and field.role == "state" for field in fields)
         and all(isinstance(found, types.MemberDescriptorType) if found else cls.__dictoffset__ for found in descriptors)
     )

@@ -6,14 +6,14 @@ import dataclasses
 import sys
 from typing import Any, Literal, Union
 
-from shapeshift.mapping import classes
+from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds.structure import Field, Structure
 from shapeshift.mapping.scopes import ClassScopes
 from shapeshift.mapping.shapes import Shape, union_of
 
 
 def claims(cls: type) -> bool:
-    return classes.derives_from(cls, "msgspec.Struct")
+    return introspection.derives_from(cls, "msgspec.Struct")
 
 
 def describe(scopes: ClassScopes) -> Structure:
@@ -53,7 +53,7 @@ def _field(scopes: ClassScopes, attribute: str, name: str, defaults: dict[str, A
     field.unchecked_default = True
     if default is msgspec.UNSET:
         field.omit = lambda value: value is default
-    elif classes.library_name(type(default)) == "msgspec.Factory":
+    elif introspection.library_name(type(default)) == "msgspec.Factory":
         field.factory = default.factory
     elif field.optional:
         field.default = default

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from shapeshift.mapping import classes
+from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, Structure
 from shapeshift.mapping.scopes import ClassScopes
 
-claims = classes.is_named_tuple
+claims = introspection.is_named_tuple
 
 
 def describe(scopes: ClassScopes) -> Structure:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift.mapping import classes
+from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import constructors
 from shapeshift.mapping.kinds.structure import Structure
 from shapeshift.mapping.scopes import ClassScopes
@@ -25,7 +25,7 @@ def claims(cls: type) -> bool:
 def describe(scopes: ClassScopes) -> Structure:
     cls = scopes.cls
     for name, instead in _INSTEAD.items():
-        if classes.derives_from(cls, name):
+        if introspection.derives_from(cls, name):
             raise UnmappableError(f"a {cls.__name__} has no built-in mapping; write {instead}")
-    classes.refuse_native_state(cls)
+    introspection.refuse_native_state(cls)
     return constructors.by_signature(scopes, list(constructors.annotated_attributes(scopes, cls.__mro__)), True)

@@ -5,23 +5,22 @@ from __future__ import annotations
 import functools
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from shapeshift._core import attributes, plans
-from shapeshift._core.codec import Codec
+from shapeshift._core import user_code
+from shapeshift._core.codecs import plans
 from shapeshift._core.codecs.adapters import SurrogateCodec
 from shapeshift._core.codecs.constraints import HandoverCodec
 from shapeshift._core.errors import SerializationError
+from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import SurrogateContract, UndocumentedContract
-from shapeshift.mapping import classes, metadata, pydantic_values
+from shapeshift.mapping import introspection, metadata, pydantic_values
 from shapeshift.mapping.describing import described
+from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.kinds.structure import Extras, Field, Structure
 from shapeshift.mapping.scopes import ClassScopes
 from shapeshift.mapping.shapes import ANY, Shape, UnmappableError
 from shapeshift.marks import Constraint
-
-if TYPE_CHECKING:
-    from shapeshift.mapping.mapper import Inspection
 
 _SEES_INPUT = ("before", "wrap", "plain")
 
@@ -114,7 +113,7 @@ class _Model:
             field.factory = info.default_factory
         field.role = "argument" if info.init_var else "excluded" if info.exclude else "state"
         if (exclude_if := getattr(info, "exclude_if", None)) is not None:
-            field.omit = functools.partial(plans.call, exclude_if, f"exclude_if of {attribute}")
+            field.omit = functools.partial(user_code.call, exclude_if, f"exclude_if of {attribute}")
         if not names:
             field.take = functools.partial(_refuse_path, self.cls, attribute)
         field.notes = metadata.pydantic_notes(info)
@@ -125,7 +124,7 @@ class _Model:
     def _computed(self, attribute: str, decorator: Any) -> Field:
         info = decorator.info
         declared = info.return_type
-        if classes.library_name(type(declared)) == "pydantic_core.PydanticUndefinedType":
+        if introspection.library_name(type(declared)) == "pydantic_core.PydanticUndefinedType":
             declared = getattr(decorator.func, "__annotations__", {}).get("return", Any)
         field = Field(attribute, self.scopes.later(self.cls, declared), None, optional=True, role="derived")
         field.name, field.notes = info.alias, {**metadata.pydantic_notes(info), "readOnly": True}
@@ -215,7 +214,7 @@ class _Model:
         inner = work.recursive(self.scopes.shape, lambda: self._member_codec(work, field.shape(), member))
         if member.take is not None:
             return self._serialized_whole(work)
-        return self._whole(work, inner, lambda value: attributes.get(value, field.attribute))
+        return self._whole(work, inner, lambda value: user_code.get(value, field.attribute))
 
 
 def _marked_if(cls: type, mark: Any, part: Shape) -> Shape:

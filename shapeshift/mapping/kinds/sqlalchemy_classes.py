@@ -5,8 +5,9 @@ from __future__ import annotations
 import dataclasses
 from typing import Any
 
-from shapeshift._core import attributes, plans
-from shapeshift.mapping import classes
+from shapeshift._core import user_code
+from shapeshift._core.codecs import plans
+from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import constructors, data_classes
 from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, OtherState, Structure
 from shapeshift.mapping.scopes import ClassScopes
@@ -45,12 +46,12 @@ def _adapt(field: Field, is_relationship: bool) -> None:
 
     def shape() -> Shape:
         outer = declared()
-        if classes.library_name(outer.origin) != "sqlalchemy.Mapped":
+        if introspection.library_name(outer.origin) != "sqlalchemy.Mapped":
             return outer
         return outer.argument(0).with_marks(*outer.metadata)
 
     def take(instance: Any) -> Any:
-        value = attributes.get(instance, name)
+        value = user_code.get(instance, name)
         return plans.ABSENT if value is None and name not in vars(instance) else value
 
     def make_codec(work: Any, member_shape: Shape, member: plans.MemberPlan) -> Any:
@@ -60,5 +61,5 @@ def _adapt(field: Field, is_relationship: bool) -> None:
         return work.slot(member_shape)
 
     field.shape, field.make_codec, field.unchecked_default = shape, make_codec, True
-    if classes.library_name(type(field.default)) == "sqlalchemy.LoaderCallableStatus":
+    if introspection.library_name(type(field.default)) == "sqlalchemy.LoaderCallableStatus":
         field.default = NO_DEFAULT

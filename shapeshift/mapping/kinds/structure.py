@@ -5,14 +5,12 @@ from __future__ import annotations
 import dataclasses
 import inspect
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-from shapeshift._core.codec import Codec
-from shapeshift._core.plans import MemberPlan
+from shapeshift._core.codecs.plans import MemberPlan
+from shapeshift._core.wire.codec import Codec
+from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import Shape
-
-if TYPE_CHECKING:
-    from shapeshift.mapping.mapper import Inspection
 
 NO_DEFAULT: Any = inspect.Parameter.empty
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from shapeshift.mapping import classes
+from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds.structure import Extras, Field, Structure
 from shapeshift.mapping.scopes import ClassScopes, own_annotations
 from shapeshift.mapping.shapes import Shape
 
-claims = classes.is_typed_dict
+claims = introspection.is_typed_dict
 
 
 def describe(scopes: ClassScopes) -> Structure:

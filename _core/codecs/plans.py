@@ -1,0 +1,172 @@
+"""What the mapping layer has decided about one class, and the steps of building it that run the class's code."""
+
+from __future__ import annotations
+
+from shapeshift._core import errors, failures, user_code
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+# What stands in for a member that the input lacks, unless it is the default itself or a Factory.
+REQUIRED: Any = object()
+ABSENT: Any = object()
+
+
+class Factory:
+    """A default that is made afresh for each instance."""
+
+    def __init__(self, make: Callable[[], object]) -> None:
+        self.make = make
+
+
+class MemberPlan:
+    """One member on the wire."""
+
+    def __init__(self, attribute: str, name: str) -> None:
+        self.attribute = attribute
+        self.name = name
+        self.aliases: Sequence[str] = ()
+        self.filler = REQUIRED
+        self.parameter: str | None = attribute
+        self.assigned = False  # After construction, whether or not the constructor took it.
+        self.written = True
+        self.take: Callable[[Any], Any] | None = None  # Gives its value, or ABSENT, in place of the attribute.
+        self.omit: Callable[[Any], object] | None = None
+
+
+class StatePlan:
+    """The attributes that an instance may have without anything being lost."""
+
+    def __init__(self, label: str, allowed: frozenset[str], other_slots: tuple[str, ...], remedy: str) -> None:
+        self.label = label
+        self.allowed = allowed
+        self.other_slots = other_slots
+        self.remedy = remedy
+        # The private spellings of the constructor's arguments.
+        self.private_names: dict[str, str] = {}
+
+    def refusal(self, names: list[Any]) -> errors.SerializationError:
+        """The error for an instance with these other attributes."""
+        kept = next((name for name in names if name in self.private_names), None)
+        why = f"; {kept} keeps the argument {self.private_names[kept]}, which may be a secret" if kept else ""
+        return errors.SerializationError(
+            f"{self.label} has attributes that are not members, and would be lost: {', '.join(map(str, names))}{why}. "
+            f"To save one, {self.remedy}. To leave it out, ignore it, as with "
+            f"members={{{self.label}: {{{failures.quote(str(names[0]))}: Member(ignore=True)}}}}, "
+            "or ignore all such with class_options(members_only=True)"
+        )
+
+
+class ClassPlan:
+    """One class on the wire."""
+
+    def __init__(self, cls: type[Any], members: Sequence[MemberPlan]) -> None:
+        self.cls = cls
+        self.members = members
+        # Whether filling a blank instance gives what the constructor would, once `post_init` has run.
+        self.direct = False
+        self.post_init = False
+        # Whether an instance can exist before its arguments do.
+        self.allocates = False
+        self.hand_written = False
+        self.positional_only: Sequence[tuple[str, object]] = ()
+        self.refuse_unknown = False
+        self.tracked = False
+        # Every declared attribute, on the wire or not.
+        self.accounted_for: frozenset[str] = frozenset()
+        # The parameters of the members that are ignored.
+        self.ignored: frozenset[str | None] = frozenset()
+        self.type_names: frozenset[str] | None = None
+        self.catch_all: MemberPlan | None = None
+        self.unwritable: str | None = None
+        # For a class whose instances may have attributes that are not members.
+        self.state: StatePlan | None = None
+        # These stand in for `object.__new__`, for calling the class, and for comparing a value's class with it.
+        self.blank: Callable[[], Any] | None = None
+        self.build: Callable[[Any], Any] | None = None
+        self.also_takes: Callable[[type], bool] | None = None
+        # Reads whatever is not a map, for `build` to judge.
+        self.other_input: Any = None
+        self.before_write = hasattr(cls, "__before_serialize__")
+        self.after_write = hasattr(cls, "__after_serialize__")
+        self.before_read = hasattr(cls, "__before_deserialize__")
+        self.after_read = hasattr(cls, "__after_deserialize__")
+
+    def allocate(self) -> Any:
+        """A blank instance."""
+        try:
+            instance = object.__new__(self.cls) if self.blank is None else self.blank()
+        except TypeError as error:
+            raise errors.SerializationError(str(error)) from None
+        if self.before_read:
+            user_code.call_method(instance, "__before_deserialize__")
+        return instance
+
+    def assign(self, instance: Any, values: dict[MemberPlan, Any]) -> None:
+        """Gives a blank instance its members ahead of its constructor, for other objects in a cycle to see."""
+        for member, value in values.items():
+            descriptor = user_code.data_descriptor(self.cls, member.attribute)
+            if member.written and (descriptor is None or type(descriptor).__name__ == "member_descriptor"):
+                object.__setattr__(instance, member.attribute, value)
+
+    def construct(self, instance: Any, values: dict[MemberPlan, Any]) -> Any:
+        """Runs the constructor, on a blank instance if there is one, and assigns what it does not take."""
+        keywords = {member.parameter: value for member, value in values.items() if member.parameter}
+        arguments = [keywords.pop(name, default) for name, default in self.positional_only]
+        if self.build is not None:
+            instance = self._build_by_library(self.build, keywords, values)
+        try:
+            if instance is None:
+                instance = self.cls(*arguments, **keywords)
+            elif self.build is None:
+                self.cls.__init__(instance, *arguments, **keywords)
+            for member, value in values.items():
+                if member.assigned:
+                    self._assign_later(instance, member, value)
+        except Exception as error:
+            failures.raise_from_user_code(error, f"{self.cls.__name__}()")
+        for member in self.members:
+            if member.assigned and member not in values and not hasattr(instance, member.attribute):
+                raise missing_member(self.cls.__name__, member.name)
+        return instance
+
+    def _build_by_library(self, build: Callable[[Any], Any], keywords: dict[str, Any], values: dict[Any, Any]) -> Any:
+        if self.catch_all is not None and self.catch_all.take is not None:
+            keywords = self.with_extras(keywords, values[self.catch_all])
+        try:
+            return build(keywords)
+        except errors.SerializationError as error:
+            names: dict[Any, str] = {member.parameter: member.name for member in self.members}
+            error.steps_outward[-1:] = [names.get(step, step) for step in error.steps_outward[-1:]]
+            raise
+
+    def with_extras(self, keywords: dict[str, Any], extras: dict[str, Any]) -> dict[str, Any]:
+        """Adds the entries that the class takes without declaring them. None may pass for a member."""
+        for member in self.members if extras else ():
+            if member.parameter in extras:
+                raise unknown_member(self.cls.__name__, str(member.parameter), [member.name], [member.parameter])
+        keywords.update({name: value for name, value in extras.items() if name not in self.ignored})
+        return keywords
+
+    def _assign_later(self, instance: Any, member: MemberPlan, value: object) -> None:
+        descriptor = user_code.data_descriptor(self.cls, member.attribute)
+        if not isinstance(descriptor, property) or descriptor.fset is not None:
+            object.__setattr__(instance, member.attribute, value)
+        elif getattr(instance, member.attribute) != value:
+            raise ValueError(f"{member.attribute} is computed, and differs from the value that was read")
+
+
+def missing_member(label: str, name: str) -> errors.SerializationError:
+    """A map lacks a member that has no default."""
+    return errors.SerializationError(f"missing required member {failures.quote(name)} of {label}")
+
+
+def unknown_member(label: str, name: str, known: Sequence[str], path: Sequence[Any] = ()) -> errors.SerializationError:
+    """A map has a member that its class lacks."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(name[:100], known, 1)
+    hint = f"did you mean {failures.quote(close[0])}?" if close else f"its members are {', '.join(known) or 'none'}"
+    return errors.SerializationError(f"{label} has no such member; {hint}", path)

@@ -1,0 +1,38 @@
+cimport cython
+
+from shapeshift._core cimport tokens
+from shapeshift._core.codecs cimport classes
+from shapeshift._core.wire cimport codec, navigation
+from shapeshift._core.wire.decoder cimport Decoder
+from shapeshift._core.wire.encoder cimport Encoder
+
+
+cdef class Variant:
+    cdef readonly object tag, shape
+    cdef readonly codec.Codec content
+    cdef readonly classes.ClassCodec as_map
+
+    @cython.final
+    cdef bint takes_tag_member(self) except -1
+    @cython.final
+    cdef object read(self, Decoder decoder, bint wrapped)
+    @cython.final
+    cdef int write(self, Encoder encoder, value) except -1
+
+
+cdef class TaggingCodec(codec.Codec):
+    cdef dict by_class, by_tag
+    cdef object finder
+    cdef readonly bint reads_tags
+
+    cpdef Variant variant_of(self, cls)
+    cpdef Variant variant_named(self, tag)
+
+
+cdef class SubclassCodec(TaggingCodec):
+    cdef readonly object cls
+    cdef public codec.Codec base
+    cdef bint tags_base
+
+    cdef object read(self, Decoder decoder)
+    cdef int write(self, Encoder encoder, value) except -1

@@ -1,0 +1,67 @@
+cimport cython
+from libc.stdint cimport uintptr_t
+
+from shapeshift._core.primitives.kernels cimport ss_stack_floor, ss_stack_pointer, unlikely
+
+cdef enum:
+    FIRST_WATCHED = 16
+
+
+cdef class Bounds:
+    cdef readonly Py_ssize_t depth
+    cdef readonly bint writing
+    cdef readonly Py_ssize_t max_depth, max_collection_length, max_string_length, max_binary_length, max_hash_collisions
+    cdef public object context, graph
+    cdef uintptr_t stack_floor
+    # The depth at which `enter` next takes a closer look, and the stack that was left at the first.
+    cdef Py_ssize_t watched_depth
+    cdef uintptr_t first_room
+    cdef readonly bint went_deep
+
+    cpdef apply_limits(self, limits)
+    cpdef inherit(self, Bounds outer)
+    cdef int fail_stack(self) except -1
+    cdef int watch_depth(self) except -1
+    cdef int fail_count(self) except -1
+    cdef int fail_string(self) except -1
+    cpdef int check_binary_length(self, Py_ssize_t length) except -1
+
+    @cython.final
+    cdef inline void begin_nesting(self) noexcept:
+        self.depth = 0
+        self.watched_depth = min(self.max_depth, <Py_ssize_t>FIRST_WATCHED)
+        self.went_deep = False
+        self.find_stack()
+
+    @cython.final
+    cdef inline void find_stack(self) noexcept:
+        self.stack_floor = ss_stack_floor()
+
+    @cython.final
+    cdef inline int check_stack(self) except -1:
+        if unlikely(ss_stack_pointer() < self.stack_floor):
+            self.fail_stack()
+        return 0
+
+    @cython.final
+    cdef inline int enter(self) except -1:
+        if unlikely(self.depth >= self.watched_depth or ss_stack_pointer() < self.stack_floor):
+            self.watch_depth()
+        self.depth += 1
+        return 0
+
+    @cython.final
+    cdef inline void leave(self) noexcept:
+        self.depth -= 1
+
+    @cython.final
+    cdef inline int check_count(self, Py_ssize_t count) except -1:
+        if unlikely(count > self.max_collection_length):
+            self.fail_count()
+        return 0
+
+    @cython.final
+    cdef inline int check_string_length(self, Py_ssize_t length) except -1:
+        if unlikely(length > self.max_string_length):
+            self.fail_string()
+        return 0

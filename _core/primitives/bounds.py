@@ -1,0 +1,81 @@
+"""Limits and nesting, for decoders and encoders alike. The twin of bounds.pyx."""
+
+from __future__ import annotations
+
+from shapeshift._core import failures
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shapeshift._core.settings import Limits
+
+
+class Bounds:
+    """Holds one call's limits and depth, its context, and with references on, the context's tables."""
+
+    depth = 0
+    max_depth = 0
+    max_collection_length = 0
+    max_string_length = 0
+    max_binary_length = 0
+    max_hash_collisions = 0
+    # Writing has nested so far that reading, which takes more stack for each level, might not manage it.
+    went_deep = False
+    writing = False
+    # These are carried for the floors above, and never looked into here.
+    context: Any = None
+    graph: Any = None
+
+    def apply_limits(self, limits: Limits | Bounds) -> None:
+        """Copies the limits to where a check is one comparison."""
+        self.max_depth = limits.max_depth
+        self.max_collection_length = limits.max_collection_length
+        self.max_string_length = limits.max_string_length
+        self.max_binary_length = limits.max_binary_length
+        self.max_hash_collisions = limits.max_hash_collisions
+
+    def inherit(self, outer: Bounds) -> None:
+        """Takes part in another coder's call, from where that one is."""
+        self.apply_limits(outer)
+        self.depth = outer.depth
+        self.context = outer.context
+        self.graph = outer.graph
+
+    def begin_nesting(self) -> None:
+        """Starts a call, on whichever thread this is."""
+        self.depth = 0
+        self.went_deep = False
+
+    def find_stack(self) -> None:
+        """Carries on a call that was suspended, perhaps on another thread."""
+
+    def check_stack(self) -> None:
+        """Raises if the C stack is nearly spent. In this mode the interpreter raises RecursionError instead."""
+
+    def enter(self) -> None:
+        """Counts one more open container."""
+        if self.depth >= self.max_depth:
+            raise failures.too_deep(self.max_depth, self.graph is not None)
+        if self.writing and self.depth >= 16 and self.depth % 8 == 0 and not self.went_deep:
+            self.went_deep = failures.is_deep_in_python()
+        self.depth += 1
+
+    def leave(self) -> None:
+        """Counts one fewer."""
+        self.depth -= 1
+
+    def check_count(self, count: int) -> None:
+        """Enforces `max_collection_length`."""
+        if count > self.max_collection_length:
+            raise failures.too_many(self.max_collection_length)
+
+    def check_string_length(self, length: int) -> None:
+        """Enforces `max_string_length`."""
+        if length > self.max_string_length:
+            raise failures.string_too_long(self.max_string_length)
+
+    def check_binary_length(self, length: int) -> None:
+        """Enforces `max_binary_length`."""
+        if length > self.max_binary_length:
+            raise failures.binary_too_long(self.max_binary_length)

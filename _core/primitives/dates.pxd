@@ -1,0 +1,8 @@
+cpdef object try_parse_datetime(str text)
+cpdef object try_parse_date(str text)
+cpdef object try_parse_uuid(str text)
+cpdef object try_format_datetime(value)
+cpdef object try_format_date(value)
+cpdef object try_format_uuid(number)
+cpdef object try_datetime_at(microseconds)
+cpdef object try_utc_microseconds(value)

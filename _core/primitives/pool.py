@@ -1,0 +1,30 @@
+"""One idle object, handed to one thread at a time. The twin of pool.pyx."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Pool:
+    """Keeps a decoder or an encoder, with its buffers and caches, between calls."""
+
+    def __init__(self) -> None:
+        self.waiting: list[Any] = []
+
+    def take(self) -> Any:
+        """The idle object, or None."""
+        try:
+            return self.waiting.pop()
+        except IndexError:
+            return None
+
+    def keep(self, item: object) -> None:
+        """Keeps an object that is idle again, unless one is waiting already."""
+        if not self.waiting:
+            self.waiting.append(item)
+
+    # The same, under names that are visible to Python when the class is compiled.
+    take_idle = take
+    keep_idle = keep

@@ -1,0 +1,254 @@
+cimport cython
+from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
+from libc.string cimport memcmp
+
+from shapeshift._core.primitives.kernels cimport (
+    SS_LONGEST_VALUE, likely, ss_any_text, ss_bits_double, ss_bits_float, ss_byte, ss_cached_name, ss_cached_value,
+    ss_decimal, ss_decimal_to_double, ss_extend_sign, ss_load_big_endian, ss_new_ascii, ss_new_float, ss_new_int,
+    ss_next_ascii_stop, ss_plain_run, ss_scan_decimal, ss_scratch, ss_space_run, ss_starts_with_name, ss_stops,
+    ss_text_cache, unlikely,
+)
+from shapeshift._core.primitives.members cimport NameTable
+from shapeshift._core.primitives.stack cimport ValueStack
+from shapeshift._core.tokens cimport Kind
+
+ctypedef struct Frame:
+    int64_t due, state
+
+
+cdef class Reader(ValueStack):
+    # data[:size] is readable while a source is attached, and 0 <= position <= size.
+    cdef const ss_byte *data
+    cdef readonly Py_ssize_t size
+    cdef object source
+    # Kept apart from what is loaded with it. A load of a pair stalls on Arm if half of it was just stored.
+    cdef readonly Py_ssize_t position
+    cdef Frame *frames
+    cdef public int64_t due
+    cdef Py_ssize_t frame_capacity
+    cdef public int64_t state
+    cdef public bint partial
+    cdef readonly Py_ssize_t frame_count
+    cdef ss_text_cache *cache
+    cdef Py_ssize_t shared_below
+    cdef ss_scratch scratch
+    cdef ss_stops stops
+
+    cpdef object error(self, str reason, Py_ssize_t offset)
+    cpdef object cut_short(self, str detail, Py_ssize_t offset)
+    cdef int fail_short(self, uint64_t count) except -1
+    cdef int fail_text(self, Py_ssize_t start, Py_ssize_t stop) except -1
+    cdef int check_large_count(self, uint64_t count, int least_size) except -1
+    cdef int fail_lying_count(self, uint64_t count) except -1
+    cdef int attach(self, source) except -1
+    cpdef int replace_input(self, source) except -1
+    cdef void detach(self) noexcept
+    cdef int grow_frames(self) except -1
+    cdef int restore(self, Py_ssize_t position, Py_ssize_t frame_count, int64_t due, int64_t state) except -1
+    cpdef int move_to(self, Py_ssize_t position) except -1
+    cpdef bytes slice(self, Py_ssize_t start, Py_ssize_t stop)
+    cpdef object take_view(self, uint64_t count)
+    cdef bytes take_bytes(self, uint64_t count)
+    cdef int step_over_checked_run(self) except -1
+    cdef int check_text(self, Py_ssize_t start) except -1
+    cdef void begin_gathering(self) noexcept
+    cdef int gather_run(self) except -1
+    cdef int gather_code_point(self, uint32_t code) except -1
+    cdef str gathered_text(self)
+    cdef str take_long_text(self, Py_ssize_t count)
+    cdef object try_take_wide_quoted(self, Py_ssize_t ascii_count)
+    cdef object take_number_text(self)
+
+    @cython.final
+    cdef inline int open_frame(self, int64_t due, int64_t state) except -1:
+        self.enter()
+        if unlikely(self.frame_count == self.frame_capacity):
+            self.grow_frames()
+        self.frames[self.frame_count].due = self.due
+        self.frames[self.frame_count].state = self.state
+        self.frame_count += 1
+        self.due = due
+        self.state = state
+        return 0
+
+    @cython.final
+    cdef inline void close_frame(self) noexcept:
+        if likely(self.frame_count > 0):
+            self.leave()
+            self.frame_count -= 1
+            self.due = self.frames[self.frame_count].due
+            self.state = self.frames[self.frame_count].state
+
+    @cython.final
+    cdef inline int peek(self) noexcept:
+        return self.data[self.position] if likely(self.position < self.size) else -1
+
+    @cython.final
+    cdef inline int peek_ahead(self, Py_ssize_t distance) noexcept:
+        return self.data[self.position + distance] if <size_t>distance < <size_t>(self.size - self.position) else -1
+
+    @cython.final
+    cdef inline int byte_at(self, Py_ssize_t offset) noexcept:
+        return self.data[offset] if likely(<size_t>offset < <size_t>self.size) else -1
+
+    @cython.final
+    cdef inline void advance(self) noexcept:
+        if likely(self.position < self.size):
+            self.position += 1
+
+    @cython.final
+    cdef inline int peek_past_space(self) noexcept:
+        cdef int byte = self.peek()
+        if likely(byte > 32):
+            return byte
+        if byte == 32:
+            self.position += 1
+            byte = self.peek()
+            if byte > 32:
+                return byte
+        self.position += ss_space_run(self.data + self.position, self.size - self.position)
+        return self.peek()
+
+    @cython.final
+    cdef inline int require(self, uint64_t count) except -1:
+        if unlikely(count > <uint64_t>(self.size - self.position)):
+            self.fail_short(count)
+        return 0
+
+    @cython.final
+    cdef inline int64_t checked_count(self, uint64_t count, int least_size) except -1:
+        if unlikely(count > <uint64_t>(self.size - self.position) // least_size
+                    or count > <uint64_t>self.max_collection_length):
+            self.check_large_count(count, least_size)
+        return count
+
+    @cython.final
+    cdef inline int64_t possible_count(self, uint64_t count, int least_size) except -1:
+        if unlikely(count > <uint64_t>(self.size - self.position) // least_size):
+            self.fail_lying_count(count)
+        return count
+
+    @cython.final
+    cdef inline object new_int(self, int64_t value):
+        return ss_new_int(value)
+
+    @cython.final
+    cdef inline int step_over(self, uint64_t count) except -1:
+        self.require(count)
+        self.position += count
+        return 0
+
+    @cython.final
+    cdef inline int take(self) except -1:
+        if unlikely(self.position >= self.size):
+            self.fail_short(1)
+            return -1
+        self.position += 1
+        return self.data[self.position - 1]
+
+    @cython.final
+    cdef inline uint64_t take_unsigned(self, int width) except? 0xFFFFFFFFFFFFFFFF:
+        self.step_over(width)
+        return ss_load_big_endian(self.data + self.position - width, width)
+
+    @cython.final
+    cdef inline int64_t take_signed(self, int width) except? -0x7FFFFFFFFFFFFFFF:
+        self.step_over(width)
+        return ss_extend_sign(ss_load_big_endian(self.data + self.position - width, width), width)
+
+    @cython.final
+    cdef inline object take_float(self, int width):
+        cdef uint64_t bits = self.take_unsigned(width)
+        return ss_new_float(ss_bits_double(bits) if width == 8 else ss_bits_float(<uint32_t>bits))
+
+    @cython.final
+    cdef inline bint try_take(self, const char *word, Py_ssize_t count) noexcept:
+        if self.size - self.position < count or memcmp(self.data + self.position, word, count) != 0:
+            return False
+        self.position += count
+        return True
+
+    @cython.final
+    cdef inline bint try_take_name(self, NameTable table, Py_ssize_t index) noexcept:
+        if not ss_starts_with_name(table.members + index, self.data + self.position, self.size - self.position):
+            return False
+        self.position += table.members[index].encoded_size
+        return True
+
+    @cython.final
+    cdef inline object take_text(self, uint64_t count):
+        self.require(count)
+        cdef Py_ssize_t start = self.position
+        if unlikely(<Py_ssize_t>count > self.max_string_length):
+            return self.take_long_text(count)
+        if <Py_ssize_t>count < self.shared_below:
+            text = ss_cached_value(self.cache, self.data + start, count, self.size - start)
+        else:
+            text = ss_any_text(self.data + start, count)
+        if unlikely(text is None):
+            self.fail_text(start, start + count)
+        self.position = start + count
+        return text
+
+    @cython.final
+    cdef inline object take_key(self, uint64_t count):
+        self.require(count)
+        cdef Py_ssize_t start = self.position
+        if unlikely(<Py_ssize_t>count > self.max_string_length):
+            return self.take_long_text(count)
+        text = ss_cached_name(self.cache, self.data + start, count, self.size - start)
+        if unlikely(text is None):
+            self.fail_text(start, start + count)
+        self.position = start + count
+        return text
+
+    @cython.final
+    cdef inline object try_take_quoted(self, bint is_key):
+        cdef const ss_byte *start = self.data + self.position
+        cdef Py_ssize_t left = self.size - self.position
+        cdef Py_ssize_t count = ss_next_ascii_stop(&self.stops, self.data, self.size, self.position) - self.position
+        if unlikely(count == left or start[count] != 34 or count > self.max_string_length):
+            return self.try_take_wide_quoted(count)
+        self.position += count + 1
+        if is_key:
+            return ss_cached_name(self.cache, start, count, left)
+        if count < self.shared_below:
+            return ss_cached_value(self.cache, start, count, left)
+        return ss_new_ascii(start, count)
+
+    @cython.final
+    cdef inline void step_over_unchecked_run(self) noexcept:
+        self.position += ss_plain_run(self.data + self.position, self.size - self.position)
+
+    @cython.final
+    cdef inline int step_over_run(self) except -1:
+        self.position = ss_next_ascii_stop(&self.stops, self.data, self.size, self.position)
+        if unlikely(self.peek() >= 0x80):
+            self.step_over_checked_run()
+        return 0
+
+    @cython.final
+    cdef inline object try_take_number(self, int64_t kinds):
+        cdef ss_decimal number
+        cdef double value = 0
+        cdef const ss_byte *stop = ss_scan_decimal(self.data + self.position, self.data + self.size, &number)
+        if unlikely(stop == NULL):
+            return None
+        if number.integer and kinds & Kind.INT:
+            if unlikely(number.cut or number.digits > <uint64_t>INT64_MAX):
+                return None
+            self.position = stop - self.data
+            return ss_new_int(-<int64_t>number.digits if number.negative else <int64_t>number.digits)
+        if unlikely(not kinds & Kind.FLOAT or not ss_decimal_to_double(&number, &value)):
+            return None
+        self.position = stop - self.data
+        return ss_new_float(value)
+
+    @cython.final
+    cdef inline bint try_step_over_number(self) noexcept:
+        cdef ss_decimal number
+        cdef const ss_byte *stop = ss_scan_decimal(self.data + self.position, self.data + self.size, &number)
+        if unlikely(stop == NULL):
+            return False
+        self.position = stop - self.data
+        return True

@@ -1,0 +1,179 @@
+cimport cython
+from cpython.object cimport PyObject
+from cpython.unicode cimport PyUnicode_GET_LENGTH
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcpy
+
+from shapeshift._core.primitives.bounds cimport Bounds
+from shapeshift._core.primitives.kernels cimport (
+    SS_INLINE_NAME, SS_NUMBER_ROOM, likely, ss_byte, ss_copy, ss_copy_plain_run, ss_double_bits, ss_float_bits,
+    ss_format_double, ss_format_integer, ss_has_text_keys, ss_int_value, ss_member, ss_scratch, ss_store_big_endian,
+    ss_text_utf8, unlikely,
+)
+from shapeshift._core.primitives.members cimport NameTable
+from shapeshift._core.primitives.reader cimport Reader
+
+cdef enum:
+    SMALL_OUTPUT = 4096
+
+
+cdef class Writer(Bounds):
+    # start <= cursor <= limit, within `small` or within the bytes object `large`.
+    cdef ss_byte *start
+    cdef ss_byte *limit
+    cdef PyObject *large
+    # Kept apart from what is loaded with it. A load of a pair stalls on Arm if half of it was just stored.
+    cdef ss_byte *cursor
+    cdef Py_ssize_t last_size
+    cdef int64_t integer
+    # The last string that had no UTF-8 of its own, and its UTF-8. A format may ask for the size and then the bytes.
+    cdef object encoded_text
+    cdef ss_scratch encoded
+    cdef ss_byte small[SMALL_OUTPUT]
+
+    cdef int grow(self, Py_ssize_t more) except -1
+    cdef int encode(self, text) except -1
+    cdef int put_escaped_rest(self, const ss_byte *source, Py_ssize_t size, tuple escapes) except -1
+    cdef void discard(self) noexcept
+    cpdef bytes take_output(self)
+    cpdef Py_ssize_t output_size(self) noexcept
+    cpdef int truncate(self, Py_ssize_t size) except -1
+    cpdef int put_bytes(self, data) except -1
+
+    @cython.final
+    cdef inline Py_ssize_t written_size(self) noexcept:
+        return self.cursor - self.start
+
+    @cython.final
+    cdef inline int reserve(self, Py_ssize_t more) except -1:
+        if unlikely(self.limit - self.cursor < more):
+            self.grow(more)
+        return 0
+
+    @cython.final
+    cdef inline int put(self, int byte) except -1:
+        self.reserve(1)
+        cdef ss_byte *to = self.cursor
+        to[0] = <ss_byte>byte
+        self.cursor = to + 1
+        return 0
+
+    @cython.final
+    cdef inline void unput(self, int byte) noexcept:
+        if self.cursor > self.start and self.cursor[-1] == byte:
+            self.cursor -= 1
+
+    @cython.final
+    cdef inline int put_word(self, const char *word, Py_ssize_t count) except -1:
+        self.reserve(count)
+        cdef ss_byte *to = self.cursor
+        ss_copy(to, <const ss_byte *>word, count)
+        self.cursor = to + count
+        return 0
+
+    @cython.final
+    cdef inline int put_input(self, Reader source, Py_ssize_t start) except -1:
+        cdef Py_ssize_t count = source.position - start
+        if start >= 0 and count > 0:
+            self.reserve(count)
+            ss_copy(self.cursor, source.data + start, count)
+            self.cursor += count
+        return 0
+
+    @cython.final
+    cdef inline int put_marked(self, int marker, uint64_t value, int width) except -1:
+        self.reserve(9)
+        cdef ss_byte *to = self.cursor
+        to[0] = <ss_byte>marker
+        ss_store_big_endian(to + 1, value, width)
+        self.cursor = to + 1 + width
+        return 0
+
+    @cython.final
+    cdef inline int put_marked_float(self, int marker, double value, int width) except -1:
+        return self.put_marked(marker, ss_double_bits(value) if width == 8 else ss_float_bits(<float>value), width)
+
+    @cython.final
+    cdef inline int put_name(self, NameTable table, Py_ssize_t index) except -1:
+        cdef const ss_member *member = table.members + index
+        cdef Py_ssize_t size = member.encoded_size
+        self.reserve(size + SS_INLINE_NAME)
+        cdef ss_byte *to = self.cursor
+        if likely(size <= SS_INLINE_NAME):
+            memcpy(to, member.head, SS_INLINE_NAME)
+        else:
+            memcpy(to, member.encoded, size)
+        self.cursor = to + size
+        return 0
+
+    @cython.final
+    cdef inline bint has_text_keys(self, dict entries) noexcept:
+        return ss_has_text_keys(entries)
+
+    @cython.final
+    cdef inline bint load_integer(self, number) noexcept:
+        return type(number) is int and ss_int_value(number, &self.integer)
+
+    @cython.final
+    cdef inline int put_decimal(self, int64_t value, int then) except -1:
+        self.reserve(SS_NUMBER_ROOM)
+        cdef ss_byte *to = ss_format_integer(self.cursor, value)
+        to[0] = <ss_byte>then
+        self.cursor = to + 1
+        return 0
+
+    @cython.final
+    cdef inline bint try_put_float(self, double value, int then) except -1:
+        if unlikely(value - value != 0):
+            return False
+        self.reserve(SS_NUMBER_ROOM)
+        cdef ss_byte *to = ss_format_double(self.cursor, value)
+        to[0] = <ss_byte>then
+        self.cursor = to + 1
+        return True
+
+    @cython.final
+    cdef inline const ss_byte *utf8_of(self, text, Py_ssize_t *size) except NULL:
+        if unlikely(text is None):
+            raise TypeError("expected str, not None")
+        self.check_string_length(PyUnicode_GET_LENGTH(text))
+        cdef const ss_byte *source = ss_text_utf8(text, size)
+        if unlikely(source == NULL):
+            self.encode(text)
+            source = self.encoded.bytes
+            size[0] = self.encoded.size
+        return source
+
+    @cython.final
+    cdef inline Py_ssize_t utf8_size(self, text) except -1:
+        cdef Py_ssize_t size = 0
+        self.utf8_of(text, &size)
+        return size
+
+    @cython.final
+    cdef inline int put_utf8(self, text) except -1:
+        cdef Py_ssize_t size = 0
+        cdef const ss_byte *source = self.utf8_of(text, &size)
+        self.reserve(size)
+        cdef ss_byte *to = self.cursor
+        ss_copy(to, source, size)
+        self.cursor = to + size
+        return 0
+
+    @cython.final
+    cdef inline int put_quoted(self, text, tuple escapes, int then) except -1:
+        cdef Py_ssize_t size = 0, plain
+        cdef const ss_byte *source = self.utf8_of(text, &size)
+        self.reserve(size + 3)
+        cdef ss_byte *to = self.cursor
+        to[0] = 34
+        plain = ss_copy_plain_run(to + 1, source, size)
+        to += 1 + plain
+        if unlikely(plain < size):
+            self.cursor = to
+            self.put_escaped_rest(source + plain, size - plain, escapes)
+            to = self.cursor
+        to[0] = 34
+        to[1] = <ss_byte>then
+        self.cursor = to + 2
+        return 0

@@ -1,0 +1,131 @@
+"""The output buffer. writer.py is the twin, and documents the interface."""
+
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.mem cimport PyMem_Free
+from cpython.pyport cimport PY_SSIZE_T_MAX
+from cpython.ref cimport Py_CLEAR, Py_INCREF
+from cpython.unicode cimport PyUnicode_GetLength
+
+from shapeshift._core.primitives.kernels cimport (
+    ss_encode_text, ss_is_encoded_often, ss_resize_bytes, ss_scratch_reserve, ss_trim_bytes,
+)
+
+from shapeshift._core import failures
+
+cdef extern from "Python.h":
+    const char *keep_utf8 "PyUnicode_AsUTF8AndSize" (object text, Py_ssize_t *size) except NULL
+
+cdef enum:
+    LARGEST_GROWTH = 16
+    CHUNK = 1024
+    KEPT_SCRATCH = 64 * 1024
+
+
+cdef class Writer(Bounds):
+    def __cinit__(self):
+        self.writing = True
+        self.discard()
+
+    def __dealloc__(self):
+        Py_CLEAR(self.large)
+        PyMem_Free(self.encoded.bytes)
+
+    cdef int grow(self, Py_ssize_t more) except -1:
+        cdef Py_ssize_t size = self.cursor - self.start
+        if more > PY_SSIZE_T_MAX // 4 - size:
+            raise MemoryError
+        # Outputs tend to repeat their size. Steps that lead to it copy little, and cost a small output little.
+        cdef Py_ssize_t capacity = max(size + more, self.last_size)
+        while capacity // LARGEST_GROWTH >= size + more:
+            capacity //= LARGEST_GROWTH
+        capacity = max(capacity + capacity // 32 + 256, 2 * size)
+        if self.large == NULL:
+            large = PyBytes_FromStringAndSize(NULL, capacity)
+            memcpy(PyBytes_AS_STRING(large), self.start, size)
+            Py_INCREF(large)
+            self.large = <PyObject *>large
+        else:
+            # A failed resize frees the old bytes.
+            self.start = self.cursor = self.limit = self.small
+            ss_resize_bytes(&self.large, capacity)
+        self.start = <ss_byte *>PyBytes_AS_STRING(<object>self.large)
+        self.cursor = self.start + size
+        self.limit = self.start + capacity
+        return 0
+
+    cdef int encode(self, text) except -1:
+        if text is self.encoded_text:
+            return 0
+        cdef Py_ssize_t length = PyUnicode_GetLength(text), start = 0, count
+        cdef int surrogates = 0
+        self.encoded_text = None
+        self.encoded.size = 0
+        while start < length:
+            count = min(length - start, <Py_ssize_t>CHUNK)
+            ss_scratch_reserve(&self.encoded, 4 * count)
+            self.encoded.size += ss_encode_text(self.encoded.bytes + self.encoded.size, text, start, count, &surrogates)
+            start += count
+        if surrogates:
+            raise failures.lone_surrogate(text)
+        self.encoded_text = text
+        if ss_is_encoded_often(text, self.encoded.size):
+            keep_utf8(text, NULL)
+        return 0
+
+    cdef int put_escaped_rest(self, const ss_byte *source, Py_ssize_t size, tuple escapes) except -1:
+        # Starts at a stop, and leaves room for the two bytes that end the string.
+        cdef Py_ssize_t plain
+        cdef bytes escape
+        while size:
+            escape = escapes[source[0]]
+            self.reserve(len(escape) + size + 2)
+            ss_copy(self.cursor, escape, len(escape))
+            self.cursor += len(escape)
+            plain = ss_copy_plain_run(self.cursor, source + 1, size - 1)
+            self.cursor += plain
+            source += plain + 1
+            size -= plain + 1
+        return 0
+
+    cdef void discard(self) noexcept:
+        Py_CLEAR(self.large)
+        if unlikely(self.encoded.size):
+            self.encoded_text = None
+            self.encoded.size = 0
+            if self.encoded.capacity > KEPT_SCRATCH:
+                PyMem_Free(self.encoded.bytes)
+                self.encoded.bytes = NULL
+                self.encoded.capacity = 0
+        self.start = self.cursor = self.small
+        self.limit = self.small + SMALL_OUTPUT
+
+    cpdef bytes take_output(self):
+        cdef Py_ssize_t size = self.cursor - self.start
+        if self.large == NULL:
+            self.cursor = self.start
+            return PyBytes_FromStringAndSize(<char *>self.start, size)
+        self.last_size = size
+        self.start = self.cursor = self.limit = self.small
+        ss_trim_bytes(&self.large, size)
+        output = <bytes>self.large
+        self.discard()
+        return output
+
+    cpdef Py_ssize_t output_size(self) noexcept:
+        return self.cursor - self.start
+
+    cpdef int truncate(self, Py_ssize_t size) except -1:
+        self.cursor = self.start + min(max(size, 0), self.cursor - self.start)
+        return 0
+
+    cpdef int put_bytes(self, data) except -1:
+        cdef Py_buffer view
+        PyObject_GetBuffer(data, &view, PyBUF_SIMPLE)
+        try:
+            self.reserve(view.len)
+            ss_copy(self.cursor, <const ss_byte *>view.buf, view.len)
+            self.cursor += view.len
+        finally:
+            PyBuffer_Release(&view)
+        return 0

@@ -1,0 +1,56 @@
+"""What turns tokens into the values of one type, and back. codecs/ has them, and a format may add its own."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shapeshift._core.wire import decoder as decoding
+    from shapeshift._core.wire import encoder as encoding
+
+# For a fragment: a path that is missing is an error.
+NO_DEFAULT: Any = object()
+
+
+class Codec:
+    """Reads and writes the values of one declared type, in any format.
+
+    Two sets of `Kind` bits let a container pass its children by. If `kinds` is not 0, `read` is the same as
+    `decoder.read_plain(kinds)`, and plain data of those kinds is written as it is. So is any value whose type is
+    among `scalars`.
+
+    While reading, the collector may be paused: call `decoder.resume_collection()` before any Python code.
+    """
+
+    contract: Any
+
+    def __init__(self, label: str, kinds: int = 0, scalars: int = 0) -> None:
+        self.label = label
+        self.kinds = kinds
+        self.scalars = scalars
+        self.contract = None
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        """Consumes one value."""
+        return decoder.read_plain(self.kinds)
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        """Writes one value, having checked it against the declared type."""
+        raise NotImplementedError
+
+    def read_from(self, decoder: decoding.Decoder) -> Any:
+        """`read`, for callers that are not compiled."""
+        return self.read(decoder)
+
+    def read_paused(self, decoder: decoding.Decoder) -> Any:
+        """`read_from` at the root of a value, holding back the collector for as long as no Python code runs."""
+        decoder.pause_collection()
+        try:
+            return self.read(decoder)
+        finally:
+            decoder.resume_collection()
+
+    def write_to(self, encoder: encoding.Encoder, value: Any) -> None:
+        """`write`, for callers that are not compiled."""
+        self.write(encoder, value)

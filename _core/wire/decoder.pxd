@@ -1,0 +1,109 @@
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+
+from shapeshift._core cimport tokens
+from shapeshift._core.primitives cimport reader
+from shapeshift._core.primitives.members cimport NameTable
+
+
+@cython.final
+cdef class Findings:
+    cdef readonly dict ends, outcomes, nodes, key_parts
+    cdef public bytes input
+
+
+cdef class Decoder(reader.Reader):
+    cdef public Findings known
+    cdef public bint is_probing, is_rereading
+    cdef public int64_t defining
+    cdef readonly Py_ssize_t looked_over
+    cdef public int64_t origin
+    cdef public bint strict
+    cdef public Py_ssize_t spellings_declined
+
+    cpdef int begin(self, source) except -1
+    cpdef int end(self) except -1
+
+    cpdef tokens.Token next_token(self) except? tokens.Token.END_DOCUMENT
+    cpdef bint try_read_null(self) except -1
+    cpdef bint try_read_start_map(self) except -1
+    cpdef bint try_read_end_map(self) except -1
+    cpdef bint try_read_start_vector(self) except -1
+    cpdef bint try_read_end_vector(self) except -1
+    cpdef object read_name(self)
+    cpdef object read_bool(self)
+    cpdef object read_int(self)
+    cpdef object read_float(self)
+    cpdef object read_string(self)
+    cpdef object read_binary(self)
+    cpdef object read_dynamic_number(self)
+
+    cpdef object count_left(self)
+    cpdef bint try_begin_native_key(self) except -1
+    cpdef object read_binary_view(self)
+    cpdef object read_digits(self)
+    cdef object pass_key(self)
+    cpdef int skip_key(self) except -1
+    cpdef int skip(self) except -1
+    cdef object take_binary_view(self, uint64_t size)
+    cpdef object read_any(self)
+    cpdef object mark(self)
+    cpdef int rewind(self, mark) except -1
+    cpdef int advance_to(self, mark) except -1
+    cpdef int visit(self, mark) except -1
+    cpdef object place(self)
+    cpdef object try_read_packed_vector(self)
+    cpdef object try_read_extension(self)
+    cpdef int64_t try_read_reference(self) except -1
+    cpdef int64_t try_begin_definition(self) except -1
+    cpdef int end_definition(self) except -1
+    cdef bint try_read_member(self, NameTable table, Py_ssize_t index) except -1
+    cdef object read_plain(self, int64_t kinds)
+
+    cpdef int read_null(self) except -1
+    cpdef object read_start_map(self)
+    cpdef int read_end_map(self) except -1
+    cpdef object read_start_vector(self)
+    cpdef int read_end_vector(self) except -1
+    cpdef int visit_position(self, Py_ssize_t position) except -1
+    @cython.final
+    cdef int _stand_at(self, Py_ssize_t position, int64_t due, int64_t state) except -1
+    cpdef Findings findings(self)
+    @cython.final
+    cdef inline object references(self)
+    cpdef object read_unlimited_string(self)
+    cpdef tuple lift_length_limits(self)
+    cpdef int restore_length_limits(self, tuple limits) except -1
+    cpdef int read_end_document(self) except -1
+    cpdef object mismatch(self, str expected)
+    cpdef int skip_unwanted(self) except -1
+    cpdef object define(self, value)
+
+    @cython.final
+    cdef object _read_scalar(self, int64_t kinds)
+    @cython.final
+    @cython.locals(base=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t, items=list)
+    cdef list _read_vector(self, int64_t kinds)
+    @cython.final
+    @cython.locals(base=Py_ssize_t, step=Py_ssize_t, entries=dict)
+    cdef dict _read_map(self, int64_t kinds)
+    cpdef object read_any_key(self)
+    cpdef object as_key(self, value)
+    cpdef dict count_hash(self, key, dict census)
+    cpdef bint allows_lenient(self) except -1
+    cpdef object convert_number(self, str digits, int64_t kinds)
+    @cython.final
+    @cython.locals(value=double)
+    cdef object float_as(self, number, int64_t kinds)
+    @cython.final
+    cdef object integer_as(self, number, int64_t kinds)
+
+
+cdef class FusedDecoder(Decoder):
+    cpdef object read_bool(self)
+    cpdef object read_int(self)
+    cpdef object read_float(self)
+    cpdef object read_string(self)
+
+    @cython.final
+    cdef object refusal(self, int64_t kinds)

@@ -1,0 +1,47 @@
+cimport cython
+from libc.stdint cimport int64_t
+
+from shapeshift._core cimport tokens
+from shapeshift._core.primitives cimport writer
+
+
+cdef class Encoder(writer.Writer):
+    cdef public dict decisions
+    cdef public bint native_keys, rehearses_keys
+    cdef public Py_ssize_t conversions
+    cdef Py_ssize_t wasted
+
+    cpdef int begin(self) except -1
+    cpdef bytes finish(self)
+    cpdef int end(self) except -1
+
+    cpdef int write_null(self) except -1
+    cpdef int write_bool(self, bint value) except -1
+    cpdef int write_int(self, value) except -1
+    cpdef int write_float(self, double value) except -1
+    cpdef int write_string(self, str value) except -1
+    cpdef int write_binary(self, data) except -1
+    cpdef int write_start_map(self, Py_ssize_t count) except -1
+    cpdef int write_name(self, str name) except -1
+    cpdef int write_end_map(self) except -1
+    cpdef int write_start_vector(self, Py_ssize_t count) except -1
+    cpdef int write_end_vector(self) except -1
+
+    cpdef int write_float32(self, double value) except -1
+    cpdef int write_digits(self, str digits) except -1
+    cpdef bint try_write_digits_as_number(self, str digits) except -1
+    cpdef int write_decimal_number(self, number) except -1
+    cpdef int write_dynamic_number(self, number) except -1
+    cpdef object encode_name(self, str name)
+    cpdef bint try_write_extension(self, extension) except -1
+    cpdef int write_reference(self, int64_t number) except -1
+    cpdef object begin_definition(self, int64_t number)
+    cpdef int end_definition(self, begun) except -1
+    cpdef object mark(self)
+    cpdef int rewind(self, mark) except -1
+    cdef bint try_write_scalar(self, value, int64_t kinds) except -1
+    cdef bint try_write_container(self, value, int64_t kinds) except -1
+
+    @cython.final
+    @cython.locals(start=Py_ssize_t, depth=Py_ssize_t)
+    cdef bint try_write_plain(self, value, int64_t kinds) except -1

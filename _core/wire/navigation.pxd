@@ -1,0 +1,27 @@
+cimport cython
+
+from shapeshift._core cimport tokens
+from shapeshift._core.wire.decoder cimport Decoder
+
+
+@cython.locals(start=Py_ssize_t)
+cpdef int pass_over(Decoder decoder) except -1
+
+@cython.locals(ends=dict)
+cdef int _pass_over_remembering(Decoder decoder) except -1
+
+@cython.locals(first=bint)
+cpdef tuple find_tag(Decoder decoder, str tag_name, bint wrappers)
+
+
+cpdef object follow(Decoder decoder, tuple steps)
+
+@cython.locals(index=Py_ssize_t, opened=list, is_map=bint)
+cdef object _follow(Decoder decoder, tuple steps)
+
+@cython.locals(count=Py_ssize_t)
+cdef object _step(Decoder decoder, step)
+
+cpdef bint try_read_key(Decoder decoder, step) except -1
+cpdef int finish_container(Decoder decoder, bint is_map) except -1
+cdef bint _is_map(Decoder decoder, step) except -1

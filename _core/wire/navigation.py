@@ -1,0 +1,173 @@
+"""Looking into a map before reading it, and going to one value by skipping all that comes before it."""
+
+from __future__ import annotations
+
+from shapeshift._core import errors, failures, tokens
+from shapeshift._core.wire import reserved
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from shapeshift._core.path import Path
+    from shapeshift._core.wire import decoder as decoding
+
+
+def pass_over(decoder: decoding.Decoder) -> int:
+    """Skips a value that will be read later.
+
+    Each enclosing map may pass over the same bytes again. Once that has cost several passes over the input,
+    the end of every container is remembered instead.
+    """
+    if decoder.looked_over > 4 * decoder.size:
+        limits = decoder.lift_length_limits()
+        try:
+            return _pass_over_remembering(decoder)
+        finally:
+            decoder.restore_length_limits(limits)
+    start = decoder.position
+    decoder.skip()
+    decoder.looked_over += decoder.position - start
+    return 0
+
+
+def _pass_over_remembering(decoder: decoding.Decoder) -> int:
+    token = decoder.next_token()
+    if token != tokens.Token.START_MAP and token != tokens.Token.START_VECTOR:
+        return decoder.skip()
+    ends = decoder.findings().ends
+    place = decoder.place()
+    if place in ends:
+        return decoder.advance_to(ends[place])
+    decoder.check_stack()
+    if token == tokens.Token.START_MAP and decoder.try_read_start_map():
+        while not decoder.try_read_end_map():
+            decoder.pass_key()
+            _pass_over_remembering(decoder)
+    elif decoder.try_read_start_vector():
+        while not decoder.try_read_end_vector():
+            _pass_over_remembering(decoder)
+    ends[place] = decoder.mark()
+    return 0
+
+
+def find_tag(decoder: decoding.Decoder, tag_name: str, wrappers: bool) -> tuple[Any, bool]:
+    """The tag of the map that is next, or None, and whether it is a `$t` and `$v` wrapper. Nothing moves."""
+    start = decoder.mark()
+    tag = None
+    wrapped = False
+    first = True
+    if decoder.try_read_start_map():
+        while not decoder.try_read_end_map():
+            name = decoder.pass_key()
+            if first and wrappers and (name == reserved.WRAPPED_TYPE or name == reserved.WRAPPED_VALUE):
+                wrapped = True
+            first = False
+            if name == (reserved.WRAPPED_TYPE if wrapped else tag_name):
+                tag = decoder.read_any()
+                break
+            pass_over(decoder)
+    decoder.rewind(start)
+    return tag, wrapped
+
+
+_NAMES = {tokens.Token.NULL: "null", tokens.Token.BOOLEAN: "boolean", tokens.Token.NUMBER: "number"}
+_NAMES |= {tokens.Token.STRING: "string", tokens.Token.BINARY: "binary"}
+
+
+def seek(decoder: decoding.Decoder, path: Path | str) -> bool:
+    """True with the decoder on the value at a path. False with the whole of the value that was next consumed."""
+    from shapeshift._core.path import Path
+
+    return follow(decoder, Path(path).steps) is None
+
+
+def follow(decoder: decoding.Decoder, steps: tuple[str | int, ...]) -> errors.SerializationError | None:
+    """`seek`, giving None or the error that says which step failed."""
+    # As in a stream, the containers on the way are not kept, and what lies after the value need not be there.
+    limits = decoder.lift_length_limits()
+    decoder.partial = True
+    try:
+        return _follow(decoder, steps)
+    finally:
+        decoder.partial = False
+        decoder.restore_length_limits(limits)
+
+
+def _follow(decoder: decoding.Decoder, steps: tuple[str | int, ...]) -> errors.SerializationError | None:
+    opened: list[bool] = []
+    for index in range(len(steps)):
+        if decoder.graph is not None:
+            decoder.references().enter(decoder)
+        is_map = _is_map(decoder, steps[index])
+        found = _step(decoder, steps[index])
+        if found is not None:
+            # Definitions are open too when references are on, and the caller only wants the error then.
+            while opened and decoder.graph is None:
+                finish_container(decoder, opened.pop())
+            return missing_step(steps, index, found)
+        opened.append(is_map)
+    return None
+
+
+def missing_step(steps: tuple[str | int, ...], index: int, found: str) -> errors.SerializationError:
+    """The error for a step that leads nowhere. `found` describes the value that it was tried on."""
+    step = steps[index]
+    wanted = f"member {failures.quote(step)}" if isinstance(step, str) else f"element {step}"
+    return errors.SerializationError(f"no {wanted} in {found}", steps[: index + 1])
+
+
+def describe_scalar(token: tokens.Token) -> str:
+    """A value that has no children, for `missing_step`."""
+    return f"a {_NAMES[token]} value"
+
+
+def _is_map(decoder: decoding.Decoder, step: Any) -> bool:
+    """In some text, a vector of one element looks like a map. Then the step says which it is."""
+    if decoder.next_token() != tokens.Token.START_MAP:
+        return False
+    return not (step == 0 and decoder.may_read_as(tokens.Token.START_VECTOR))
+
+
+def _step(decoder: decoding.Decoder, step: Any) -> str | None:
+    """Enters the next value and stops at one of its children. Or else consumes the value, and describes it."""
+    if _is_map(decoder, step) and decoder.try_read_start_map():
+        while not decoder.try_read_end_map():
+            if try_read_key(decoder, step):
+                return None
+            decoder.skip_unwanted()
+        return "the map"
+    if not decoder.try_read_start_vector():
+        token = decoder.next_token()
+        decoder.skip_unwanted()
+        return describe_scalar(token)
+    count = 0
+    while not decoder.try_read_end_vector():
+        if count == step:
+            return None
+        decoder.skip_unwanted()
+        count += 1
+    return f"a vector of {count}"
+
+
+def try_read_key(decoder: decoding.Decoder, step: Any) -> bool:
+    """Consumes a key, and says whether it is the step. An index also names an integer key, native or as text."""
+    if step is None:
+        decoder.skip_key()
+        return False
+    if not decoder.try_begin_native_key():
+        return bool(decoder.read_name() == (str(step) if type(step) is int else step))
+    if decoder.next_token() != tokens.Token.NUMBER:
+        decoder.skip()
+        return False
+    key = decoder.read_any()
+    return type(key) is int and (key == step or (type(step) is str and key.bit_length() <= 64 and str(key) == step))
+
+
+def finish_container(decoder: decoding.Decoder, is_map: bool) -> int:
+    """Skips the rest of the open container, and closes it."""
+    while not (decoder.try_read_end_map() if is_map else decoder.try_read_end_vector()):
+        if is_map:
+            decoder.skip_key()
+        decoder.skip_unwanted()
+    return 0

@@ -1,6 +1,0 @@
-from shapeshift.json cimport dumping, loading
-
-cdef dumping.Style _DEFAULT_STYLE
-
-
-cdef bint _inherits(encoder, str name) except -1

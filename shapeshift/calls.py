@@ -1,0 +1,154 @@
+"""A serializer and a context together: the way of every call that the engine cannot make alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from shapeshift._core import failures
+from shapeshift._core.codecs.references import Graph
+from shapeshift._core.engine import check_depth
+from shapeshift._core.errors import DepthError, SerializationError, ShapeShiftError
+from shapeshift._core.primitives.pool import Pool
+from shapeshift._core.wire import inputs
+from shapeshift._core.wire.codec import Codec
+from shapeshift._core.wire.decoder import Decoder
+from shapeshift._core.wire.encoder import Encoder
+from shapeshift.context import SerializationContext
+from shapeshift.format import Format
+from shapeshift.modes import References
+
+
+def _context_hook(*arguments: object) -> Any:
+    """Stands for the hook of whichever context a call has, so that one set of codecs serves them all."""
+    return NotImplemented
+
+
+class Call:
+    """For one value, or for one stream of them."""
+
+    def __init__(self, serializer: Format, context: SerializationContext | None) -> None:
+        if context is not None and not isinstance(context, SerializationContext):
+            raise TypeError(f"context must be a SerializationContext, not {type(context).__name__}")
+        if context is not None:
+            context._check_settings()
+        self.given = serializer
+        self.has_own_context = context is None
+        self.context = context or SerializationContext()
+        self.limits = self.context.limits or serializer.limits
+        changes: dict[str, Any] = {}
+        if self.context.type_mode not in (None, serializer.type_mode):
+            changes["type_mode"] = self.context.type_mode
+        for hook in ("on_serialize", "on_deserialize"):
+            if getattr(self.context, hook) is not None and getattr(serializer, hook) is None:
+                changes[hook] = _context_hook
+        self.serializer = serializer._variant(**changes) if changes else serializer
+        self.graph = None if serializer.references is References.OFF else self.context._graph
+        # Nothing here needs to be held or undone, so values can go straight to their codecs.
+        self.is_plain = context is None and not serializer._has_call_state()
+
+    def start_document(self, coder: Decoder | Encoder) -> None:
+        """In a stream of documents, each has its own references unless the caller's context joins them."""
+        if self.graph is not None and self.has_own_context:
+            coder.graph = self.graph = self.context._graph = Graph()
+            self.context._roots.clear()
+
+    def codec(self, declared: Any) -> Codec:
+        """The codec of a declared type, under the context's settings."""
+        return self.serializer._codec_for(declared)
+
+    @contextmanager
+    def decoder(self) -> Iterator[Decoder]:
+        """A decoder for this call, with no input yet."""
+        with self._borrowed(self.serializer._call_decoder_pool, self.serializer._make_decoder) as decoder:
+            try:
+                yield decoder
+            except SerializationError as error:
+                decoder.locate(error)
+                raise
+
+    @contextmanager
+    def encoder(self) -> Iterator[Encoder]:
+        """An encoder for this call."""
+        with self._borrowed(self.serializer._call_encoder_pool, self.serializer._make_encoder) as encoder:
+            yield encoder
+
+    @contextmanager
+    def _borrowed(self, pool: Pool, make: Callable[[], Any]) -> Iterator[Any]:
+        coder = pool.take_idle() or make()
+        coder.apply_limits(self.limits)
+        coder.context = self.context
+        coder.graph = self.graph
+        try:
+            yield coder
+        except (DepthError, RecursionError) as error:
+            raise failures.explain_depth(error, self.graph is not None, self.serializer.preserves_references) from None
+        finally:
+            coder.end()
+            coder.graph = None
+            pool.keep_idle(coder)
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """The reading of one value. Callbacks that wait for a finished graph run at its end."""
+        with self.context._claimed(self.given) as outermost:
+            if self.graph is not None:
+                self.graph.allows_cycles = self.serializer.references is References.ALLOW_CYCLES
+                self.graph.make_decoder = self.serializer._make_decoder
+            yield
+            if self.graph is not None and outermost:
+                self.graph.finish_reading()
+
+    @contextmanager
+    def writing(self, root: object = None) -> Iterator[None]:
+        """The writing of one value, which is `root` if it is a whole document."""
+        with self.context._claimed(self.given) as outermost:
+            graph = self.graph
+            if graph is not None:
+                graph.allows_cycles = self.serializer.references is References.ALLOW_CYCLES
+                if outermost and id(root) in self.context._roots:
+                    raise SerializationError(
+                        f"this {type(root).__name__} has been written through this context already, so it would be "
+                        "only a reference now; use a new SerializationContext for each save"
+                    )
+            yield
+            # A tuple has no id of its own, but a second copy of it would hold only references.
+            if (
+                graph is not None
+                and outermost
+                and (graph.written.number_at(id(root)) or (type(root) is tuple and graph.written.count))
+            ):
+                self.context._roots[id(root)] = root
+
+    def serialize(self, value: object, declared: Any) -> bytes:
+        """One whole document."""
+        codec = self.codec(declared)
+        with self.writing(value), self.encoder() as encoder:
+            encoder.begin()
+            codec.write_to(encoder, value)
+            data = encoder.finish()
+            self.check_depth(encoder, data, declared)
+            return data
+
+    def check_depth(self, encoder: Encoder, data: bytes, declared: Any) -> None:
+        """Raises if a document that has been written is too deep for this thread's stack to read."""
+        if encoder.went_deep:
+            settings = {
+                name: getattr(self.context, name) for name in ("on_serialize", "on_deserialize", "limits", "state")
+            }
+            apart = Call(self.given, SerializationContext(self.context.type_mode, **settings))
+            check_depth(apart.deserialize, data, declared)
+
+    def deserialize(self, data: object, declared: Any) -> Any:
+        """One whole document."""
+        codec = self.codec(declared)
+        with self.reading(), self.decoder() as decoder:
+            try:
+                decoder.begin(data)
+                value = codec.read_paused(decoder)
+                decoder.read_end_document()
+            except ShapeShiftError as error:
+                inputs.explain(error, data)
+                raise
+            return value

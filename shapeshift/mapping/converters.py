@@ -1,0 +1,50 @@
+"""The program's converters, surrogates and factories."""
+
+from __future__ import annotations
+
+import inspect
+from functools import partial
+from typing import Any
+
+from shapeshift._core.codecs.adapters import SurrogateCodec
+from shapeshift._core.codecs.converters import Acceptance, ConverterCodec
+from shapeshift._core.wire.codec import Codec
+from shapeshift.context import SerializationContext
+from shapeshift.contracts import SurrogateContract, UndocumentedContract
+from shapeshift.converters import Surrogate
+from shapeshift.mapping.describing import described
+from shapeshift.mapping.inspection import Inspection
+from shapeshift.mapping.shapes import Shape
+
+
+def _acceptance(shape: Shape, exactly: bool) -> Acceptance:
+    cls = shape.origin
+    if not isinstance(cls, type) or cls is Any or getattr(cls, "_is_protocol", False) or hasattr(cls, "__total__"):
+        return Acceptance(shape.label, None, False)
+    return Acceptance(
+        shape.label, cls, exactly and not inspect.isabstract(cls) and not cls.__module__.startswith("pathlib")
+    )
+
+
+def codec_for(work: Inspection, shape: Shape, converter: Any, trusted: bool = False) -> Codec:
+    """The codec that runs a converter or a surrogate. A `trusted` one is a format's own."""
+    if isinstance(converter, Surrogate):
+        other = work.mapper.scope.shape(converter.surrogate)
+        # A surrogate of a type's own kind, such as str to str, is not converted again.
+        inner = work.exact(other) if work.mapper.converters.find(other) is converter else work.content(other)
+        accepts = _acceptance(shape, not converter.subclasses)
+        codec = SurrogateCodec(shape.label, inner, accepts, converter.to_surrogate, converter.from_surrogate, False)
+        return work.rigid(described(codec, SurrogateContract(shape.annotation, inner.contract)), "a surrogate")
+    contract = converter.contract(lambda declared: work.slot(work.mapper.scope.shape(declared)).contract)
+    runner = ConverterCodec(converter, _acceptance(shape, not (converter.subclasses or trusted)), SerializationContext)
+    described(runner, contract or UndocumentedContract(shape.annotation, converter))
+    if not trusted:
+        from shapeshift.token_io import TokenReader, TokenWriter
+
+        surroundings: dict[str, Any] = {
+            "codec_for": work.serializer._codec_for,
+            "escapes_keys": work.mapper.escapes_keys,
+        }
+        runner.reading_turn = partial(TokenReader, **surroundings)
+        runner.writing_turn = partial(TokenWriter, **surroundings)
+    return runner if converter.rebuilds_cycles else work.rigid(runner, "a converter that does not set rebuilds_cycles")

@@ -1,0 +1,213 @@
+"""What a rule is given: a serializer's finished codecs, and the making of those that one more type needs."""
+
+from __future__ import annotations
+
+import os
+import threading
+import weakref
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable
+from typing import Any, TypeVar, Union
+
+from shapeshift._core.codecs.adapters import DeferredCodec
+from shapeshift._core.codecs.references import RigidCodec
+from shapeshift._core.errors import UnmappableValueError
+from shapeshift._core.settings import Limits
+from shapeshift._core.wire.codec import Codec
+from shapeshift.contracts import Contract
+from shapeshift.format import Format
+from shapeshift.mapping.converter_lookup import Converters
+from shapeshift.mapping.describing import described
+from shapeshift.mapping.registry import Registry
+from shapeshift.mapping.shapes import NONE, Scope, Shape, UnmappableError
+from shapeshift.modes import References, TypeMode
+
+T = TypeVar("T")
+
+_MOST_CODECS = 20_000
+_MOST_MET_CLASSES = 512
+_mappers: weakref.WeakSet[Mapper] = weakref.WeakSet()
+
+
+def _renew_locks() -> None:
+    """A thread that was mapping a type does not live on in a forked child. Nothing that it made was visible yet."""
+    for mapper in _mappers:
+        mapper._lock = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_locks)
+
+
+class Mapper:
+    """A serializer's codecs. A type's codecs become visible together, and only if all of them could be made."""
+
+    def __init__(self, serializer: Format, begin: Callable[[Mapper], Inspection]) -> None:
+        self._begin = begin
+        self.serializer = serializer
+        self.registry = Registry(serializer.types)
+        self.scope = Scope({cls.__name__: cls for cls in self.registry.classes} | dict(serializer.namespace))
+        self.converters = Converters(serializer.converters, self.scope)
+        self.tracks = serializer.references is not References.OFF
+        self.hooked = serializer.on_serialize is not None or serializer.on_deserialize is not None
+        self.escapes_keys = self.tracks or serializer.type_mode is TypeMode.AGGRESSIVE
+        self.finished: dict[Any, Any] = {}
+        self._lock = threading.RLock()
+        # The classes of values that codecs have met, each with the caches that hold it.
+        self._met: dict[type, list[dict[type, Any]]] = {}
+        self._most_met = _MOST_MET_CLASSES
+        self._forgotten: weakref.WeakSet[type] = weakref.WeakSet()
+        _mappers.add(self)
+
+    def remember(self, cache: dict[type, Any], cls: type, find: Callable[[type], T]) -> T:
+        """What a codec needs for a value's class, put in its cache until too many classes have been met."""
+        with self._lock:
+            if len(self._met) >= self._most_met:
+                # If most of these have been forgotten before, they last, and there should be room for them.
+                if 2 * sum(met in self._forgotten for met in self._met) > self._most_met:
+                    self._most_met *= 2
+                else:
+                    self._forget_classes()
+            caches = self._met.setdefault(cls, [])
+            try:
+                found = cache[cls] = find(cls)
+            except TypeError as error:
+                raise UnmappableValueError(str(error)) from error.__cause__
+            caches.append(cache)
+            return found
+
+    def _forget_classes(self) -> None:
+        for cls, caches in self._met.items():
+            self._forgotten.add(cls)
+            for cache in caches:
+                cache.pop(cls, None)
+        self._met.clear()
+        self.finished.clear()
+        self.converters.forget()
+
+    def is_crowded(self) -> bool:
+        """Whether it is time for a new mapper. A program that makes classes as it runs must not keep them all."""
+        return len(self.finished) > _MOST_CODECS
+
+    def root(self, declared: Any) -> tuple[Codec, bool]:
+        """The codec of an annotation, and whether an equal annotation could need another."""
+        shape = self.inspect(lambda _: self.scope.shape(declared))
+        ordered = any(part.origin is Union and len(set(part.args) - {NONE}) > 1 for part in shape.walk())
+        return self.slot(shape), ordered
+
+    def slot(self, shape: Shape) -> Codec:
+        """The finished codec of a shape."""
+        codec: Codec = self.finished.get(("slot", shape)) or self.inspect(lambda work: work.slot(shape))
+        return codec
+
+    def inspect(self, make: Callable[[Inspection], Any]) -> Any:
+        """Runs a function that makes codecs, and then finishes them."""
+        with self._lock:
+            work = self._begin(self)
+            try:
+                made = make(work)
+                work.finish()
+            except UnmappableError as error:
+                raise TypeError(f"{work.where}: {error}" if work.where else str(error)) from None
+            self.finished.update(work.made)
+            return made
+
+
+class Inspection(ABC):
+    """The making of the codecs that one type needs.
+
+    A slot is a place where a value is declared. Its codec is the codec of the content, inside those that look
+    after references and hooks. A class's members are mapped later, so cycles of classes need no special care.
+    """
+
+    def __init__(self, mapper: Mapper) -> None:
+        self.mapper = mapper
+        self.serializer = mapper.serializer
+        self.encoder = mapper.serializer.create_encoder()
+        self.encoder.apply_limits(Limits())
+        self.made: dict[Any, Codec] = {}
+        self.where = ""
+        self._expanding: dict[Any, DeferredCodec | None] = {}
+        self._members: deque[Callable[[], None]] = deque()
+        self._last: deque[Callable[[], None]] = deque()
+
+    def later(self, task: Callable[[], None]) -> None:
+        """Maps the members of a class once the present type is done."""
+        self._members.append(task)
+
+    def last(self, task: Callable[[], None]) -> None:
+        """Runs a task once every class has its members."""
+        where = self.where
+
+        def in_place() -> None:
+            self.where = where
+            task()
+
+        self._last.append(in_place)
+
+    def finish(self) -> None:
+        """Runs all that was put off."""
+        while self._members or self._last:
+            (self._members or self._last).popleft()()
+
+    def once(self, key: Any, make: Callable[[], Codec]) -> Codec:
+        """The codec that has this key, made now if there is none."""
+        found: Codec | None = self.mapper.finished.get(key) or self.made.get(key)
+        return found or self.made.setdefault(key, make())
+
+    @abstractmethod
+    def slot(self, shape: Shape) -> Codec:
+        """The codec for a place where this type is declared."""
+
+    @abstractmethod
+    def content(self, shape: Shape) -> Codec:
+        """The codec for the value itself, once its identity and the hooks have been dealt with."""
+
+    @abstractmethod
+    def exact(self, shape: Shape) -> Codec:
+        """The codec for instances of exactly this type, by the format's rules or the shared ones."""
+
+    @abstractmethod
+    def exact_or_hooked(self, shape: Shape) -> Codec:
+        """`exact`, except that with hooks a type needs no mapping until they decline one of its values."""
+
+    def tentatively(self, make: Callable[[], Codec]) -> Codec:
+        """Makes a codec. If it cannot be made, nothing of it is left to finish."""
+        sizes = [(done, len(done)) for done in (self.made, self._expanding, self._members, self._last)]
+        try:
+            return make()
+        except UnmappableError:
+            for done, size in sizes:
+                while len(done) > size:
+                    done.popitem() if isinstance(done, dict) else done.pop()
+            raise
+
+    def recursive(self, shape: Shape, make: Callable[[], Codec]) -> Codec:
+        """Makes the codec of what a type is written as, which may lead back to that type."""
+        return self._alias(("recursive", shape), shape, make)
+
+    def rigid(self, codec: Codec, what: str) -> Codec:
+        """The same codec, for a value that no cycle can pass through. `what` names it in the error."""
+        if not self.mapper.tracks or codec.kinds:
+            return codec
+        return described(RigidCodec(codec, what), codec.contract)
+
+    def _alias(self, key: Any, shape: Shape, make: Callable[[], Codec]) -> Codec:
+        if key in self._expanding:
+            stand_in = self._expanding[key] or described(DeferredCodec(shape.label), Contract(shape.annotation))
+            self._expanding[key] = stand_in
+            return stand_in
+        if len(self._expanding) > 50:
+            raise UnmappableError(f"the alias {shape.origin.__name__} expands without end")
+        self._expanding[key] = None
+        codec = make()
+        deferred = self._expanding.pop(key)
+        if deferred is not None:
+            if deferred.contract in (codec.contract, getattr(codec.contract, "inner", None)):
+                raise UnmappableError(f"the alias {shape.label} stands for nothing but itself")
+            deferred.target = codec
+            # Other contracts hold the stand-in already, so it turns into the real one.
+            deferred.contract.__class__ = type(codec.contract)
+            deferred.contract.__dict__ = codec.contract.__dict__
+        return codec

@@ -1,0 +1,132 @@
+"""The order in which the rules are tried. One inspection of each type gives both its codec and its contract."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Union
+
+from shapeshift._core.codecs.scalars import OptionalCodec
+from shapeshift._core.value import Value
+from shapeshift._core.wire.codec import Codec
+from shapeshift.contracts import OptionalContract
+from shapeshift.converters import Surrogate
+from shapeshift.format import Format
+from shapeshift.mapping import (
+    classes,
+    collections,
+    constraints,
+    converters,
+    hooks,
+    introspection,
+    metadata,
+    references,
+    scalars,
+    secrets,
+    subclasses,
+    unions,
+    untyped,
+)
+from shapeshift.mapping.describing import described, may_write_null
+from shapeshift.mapping.inspection import Inspection, Mapper
+from shapeshift.mapping.shapes import NONE, Shape, UnmappableError, union_of
+
+
+def mapper_for(serializer: Format) -> Mapper:
+    """A mapper with no codecs yet. It raises for a mistake in the serializer's settings."""
+    mapper = Mapper(serializer, Rules)
+    classes.check_settings(serializer)
+    return mapper
+
+
+def _array_rule(work: Inspection, shape: Shape) -> Codec | None:
+    if not introspection.library_name(shape.origin).startswith("numpy."):
+        return None
+    from shapeshift.mapping import arrays
+
+    return arrays.rule(work, shape)
+
+
+class Rules(Inspection):
+    """Chooses the rule for each type, and puts references and hooks around it."""
+
+    def slot(self, shape: Shape) -> Codec:
+        return self.once(("slot", shape), lambda: self._resolve(shape, self.slot, self._wrap))
+
+    def content(self, shape: Shape) -> Codec:
+        return self.once(("content", shape), lambda: self._resolve(shape, self.content, self._content))
+
+    def _resolve(self, shape: Shape, again: Callable[[Shape], Codec], otherwise: Callable[[Shape], Codec]) -> Codec:
+        """Sees through aliases and Optional, unless a converter or a validator claims them as they are."""
+        demands = metadata.demands_of(shape)
+        if (
+            self.mapper.converters.find(shape) is not None
+            or demands.has_functions
+            or demands.share is metadata.Share.ALL
+        ):
+            return otherwise(shape)
+        meant = self.mapper.scope.expand(shape)
+        if meant is not None:
+            return self._alias((again.__name__, shape), shape, lambda: again(meant))
+        if shape.origin is Union and NONE in shape.args:
+            rest = union_of([case for case in shape.args if case != NONE])
+            rest = rest.with_marks(*shape.metadata)
+            inner = again(rest)
+            if may_write_null(inner.contract):
+                return otherwise(Shape(Union, (NONE, rest)))
+            return described(OptionalCodec(inner), OptionalContract(shape.annotation, inner.contract))
+        return otherwise(shape)
+
+    def _wrap(self, shape: Shape) -> Codec:
+        codec = content = self.content(shape)
+        if shape.origin is Value:
+            return content
+        if self.mapper.hooked:
+            codec = hooks.hooked(self, shape, content)
+        return described(references.shared(self.mapper, shape, codec), content.contract)
+
+    def _content(self, shape: Shape) -> Codec:
+        return constraints.rule(self, shape, self._unconstrained) or self._unconstrained(shape)
+
+    def _unconstrained(self, shape: Shape) -> Codec:
+        converter = self.mapper.converters.find(shape)
+        if isinstance(converter, Surrogate):
+            # Its other type may lead back to this one.
+            return self.recursive(shape, lambda: converters.codec_for(self, shape, converter))
+        if converter is not None:
+            return converters.codec_for(self, shape, converter)
+        return subclasses.rule(self, shape) or self.exact_or_hooked(shape)
+
+    def exact_or_hooked(self, shape: Shape) -> Codec:
+        try:
+            return self.exact(shape)
+        except UnmappableError as error:
+            if not self.mapper.hooked:
+                raise
+            return hooks.unmapped(shape, f"{self.where}: {error}" if self.where else str(error))
+
+    def exact(self, shape: Shape) -> Codec:
+
+        def make() -> Codec:
+            native = self.serializer.native_converter(shape.annotation, lambda: self._shared(shape))
+            if native is None or isinstance(native, Codec):
+                return native or self._shared(shape)
+            return converters.codec_for(self, shape, native, trusted=True)
+
+        return self.once(("exact", shape), make)
+
+    def _shared(self, shape: Shape) -> Codec:
+        for rule in (
+            unions.rule,
+            untyped.rule,
+            secrets.rule,
+            scalars.rule,
+            _array_rule,
+            collections.rule,
+            classes.rule,
+        ):
+            codec = rule(self, shape)
+            if codec is not None:
+                return codec
+        raise UnmappableError(
+            f"{shape.label} has no built-in mapping; pass a converter or a Surrogate for it in converters="
+        )

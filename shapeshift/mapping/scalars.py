@@ -1,0 +1,149 @@
+"""Types whose values are one token, or a fixed few."""
+
+from __future__ import annotations
+
+import enum
+import re
+import sys
+import types
+from collections.abc import Callable
+from typing import Any, Literal
+
+from shapeshift._core import failures
+from shapeshift._core.codecs import scalars
+from shapeshift._core.codecs.adapters import SurrogateCodec
+from shapeshift._core.tokens import Kind
+from shapeshift._core.wire.codec import Codec
+from shapeshift.contracts import PrimitiveContract, SurrogateContract
+from shapeshift.mapping import choices
+from shapeshift.mapping.collections import fixed_tuple
+from shapeshift.mapping.describing import described
+from shapeshift.mapping.inspection import Inspection
+from shapeshift.mapping.introspection import library_name
+from shapeshift.mapping.shapes import Shape, UnmappableError
+from shapeshift.marks import Width
+
+SCALARS = {
+    types.NoneType: (Kind.NONE, "null"),
+    bool: (Kind.BOOL, "boolean"),
+    int: (Kind.INT, "integer"),
+    float: (Kind.FLOAT, "float"),
+    str: (Kind.STR, "string"),
+}
+# Classes are known by name, so that mapping a type imports none that the program has not.
+_TEXT_VALUES = {
+    "datetime.datetime": ("DatetimeCodec", "string", "date-time"),
+    "datetime.date": ("DateCodec", "string", "date"),
+    "datetime.time": ("TimeCodec", "string", "time"),
+    "datetime.timedelta": ("TimedeltaCodec", "string", "duration"),
+    "uuid.UUID": ("UuidCodec", "string", "uuid"),
+    "decimal.Decimal": ("DecimalCodec", "decimal", None),
+}
+_TEXT_FORMATS = {"ipaddress.IPv4Address": "ipv4", "ipaddress.IPv6Address": "ipv6"}
+# An exponent is refused, because a short one can stand for a huge integer.
+_FRACTION = re.compile(r"-?([0-9]++)(?:[/.]([0-9]++))?")
+
+
+def text_value_base(cls: type) -> type | None:
+    """The date, time, UUID or Decimal class that a class is, or derives from."""
+    return next((base for base in cls.__mro__ if library_name(base) in _TEXT_VALUES), None)
+
+
+def is_value_class(cls: type) -> bool:
+    """Whether equal instances of this class are interchangeable, so that references leave them alone."""
+    name = library_name(cls)
+    return (
+        issubclass(cls, (*SCALARS, bytes, complex, tuple, frozenset, enum.Enum))
+        or text_value_base(cls) is not None
+        or name.startswith(("pathlib.", "ipaddress.", "fractions.", "shapeshift.Timestamp"))
+        or any(library_name(base) == "numpy.generic" for base in cls.__mro__)
+    )
+
+
+def rule(work: Inspection, shape: Shape) -> Codec | None:
+    """The codec of a scalar type, or None."""
+    cls = shape.origin
+    name = library_name(cls)
+    if (width := shape.marked(Width)) is not None:
+        return sized(shape, width.name)
+    if cls is Literal or (isinstance(cls, type) and issubclass(cls, enum.Enum)):
+        return choices.rule(work, shape)
+    if not isinstance(cls, type):
+        return None
+    if cls in SCALARS:
+        return described(scalars.ScalarCodec(SCALARS[cls][0]), PrimitiveContract(cls, SCALARS[cls][1]))
+    if cls is bytes or cls is bytearray:
+        return described(scalars.BytesCodec(cls), PrimitiveContract(cls, "binary"))
+    # freezegun puts a subclass in the place of each date class, which passes for that class.
+    if (base := text_value_base(cls)) is not None and base is not cls and issubclass(base, cls):
+        return work.exact(Shape(base))
+    if name in _TEXT_VALUES:
+        from shapeshift._core.codecs import text_values
+
+        codec_class, primitive, format_name = _TEXT_VALUES[name]
+        codec: Codec = getattr(text_values, codec_class)(cls)
+        return described(codec, PrimitiveContract(cls, primitive, format_name))
+    if cls is complex:
+        parts = built_in(Shape(tuple, (Shape(float), Shape(float))), work)
+        return surrogate(shape, parts, cls, lambda value: (value.real, value.imag), lambda pair: complex(*pair))
+    return _as_text(shape, name)
+
+
+def built_in(shape: Shape, work: Inspection) -> Codec:
+    """The codec of a scalar or of a tuple of them, with no converter or hook: for the parts of another value."""
+    if shape.origin is not tuple:
+        codec = rule(work, shape)
+        assert codec is not None
+        return codec
+    return fixed_tuple(shape, [built_in(item, work) for item in shape.args])
+
+
+def sized(shape: Shape, name: str) -> Codec:
+    """`Int8` to `UInt64`, `Float32` or `Char`."""
+    annotation = shape.annotation
+    if name == "Float32":
+        return described(scalars.Float32Codec(name), PrimitiveContract(annotation, "float", "float32"))
+    if name == "Char":
+        return described(scalars.CharCodec(name), PrimitiveContract(annotation, "string", "char"))
+    bits = int(name.rpartition("Int")[2])
+    minimum = 0 if name.startswith("U") else -(1 << bits - 1)
+    maximum = minimum + (1 << bits) - 1
+    contract = PrimitiveContract(annotation, "integer", name.lower(), minimum, maximum)
+    return described(scalars.RangeCodec(name, minimum, maximum), contract)
+
+
+def surrogate(shape: Shape, inner: Codec, cls: type, to: Callable[[Any], Any], back: Callable[[Any], Any]) -> Codec:
+    """Instances of exactly one class, as another built-in type."""
+    codec = SurrogateCodec(shape.label, inner, lambda value: type(value) is cls, to, back, True)
+    return described(codec, SurrogateContract(shape.annotation, inner.contract))
+
+
+def _as_text(shape: Shape, name: str) -> Codec | None:
+    cls = made = parse = shape.origin
+    spell: Callable[[Any], str] = str
+    if name.startswith("pathlib.") and name.endswith("Path"):
+        try:
+            # Path itself makes the class of this platform.
+            made = type(cls())
+        except NotImplementedError:
+            raise UnmappableError(f"{cls.__name__} cannot be made on this platform; declare a pure path") from None
+    elif name == "fractions.Fraction":
+
+        def parse(text: str) -> Any:
+            if (parts := _FRACTION.fullmatch(text)) is None:
+                raise ValueError("a fraction is written as 3/4")
+            # Fraction itself raises ten to the number of digits before it converts them.
+            if 0 < sys.get_int_max_str_digits() < max(map(len, parts.groups(""))):
+                raise failures.too_many_digits()
+            return cls(text)
+
+        def spell(fraction: Any) -> str:
+            try:
+                return str(fraction)
+            except ValueError:
+                raise failures.too_many_digits() from None
+
+    elif not name.startswith("ipaddress.IPv"):
+        return None
+    codec = surrogate(shape, scalars.ScalarCodec(Kind.STR), made, spell, parse)
+    return described(codec, PrimitiveContract(cls, "string", _TEXT_FORMATS.get(name)))

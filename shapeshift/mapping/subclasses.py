@@ -1,0 +1,172 @@
+"""Slots that are declared as a class and may hold its subclasses."""
+
+from __future__ import annotations
+
+import enum
+from typing import Any
+
+from shapeshift import marks
+from shapeshift._core import failures
+from shapeshift._core.codecs.classes import ClassCodec
+from shapeshift._core.codecs.secrets import is_secret
+from shapeshift._core.codecs.subclasses import SubclassCodec, Variant
+from shapeshift._core.errors import SerializationError
+from shapeshift._core.wire import reserved
+from shapeshift._core.wire.codec import Codec
+from shapeshift.contracts import CaseContract, UnionContract
+from shapeshift.mapping import introspection, metadata, scalars, scopes
+from shapeshift.mapping.collections import MAPPINGS, SEQUENCES
+from shapeshift.mapping.describing import described
+from shapeshift.mapping.inspection import Inspection, Mapper
+from shapeshift.mapping.pydantic_values import is_own_type
+from shapeshift.mapping.registry import fits
+from shapeshift.mapping.shapes import Shape, UnmappableError
+from shapeshift.modes import TypeMode
+
+
+def not_registered(cls: type, slot: type) -> str:
+    """Why an instance of a subclass cannot be written."""
+    return (
+        f"{cls.__name__} is not registered as a kind of {slot.__name__}; pass types=[{cls.__name__}] to the serializer"
+    )
+
+
+def is_object_class(cls: Any) -> bool:
+    """Whether a class is one of the program's own, whose instances have members."""
+    return (
+        isinstance(cls, type)
+        and cls is not Any
+        and cls not in SEQUENCES
+        and cls not in MAPPINGS
+        and not scalars.is_value_class(cls)
+        and not issubclass(cls, (dict, enum.Enum))
+        and not is_secret(cls)
+        and not is_own_type(cls)
+        and not introspection.is_ours(cls)
+        and cls.__module__.partition(".")[0] not in ("builtins", "numpy", "collections", "typing")
+    )
+
+
+def exact_content(work: Inspection, shape: Shape) -> Codec:
+    """The codec for instances of exactly one class, by a converter if it has one."""
+    converted = work.mapper.converters.find(shape) is not None
+    if converted or not is_object_class(shape.origin) or metadata.demands_of(shape).limits_values:
+        return work.content(shape)
+    return work.exact_or_hooked(shape)
+
+
+def rule(work: Inspection, shape: Shape) -> Codec | None:
+    """The codec of a class whose values may need tags. None if the class's own codec is enough."""
+    cls = shape.origin
+    if not is_object_class(cls) or shape.has(marks.Tagged):
+        return None
+    mode = work.serializer.type_mode
+    admitted = work.mapper.registry.admitted(cls)
+    abstract = introspection.is_abstract(cls)
+    if mode is TypeMode.AUTO and len(admitted) == 1 and not abstract and not getattr(cls, marks.POLYMORPHIC, False):
+        return None
+    finder = _Subclasses(work.mapper, shape)
+    finder.work_out_names()
+    codec = SubclassCodec(shape.label, finder, cls, mode is not TypeMode.NONE, mode is TypeMode.AGGRESSIVE)
+    if not abstract:
+        try:
+            codec.base = finder.base = work.exact_or_hooked(shape)
+        except UnmappableError:
+            # A base with no members of its own only stands for its subclasses.
+            if len(admitted) == 1 and not getattr(cls, marks.POLYMORPHIC, False):
+                raise
+    if mode is TypeMode.NONE and codec.base is not None:
+        return described(codec, codec.base.contract)
+    contract = UnionContract(shape.annotation, [])
+    if codec.base is not None:
+        tagged = "always" if mode is TypeMode.AGGRESSIVE else "never"
+        contract.cases.append(CaseContract(finder.name_of(cls), codec.base.contract, tagged))
+    for subclass in admitted[1:]:
+        if not introspection.is_abstract(subclass):
+            work.later(lambda subclass=subclass: _describe_subclass(work, finder, subclass, contract))  # type: ignore[misc]
+    return described(codec, contract)
+
+
+def _describe_subclass(work: Inspection, finder: _Subclasses, cls: type, contract: UnionContract) -> None:
+    work.where = cls.__name__
+    try:
+        content = exact_content(work, finder.shape_of(cls))
+    except UnmappableError:
+        # It may be a base for others and have no instances. If one is written, that raises.
+        return
+    tagged = "never" if work.serializer.type_mode is TypeMode.NONE else "always"
+    contract.cases.append(CaseContract(finder.name_of(cls), content.contract, tagged))
+
+
+class _Subclasses:
+    """Finds the variants of one slot when they are first needed, since subclasses can be defined at any time."""
+
+    def __init__(self, mapper: Mapper, shape: Shape) -> None:
+        self.mapper = mapper
+        self.remember = mapper.remember
+        self.shape = shape
+        self.base: Codec | None = None
+        self.names: dict[str, type] = {}
+
+    def work_out_names(self) -> None:
+        """Looks for subclasses again."""
+        self.names = self.mapper.registry.by_name(self.mapper.registry.admitted(self.shape.origin))
+
+    def name_of(self, cls: type) -> str:
+        """The tag of a class."""
+        return self.mapper.registry.names_of(cls)[0]
+
+    def shape_of(self, cls: type) -> Shape:
+        """A class with the slot's type arguments."""
+        if cls is self.shape.origin:
+            return self.shape
+        return scopes.inherit_arguments(cls, self.shape, self.mapper.scope.supplied)
+
+    def _variant(self, cls: type, tag: str | None) -> Variant:
+        shape = self.shape_of(cls)
+        return Variant(tag, shape, self.mapper.inspect(lambda work: exact_content(work, shape)))
+
+    def variant_of(self, cls: type) -> Variant:
+        """How an instance of a class is written here."""
+        if not fits(cls, self.shape.origin):
+            raise SerializationError(
+                f"expected {self.shape.label}, found {'None' if cls is type(None) else cls.__name__}"
+            )
+        if self.mapper.serializer.type_mode is TypeMode.NONE:
+            return self._variant(cls, None)
+        if self.names.get(self.name_of(cls)) is not cls:
+            self.mapper.inspect(lambda _: self.work_out_names())
+        if self.names.get(self.name_of(cls)) is not cls:
+            if getattr(cls, marks.POLYMORPHIC, False):
+                raise SerializationError(
+                    f"{cls.__name__} has been defined again, and this instance is of the old class"
+                )
+            raise SerializationError(not_registered(cls, self.shape.origin))
+        return self._variant(cls, self.name_of(cls))
+
+    def admits(self, tag: str) -> bool:
+        """Whether a payload may name this type here."""
+        if tag not in self.names:
+            self.mapper.inspect(lambda _: self.work_out_names())
+        return tag in self.names or tag == self.shape.label
+
+    def variant_named(self, tag: str) -> Variant:
+        """The type that a payload names."""
+        if not self.admits(tag):
+            raise reserved.unknown_type(tag, self.shape.label, self.names)
+        cls = self.names.get(tag, self.shape.origin)
+        if introspection.is_abstract(cls) or (cls is self.shape.origin and self.base is None):
+            raise SerializationError(f"the type {failures.quote(tag)} is abstract")
+        try:
+            return self._variant(cls, self.name_of(cls))
+        except TypeError as error:
+            raise SerializationError(f"the type {failures.quote(tag)} cannot be read: {error}") from error
+
+    def is_data(self, tag: object, wrapped: bool) -> bool:
+        """Whether a tag that names no type is just a member of the declared class."""
+        if not isinstance(self.base, ClassCodec) or (type(tag) is str and self.admits(tag)):
+            return False
+        return (
+            self.base.plan.catch_all is not None
+            or (reserved.WRAPPED_TYPE if wrapped else reserved.TYPE) in self.base.indexes
+        )

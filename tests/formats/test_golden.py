@@ -1,0 +1,202 @@
+"""Files that a release wrote, which every later release must read. Never change or remove one.
+
+`python -m tests.formats.test_golden` writes the files of cases that are new.
+"""
+
+import datetime as dt
+import enum
+import uuid
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import pydantic
+import pytest
+from starlette.datastructures import Secret
+
+from shapeshift import Char, Float32, Member, References, Tagged, TypeMode, cbor, msgpack, positional
+from tests.support import EVERY_FORMAT, REFERRING_FORMATS, assert_same
+
+FOLDER = Path(__file__).parents[1] / "golden"
+
+
+class Suit(enum.Enum):
+    HEARTS = "hearts"
+
+
+@dataclass
+class Item:
+    name: str
+
+
+@dataclass
+class Gift(Item):
+    price: float
+
+
+@dataclass
+class Twin:
+    name: str
+
+
+@positional
+@dataclass
+class Point:
+    x: Annotated[int, Member(key=0)]
+    z: Annotated[int, Member(key=2)]
+
+
+@dataclass
+class Scalars:
+    utc: dt.datetime = dt.datetime(1969, 12, 31, 23, 59, 58, 250_000, dt.UTC)
+    offset: dt.datetime = dt.datetime(2024, 3, 1, 9, tzinfo=dt.timezone(dt.timedelta(minutes=330)))
+    naive: dt.datetime = dt.datetime(2024, 3, 1, 9)
+    day: dt.date = dt.date(1999, 12, 31)
+    clock: dt.time = dt.time(23, 59, 1)
+    span: dt.timedelta = dt.timedelta(-3, 4, 5)
+    amount: Decimal = Decimal("-12.50")
+    long_amount: Decimal = Decimal("0." + "123456789" * 4)
+    huge: int = -(2**80)
+    key: uuid.UUID = uuid.UUID(int=2**100 + 7)  # noqa: RUF009
+    blob: bytes = b"\x00\xff"
+    letter: Char = "x"
+    single: Float32 = 0.5
+    wave: complex = 1 + 2j
+    suit: Suit = Suit.HEARTS
+
+
+@pydantic.dataclasses.dataclass
+class Parcel:
+    label: bytes
+    weight: Decimal
+    sent: dt.datetime
+    item: Item
+    user_id: int = pydantic.Field(0, alias="userId")
+    count: Annotated[int, pydantic.Field(gt=0)] = 1
+    inner: "Parcel | None" = None
+
+
+class Profile(pydantic.BaseModel):
+    user_id: int = pydantic.Field(0, alias="userId")
+    tags: list[str] = []
+
+
+def parcel(inner):
+    sent = dt.datetime(2024, 3, 1, 9, tzinfo=dt.UTC)
+    return Parcel(b"\x00\xff", Decimal("1.50"), sent, Item("a"), userId=7, count=2, inner=inner)
+
+
+class Vault:
+    def __init__(self, key: str):
+        self.__key = key
+
+
+@dataclass
+class Keys:
+    text: pydantic.SecretStr
+    raw: pydantic.SecretBytes
+    web: Secret
+    vault: Vault
+
+
+KEYS = Keys(pydantic.SecretStr("a"), pydantic.SecretBytes(b"b"), Secret("c"), Vault("d"))
+
+
+def check_keys(value):
+    assert (value.text, value.raw, str(value.web), vars(value.vault)) == (KEYS.text, KEYS.raw, "c", vars(KEYS.vault))
+
+
+def ring():
+    item = Item("shared")
+    value = {"items": [item, item], "$ref": "data"}
+    value["self"] = value
+    return value
+
+
+def check_ring(value):
+    assert value["self"] is value
+    assert value["items"][0] is value["items"][1]
+    assert (value["items"][0], value["$ref"]) == (Item("shared"), "data")
+
+
+ARRAYS = {
+    "grid": np.array([[1, -2, 3], [4, 5, 6]], "<i2"),
+    "big_endian": np.array([0.5, 1e300], ">f8"),
+    "complex": np.array([1 + 2j], "<c8"),
+    "times": np.array([0, 10**18], "<M8[ns]"),
+    "empty": np.zeros((0, 3), "<u4"),
+}
+
+
+def check_arrays(value):
+    assert list(value) == list(ARRAYS)
+    for name, array in ARRAYS.items():
+        np.testing.assert_array_equal(value[name], array, strict=True)
+
+
+@dataclass
+class Case:
+    declared: Any
+    value: Any
+    formats: Any = tuple(EVERY_FORMAT)
+    options: Any = None
+    check: Any = None
+
+    def serializer(self, format_name):
+        return EVERY_FORMAT[format_name](**self.options or {})
+
+
+CASES = {
+    "plain": Case(Any, {"text": "é😀\nb", "numbers": [0, -1, 300, 2**40, -1.5e-7], "flags": [True, False, None]}),
+    "scalars": Case(Scalars, Scalars(), options={"unknown": "error"}),
+    "collections": Case(
+        tuple[dict[int, str], dict[tuple[int, int], list[int]], frozenset[int]],
+        ({1: "a"}, {(3, 4): [5, 6], (7, 8): [9, 10]}, frozenset({1, 2})),
+    ),
+    "subclasses": Case(list[Item], [Item("a"), Gift("b", 2.5)], options={"types": [Gift]}),
+    "unions": Case(
+        tuple[Item | Twin, Annotated[Item | Twin, Tagged("kind")], dict[str, str | dt.date]],
+        (Twin("a"), Twin("b"), {"text": "1999-12-31", "day": dt.date(1999, 12, 31)}),
+    ),
+    "aggressive": Case(
+        Any,
+        {"item": Item("a"), "pair": (1, 2), "amount": Decimal("1.50"), "$type": "data"},
+        options={"types": [Item], "type_mode": TypeMode.AGGRESSIVE},
+    ),
+    "references": Case(
+        Any, ring(), REFERRING_FORMATS, {"types": [Item], "references": References.ALLOW_CYCLES}, check_ring
+    ),
+    "arrays": Case(dict[str, np.ndarray], ARRAYS, check=check_arrays),
+    "pydantic_dataclass": Case(Parcel, parcel(parcel(None))),
+    "pydantic_renamed": Case(Parcel, parcel(None), ["json"], {"naming": "pascal", "type_mode": TypeMode.AGGRESSIVE}),
+    "pydantic_model": Case(Profile, Profile(userId=7, tags=["a"])),
+    "secrets": Case(Keys, KEYS, check=check_keys),
+    "positional": Case(Point, Point(1, 3), ["msgpack"]),
+    "extensions": Case(Any, [msgpack.ExtType(2, b"abc"), msgpack.Timestamp(0, 1), Decimal("1.5"), 2**70], ["msgpack"]),
+    "tags": Case(Any, [cbor.Tag(4000, "a"), cbor.Simple(99), {1}, uuid.UUID(int=7), 2**70], ["cbor"]),
+}
+FILES = [f"{name}.{format_name}" for name, case in CASES.items() for format_name in case.formats]
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_a_stored_file_reads_as_it_did(file):
+    name, format_name = file.split(".")
+    case = CASES[name]
+    value = case.serializer(format_name).deserialize((FOLDER / file).read_bytes(), case.declared)
+    if case.check:
+        case.check(value)
+    else:
+        assert_same(value, case.value)
+
+
+def test_every_stored_file_is_read():
+    assert sorted(path.name for path in FOLDER.iterdir()) == sorted(FILES)
+
+
+if __name__ == "__main__":
+    for path in (FOLDER / file for file in FILES):
+        if not path.exists():
+            case = CASES[path.stem]
+            path.write_bytes(case.serializer(path.suffix[1:]).serialize(case.value, case.declared))

@@ -51,7 +51,7 @@ lint: $(VENV)/group-build $(VENV)/group-lint
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $$(find _core formats shapeshift -name '*.pyx' -o -name '*.pxd')
-	$(RUN) setup.py -q stage
+	$(RUN) staging.py
 	cd build/stage && $(abspath $(RUN)) -m mypy --config-file ../../pyproject.toml --cache-dir ../mypy -p shapeshift
 
 # For example: make bench ARGS="documents --folder path/to/json/files"

@@ -1,5 +1,3 @@
-cimport cython
-
 from shapeshift._core.primitives cimport pool
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
@@ -13,14 +11,10 @@ cdef class Engine:
     cdef pool.Pool _decoder_pool, _encoder_pool
     cdef bint _needs_context, _can_refer
 
-    @cython.final
     cdef inline codec.Codec _codec(self, declared)
-    @cython.final
     @cython.locals(entry=tuple)
     cdef codec.Codec _look_up(self, declared)
-    @cython.final
     @cython.locals(encoder=Encoder)
     cdef inline bytes _write(self, codec.Codec root, value)
-    @cython.final
     @cython.locals(decoder=Decoder)
     cdef inline object _read(self, codec.Codec root, data, bint to_the_end)

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 _STEP = re.compile(r'\.(?P<name>[^.\[\]\s"*]+)|\[(?P<index>-?[0-9]{1,20})\]|\[(?P<quoted>"(?:[^"\\]|\\.)*")\]')
 

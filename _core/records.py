@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift._core import errors, tokens
+from shapeshift._core.wire import codec as coding
+from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import encoder as encoding
 from shapeshift._core.wire import navigation
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from shapeshift._core.wire import codec as coding
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
 
 # Nothing has moved: the next thing is an end, or is cut short, or is faulty.
 UNSETTLED: Any = object()

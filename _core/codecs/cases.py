@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
 from shapeshift._core import failures
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
-    from typing import Any
-
-    from shapeshift._core.codecs.subclasses import Variant
+from shapeshift._core.codecs.subclasses import Variant
 
 
 class Outline:

@@ -1,11 +1,9 @@
-cimport cython
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
 from shapeshift._core.primitives cimport identities
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
-from shapeshift._core.wire.encoder cimport Encoder
 
 
 cdef class ChoiceCodec(codec.Codec):
@@ -17,4 +15,3 @@ cdef class ChoiceCodec(codec.Codec):
 
     @cython.locals(entry=tuple)
     cdef object read(self, Decoder decoder)
-    cdef int write(self, Encoder encoder, value) except -1

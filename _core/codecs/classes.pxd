@@ -1,5 +1,3 @@
-cimport cython
-
 from shapeshift._core cimport tokens
 from shapeshift._core.primitives cimport members
 from shapeshift._core.wire cimport codec
@@ -26,10 +24,8 @@ cdef class ClassCodec(codec.Codec):
     @cython.locals(table=members.MemberTable, index=Py_ssize_t, step=Py_ssize_t)
     cdef int write(self, Encoder encoder, value) except -1
 
-    @cython.final
     @cython.locals(member=codec.Codec)
     cdef inline object _read_member(self, members.MemberTable table, Py_ssize_t index, Decoder decoder)
-    @cython.final
     @cython.locals(member=codec.Codec)
     cdef inline int _write_member(self, members.MemberTable table, Py_ssize_t index, Encoder encoder, value) except -1
     cdef object read_tagged(self, Decoder decoder, tag_name)
@@ -44,11 +40,9 @@ cdef class ClassCodec(codec.Codec):
     @cython.locals(index=Py_ssize_t, step=Py_ssize_t, count=Py_ssize_t, extras=dict, chosen=list)
     cdef int write_members(self, Encoder encoder, value, tag_name, tag) except -1
 
-    @cython.final
     @cython.locals(table=members.MemberTable, base=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t,
                    expected=Py_ssize_t, missing=Py_ssize_t, others=Py_ssize_t)
     cdef inline Py_ssize_t _read_members(self, Decoder decoder, tag_name) except -1
-    @cython.final
     cdef Py_ssize_t _read_other_entry(self, Decoder decoder, tag_name) except -2
     @cython.final
     @cython.locals(index=Py_ssize_t)
@@ -56,7 +50,6 @@ cdef class ClassCodec(codec.Codec):
     cdef object stand_in(self, Encoder encoder, value)
     @cython.final
     cdef object member_value(self, Py_ssize_t index, value)
-    @cython.final
     @cython.locals(others=list)
     cdef int _check_state(self, value) except -1
 
@@ -65,8 +58,6 @@ cdef class PositionalCodec(ClassCodec):
     cdef public tuple by_position
     cdef public bint allows_longer
 
-    cdef object read(self, Decoder decoder)
-    cdef int write(self, Encoder encoder, value) except -1
     @cython.locals(base=Py_ssize_t, position=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t)
     cdef Py_ssize_t read_members(self, Decoder decoder, tag_name) except -1
     @cython.locals(count=Py_ssize_t, position=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t, chosen=list)
@@ -74,8 +65,5 @@ cdef class PositionalCodec(ClassCodec):
 
 
 cdef class TypedDictCodec(ClassCodec):
-    cdef object allocate(self, Decoder decoder)
-    cdef object build(self, Decoder decoder, Py_ssize_t base, instance)
-    cdef object stand_in(self, Encoder encoder, value)
     @cython.locals(chosen=list, found=Py_ssize_t)
     cdef list choose_members(self, value)

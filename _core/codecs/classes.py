@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from shapeshift._core import errors, failures, tokens, user_code
 from shapeshift._core.codecs import plans
 from shapeshift._core.codecs.collections import plain_copy
+from shapeshift._core.codecs.unknown_members import UnknownMembers
 from shapeshift._core.primitives import members
 from shapeshift._core.wire import codec
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from shapeshift._core.codecs.unknown_members import UnknownMembers
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import encoder as encoding
 
 _Factory = plans.Factory
 _REQUIRED = plans.REQUIRED

@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
@@ -9,9 +8,6 @@ from shapeshift._core.wire.encoder cimport Encoder
 
 cdef class ListCodec(codec.Codec):
     cdef readonly codec.Codec element
-
-    cdef object read(self, Decoder decoder)
-    cdef int write(self, Encoder encoder, value) except -1
 
     @cython.final
     @cython.locals(base=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t, element=codec.Codec)
@@ -24,10 +20,6 @@ cdef class ListCodec(codec.Codec):
 cdef class DictCodec(codec.Codec):
     cdef readonly codec.Codec element
 
-    cdef object read(self, Decoder decoder)
-    cdef int write(self, Encoder encoder, value) except -1
-
-    @cython.final
     @cython.locals(base=Py_ssize_t, step=Py_ssize_t, element=codec.Codec, entries=dict)
     cdef dict _read_entries(self, Decoder decoder)
     @cython.final
@@ -43,11 +35,9 @@ cdef class CollectionCodec(ListCodec):
     cdef public object accepts, key_checks, maxlen
     cdef public bint freezes_elements
 
-    cdef object read(self, Decoder decoder)
     @cython.locals(items=list, conversions=Py_ssize_t)
     cdef int write(self, Encoder encoder, value) except -1
 
-    @cython.final
     @cython.locals(index=Py_ssize_t, census=dict)
     cdef set _fill_set(self, Decoder decoder, set members, list items)
 
@@ -60,5 +50,4 @@ cdef class TupleCodec(codec.Codec):
     @cython.locals(index=Py_ssize_t, item=codec.Codec, step=Py_ssize_t)
     cdef int write(self, Encoder encoder, value) except -1
 
-    @cython.final
     cdef object _wrong_length(self, str found)

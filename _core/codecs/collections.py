@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+from typing import Any
+
 from shapeshift._core import errors, failures, tokens, user_code
+from shapeshift._core.codecs.key_checks import KeyChecks
 from shapeshift._core.codecs.scalars import plain_scalar
 from shapeshift._core.wire import codec
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-    from typing import Any
-
-    from shapeshift._core.codecs.key_checks import KeyChecks
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import encoder as encoding
 
 
 def container_kinds(kind: int, element_kinds: int) -> int:

@@ -1,8 +1,4 @@
-cimport cython
-
 from shapeshift._core.wire cimport codec
-from shapeshift._core.wire.decoder cimport Decoder
-from shapeshift._core.wire.encoder cimport Encoder
 
 cdef bint _is_multiple(number, unit) except -1
 
@@ -13,7 +9,6 @@ cdef class Checks:
     cdef Py_ssize_t min_length, max_length
 
     cpdef object fault(self, value)
-    @cython.final
     @cython.locals(length=Py_ssize_t)
     cdef object _fault(self, value)
 
@@ -23,9 +18,6 @@ cdef class ConstrainedCodec(codec.Codec):
     cdef Checks checks
     cdef bint is_single
 
-    cdef object read(self, Decoder decoder)
-    cdef int write(self, Encoder encoder, value) except -1
-    @cython.final
     cdef inline int _check(self, value) except -1
 
 
@@ -33,15 +25,9 @@ cdef class ValidatedCodec(codec.Codec):
     cdef codec.Codec inner
     cdef object on_read, on_write
 
-    cdef object read(self, Decoder decoder)
-    cdef int write(self, Encoder encoder, value) except -1
-
 
 cdef class StrictCodec(codec.Codec):
     cdef codec.Codec inner
-
-    cdef object read(self, Decoder decoder)
-    cdef int write(self, Encoder encoder, value) except -1
 
 
 cdef class HandoverCodec(codec.Codec):
@@ -49,12 +35,6 @@ cdef class HandoverCodec(codec.Codec):
     cdef codec.Codec plain, writer
     cdef public bint falls_back, fallback_is_lenient
 
-    cdef object read(self, Decoder decoder)
-    cdef int write(self, Encoder encoder, value) except -1
-
 
 cdef class DerivedCodec(codec.Codec):
     cdef codec.Codec inner
-
-    cdef object read(self, Decoder decoder)
-    cdef int write(self, Encoder encoder, value) except -1

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from shapeshift._core import errors
 from shapeshift._core.codecs.scalars import nearest_single
 from shapeshift._core.wire import codec
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import encoder as encoding
 
 
 def _in_decimal(number: Any) -> tuple[int, int]:

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from shapeshift._core import failures
 from shapeshift._core.codecs.adapters import InterpretedCodec
 from shapeshift._core.codecs.classes import ClassCodec
 from shapeshift._core.codecs.subclasses import SubclassCodec, TaggingCodec, Variant
 from shapeshift._core.codecs.unions import TaggedUnionCodec
+from shapeshift._core.codecs.untyped import ValueCodec
 from shapeshift._core.errors import SerializationError, UnmappableValueError, note_step
 from shapeshift._core.tokens import Kind, Token
 from shapeshift._core.value import Value
 from shapeshift._core.wire import reserved
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from shapeshift._core.codecs.untyped import ValueCodec
-    from shapeshift._core.wire.codec import Codec
+from shapeshift._core.wire.codec import Codec
 
 _PRIMITIVES = (type(None), bool, int, float, str, bytes)
 

@@ -1,5 +1,3 @@
-cimport cython
-
 from shapeshift._core.wire.codec cimport Codec
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
@@ -12,7 +10,5 @@ cdef class KeyChecks:
     cdef object make_encoder, make_decoder
 
     cpdef int check(self, Encoder encoder, list keys, bint converted) except -1
-    @cython.final
     cdef list _read_back(self, Encoder encoder, list keys)
-    @cython.final
     cdef object _read_back_one(self, Encoder encoder, Encoder writer, Decoder reader, key)

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from shapeshift._core import errors, failures
+from shapeshift._core.primitives.bounds import Bounds
 from shapeshift._core.tokens import Kind, Token
 from shapeshift._core.value import Number
 from shapeshift._core.wire import text_formats
+from shapeshift._core.wire.codec import Codec
 from shapeshift._core.wire.decoder import Decoder
 from shapeshift._core.wire.encoder import Encoder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from shapeshift._core.primitives.bounds import Bounds
-    from shapeshift._core.wire.codec import Codec
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 _FLOAT = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?|-?inf|nan")

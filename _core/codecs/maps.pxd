@@ -1,5 +1,3 @@
-cimport cython
-
 from shapeshift._core cimport tokens
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
@@ -17,19 +15,12 @@ cdef class MapCodec(codec.Codec):
     @cython.locals(pairs=list)
     cdef int write(self, Encoder encoder, value) except -1
 
-    @cython.final
     cdef object _read_key(self, name, parser)
-    @cython.final
     cdef list _spell_keys(self, Encoder encoder, list pairs)
-    @cython.final
     cdef int _check_keys(self, Encoder encoder, list pairs, bint converted) except -1
-    @cython.final
     cdef object _reserved_name(self, Encoder encoder, key)
-    @cython.final
     @cython.locals(index=Py_ssize_t, busy=bint, converted=bint)
     cdef int _write_map(self, Encoder encoder, list pairs, list names, owner) except -1
-    @cython.final
     @cython.locals(busy=bint, converted=bint)
     cdef int _write_pairs(self, Encoder encoder, list pairs, owner) except -1
-    @cython.final
     cdef bint _write_key(self, Encoder encoder, key) except -1

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from shapeshift._core import errors, failures, tokens, user_code
 from shapeshift._core.codecs import keys
 from shapeshift._core.codecs.collections import plain_copy
+from shapeshift._core.codecs.key_checks import KeyChecks
 from shapeshift._core.wire import codec, reserved
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from shapeshift._core.codecs.key_checks import KeyChecks
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import encoder as encoding
 
 
 def _items(mapping: Any) -> list[tuple[Any, Any]]:

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import collections
 import enum
+from collections.abc import Callable
+from typing import Any
 
 from shapeshift._core import user_code
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
 
 
 def same(value: Any, default: Any) -> bool:

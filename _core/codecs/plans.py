@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures, user_code
+from collections.abc import Callable, Sequence
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any
+from shapeshift._core import errors, failures, user_code
 
 # What stands in for a member that the input lacks, unless it is the default itself or a Factory.
 REQUIRED: Any = object()

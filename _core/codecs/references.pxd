@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
@@ -42,7 +41,6 @@ cdef class Graph:
     cpdef read_skipped(self, Decoder decoder, int64_t number, codec.Codec slot)
     @cython.locals(entry=Entry)
     cpdef roll_back(self, tuple checkpoint)
-    @cython.final
     cdef int _run(self, list calls) except -1
 
 
@@ -57,10 +55,8 @@ cdef class ReferenceCodec(codec.Codec):
     @cython.locals(graph=Graph, number=int64_t, conversions=Py_ssize_t, converted=bint)
     cdef int write(self, Encoder encoder, value) except -1
 
-    @cython.final
     @cython.locals(entry=Entry)
     cdef object _resolve(self, Decoder decoder, Graph graph, int64_t number)
-    @cython.final
     @cython.locals(status=int, converted=bint)
     cdef int _write_use(self, Encoder encoder, Graph graph, value, int64_t number) except -1
 

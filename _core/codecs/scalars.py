@@ -5,16 +5,12 @@ from __future__ import annotations
 import enum
 import operator
 import struct
+from typing import Any
 
 from shapeshift._core import errors, failures, tokens, user_code
 from shapeshift._core.wire import codec
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import encoder as encoding
 
 _SINGLE = struct.Struct("<f")
 _FIELDS = {

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift._core import errors, user_code
 from shapeshift._core.codecs.adapters import InterpretedCodec
 from shapeshift._core.tokens import Token
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from shapeshift._core.wire.codec import Codec
+from shapeshift._core.wire.codec import Codec
 
 # Format version 1 wrote a secret as a map of its constructor's one argument.
 _STORED_NAMES = ("secret_value", "value")

@@ -1,5 +1,3 @@
-cimport cython
-
 from shapeshift._core cimport tokens
 from shapeshift._core.codecs cimport classes
 from shapeshift._core.wire cimport codec, navigation
@@ -33,6 +31,3 @@ cdef class SubclassCodec(TaggingCodec):
     cdef readonly object cls
     cdef public codec.Codec base
     cdef bint tags_base
-
-    cdef object read(self, Decoder decoder)
-    cdef int write(self, Encoder encoder, value) except -1

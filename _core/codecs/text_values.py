@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift._core import tokens
 from shapeshift._core.codecs.scalars import plain_instance
 from shapeshift._core.primitives import members
 from shapeshift._core.wire import codec, iso
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import encoder as encoding
 
 
 class TextValueCodec(codec.Codec):

@@ -1,5 +1,3 @@
-cimport cython
-
 from shapeshift._core cimport tokens
 from shapeshift._core.codecs cimport subclasses
 from shapeshift._core.primitives cimport pool
@@ -35,18 +33,12 @@ cdef class UnionCodec(CasesCodec):
     @cython.locals(variant=subclasses.Variant, bare=codec.Codec)
     cdef int write(self, Encoder encoder, value) except -1
 
-    @cython.final
     @cython.locals(names=list, literals=list, others=bint, first=bint)
     cdef tuple _survey(self, Decoder decoder)
-    @cython.final
     cdef object _try_strictly_first(self, Decoder decoder, tuple order, survey)
-    @cython.final
     @cython.locals(variant=subclasses.Variant, outcomes=dict, reasons=dict)
     cdef object _try_in_turn(self, Decoder decoder, tuple order, survey)
-    @cython.final
     cdef object _no_fit(self, Decoder decoder, dict reasons, survey)
-    cdef tuple decide(self, Encoder encoder, value)
-    @cython.final
     @cython.locals(probe=Decoder, variant=subclasses.Variant, order=tuple)
     cdef bint _reads_back(self, Encoder encoder, case, bytes data, value) except -1
 

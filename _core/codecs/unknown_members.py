@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift._core import errors, failures, user_code
 from shapeshift._core.codecs import plans
 from shapeshift._core.wire import reserved
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from shapeshift._core.wire.codec import Codec
-    from shapeshift._core.wire.decoder import Decoder
-    from shapeshift._core.wire.encoder import Encoder
+from shapeshift._core.wire.codec import Codec
+from shapeshift._core.wire.decoder import Decoder
+from shapeshift._core.wire.encoder import Encoder
 
 
 class UnknownMembers:

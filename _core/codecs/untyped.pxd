@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
@@ -22,8 +21,6 @@ cdef class UndeclaredDecimalCodec(codec.Codec):
     cdef object cls
     cdef bint is_text
 
-    cdef int write(self, Encoder encoder, value) except -1
-
 
 cdef object _Value, _new, _REFERENCE_STEMS
 
@@ -32,18 +29,13 @@ cdef class ValueCodec(codec.Codec):
     cdef public codec.Codec plain, shared
     cdef object slot_for
 
-    cdef object read(self, Decoder decoder)
-    cdef int write(self, Encoder encoder, value) except -1
     @cython.locals(number=int64_t, start=Py_ssize_t, busy=bint, entries=dict, items=list, census=dict)
     cpdef object read_node(self, Decoder decoder, dict places)
     @cython.locals(kind=str, busy=bint)
     cpdef int write_node(self, Encoder encoder, node) except -1
 
-    @cython.final
     cdef object _read_scalar(self, Decoder decoder)
-    @cython.final
     cdef object _read_reference(self, Decoder decoder, int64_t number, bint must_resolve)
-    @cython.final
     cdef int _write_key(self, Encoder encoder, key, dict entries) except -1
 
 
@@ -54,12 +46,9 @@ cdef class TaggingAnyCodec(subclasses.TaggingCodec):
     cdef public codec.Codec lists, dicts
     cdef public subclasses.Variant keyed_dicts
 
-    cdef object read(self, Decoder decoder)
     @cython.locals(variant=subclasses.Variant)
     cdef int write(self, Encoder encoder, value) except -1
 
 
 cdef class NodeCodec(codec.Codec):
     cdef ValueCodec values
-
-    cdef int write(self, Encoder encoder, value) except -1

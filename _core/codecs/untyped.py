@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from shapeshift._core import errors, failures, tokens
 from shapeshift._core.codecs import collections, keys, subclasses
 from shapeshift._core.codecs.scalars import plain_instance
 from shapeshift._core.value import Link, Number, Value
 from shapeshift._core.wire import codec, navigation, reserved
+from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import encoder as encoding
 from shapeshift._core.wire.text_formats import number_from_digits
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
 
 _DIGITS_OF_LARGEST_FLOAT = 309
 

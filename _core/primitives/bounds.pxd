@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport uintptr_t
 
 from shapeshift._core.primitives.kernels cimport ss_stack_floor, ss_stack_pointer, unlikely
@@ -26,41 +25,34 @@ cdef class Bounds:
     cdef int fail_string(self) except -1
     cpdef int check_binary_length(self, Py_ssize_t length) except -1
 
-    @cython.final
     cdef inline void begin_nesting(self) noexcept:
         self.depth = 0
         self.watched_depth = min(self.max_depth, <Py_ssize_t>FIRST_WATCHED)
         self.went_deep = False
         self.find_stack()
 
-    @cython.final
     cdef inline void find_stack(self) noexcept:
         self.stack_floor = ss_stack_floor()
 
-    @cython.final
     cdef inline int check_stack(self) except -1:
         if unlikely(ss_stack_pointer() < self.stack_floor):
             self.fail_stack()
         return 0
 
-    @cython.final
     cdef inline int enter(self) except -1:
         if unlikely(self.depth >= self.watched_depth or ss_stack_pointer() < self.stack_floor):
             self.watch_depth()
         self.depth += 1
         return 0
 
-    @cython.final
     cdef inline void leave(self) noexcept:
         self.depth -= 1
 
-    @cython.final
     cdef inline int check_count(self, Py_ssize_t count) except -1:
         if unlikely(count > self.max_collection_length):
             self.fail_count()
         return 0
 
-    @cython.final
     cdef inline int check_string_length(self, Py_ssize_t length) except -1:
         if unlikely(length > self.max_string_length):
             self.fail_string()

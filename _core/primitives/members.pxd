@@ -1,4 +1,3 @@
-cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t
 

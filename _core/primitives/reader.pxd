@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
@@ -59,7 +58,6 @@ cdef class Reader(ValueStack):
     cdef object try_take_wide_quoted(self, Py_ssize_t ascii_count)
     cdef object take_number_text(self)
 
-    @cython.final
     cdef inline int open_frame(self, int64_t due, int64_t state) except -1:
         self.enter()
         if unlikely(self.frame_count == self.frame_capacity):
@@ -71,7 +69,6 @@ cdef class Reader(ValueStack):
         self.state = state
         return 0
 
-    @cython.final
     cdef inline void close_frame(self) noexcept:
         if likely(self.frame_count > 0):
             self.leave()
@@ -79,24 +76,19 @@ cdef class Reader(ValueStack):
             self.due = self.frames[self.frame_count].due
             self.state = self.frames[self.frame_count].state
 
-    @cython.final
     cdef inline int peek(self) noexcept:
         return self.data[self.position] if likely(self.position < self.size) else -1
 
-    @cython.final
     cdef inline int peek_ahead(self, Py_ssize_t distance) noexcept:
         return self.data[self.position + distance] if <size_t>distance < <size_t>(self.size - self.position) else -1
 
-    @cython.final
     cdef inline int byte_at(self, Py_ssize_t offset) noexcept:
         return self.data[offset] if likely(<size_t>offset < <size_t>self.size) else -1
 
-    @cython.final
     cdef inline void advance(self) noexcept:
         if likely(self.position < self.size):
             self.position += 1
 
-    @cython.final
     cdef inline int peek_past_space(self) noexcept:
         cdef int byte = self.peek()
         if likely(byte > 32):
@@ -109,36 +101,30 @@ cdef class Reader(ValueStack):
         self.position += ss_space_run(self.data + self.position, self.size - self.position)
         return self.peek()
 
-    @cython.final
     cdef inline int require(self, uint64_t count) except -1:
         if unlikely(count > <uint64_t>(self.size - self.position)):
             self.fail_short(count)
         return 0
 
-    @cython.final
     cdef inline int64_t checked_count(self, uint64_t count, int least_size) except -1:
         if unlikely(count > <uint64_t>(self.size - self.position) // least_size
                     or count > <uint64_t>self.max_collection_length):
             self.check_large_count(count, least_size)
         return count
 
-    @cython.final
     cdef inline int64_t possible_count(self, uint64_t count, int least_size) except -1:
         if unlikely(count > <uint64_t>(self.size - self.position) // least_size):
             self.fail_lying_count(count)
         return count
 
-    @cython.final
     cdef inline object new_int(self, int64_t value):
         return ss_new_int(value)
 
-    @cython.final
     cdef inline int step_over(self, uint64_t count) except -1:
         self.require(count)
         self.position += count
         return 0
 
-    @cython.final
     cdef inline int take(self) except -1:
         if unlikely(self.position >= self.size):
             self.fail_short(1)
@@ -146,36 +132,30 @@ cdef class Reader(ValueStack):
         self.position += 1
         return self.data[self.position - 1]
 
-    @cython.final
     cdef inline uint64_t take_unsigned(self, int width) except? 0xFFFFFFFFFFFFFFFF:
         self.step_over(width)
         return ss_load_big_endian(self.data + self.position - width, width)
 
-    @cython.final
     cdef inline int64_t take_signed(self, int width) except? -0x7FFFFFFFFFFFFFFF:
         self.step_over(width)
         return ss_extend_sign(ss_load_big_endian(self.data + self.position - width, width), width)
 
-    @cython.final
     cdef inline object take_float(self, int width):
         cdef uint64_t bits = self.take_unsigned(width)
         return ss_new_float(ss_bits_double(bits) if width == 8 else ss_bits_float(<uint32_t>bits))
 
-    @cython.final
     cdef inline bint try_take(self, const char *word, Py_ssize_t count) noexcept:
         if self.size - self.position < count or memcmp(self.data + self.position, word, count) != 0:
             return False
         self.position += count
         return True
 
-    @cython.final
     cdef inline bint try_take_name(self, NameTable table, Py_ssize_t index) noexcept:
         if not ss_starts_with_name(table.members + index, self.data + self.position, self.size - self.position):
             return False
         self.position += table.members[index].encoded_size
         return True
 
-    @cython.final
     cdef inline object take_text(self, uint64_t count):
         self.require(count)
         cdef Py_ssize_t start = self.position
@@ -190,7 +170,6 @@ cdef class Reader(ValueStack):
         self.position = start + count
         return text
 
-    @cython.final
     cdef inline object take_key(self, uint64_t count):
         self.require(count)
         cdef Py_ssize_t start = self.position
@@ -202,7 +181,6 @@ cdef class Reader(ValueStack):
         self.position = start + count
         return text
 
-    @cython.final
     cdef inline object try_take_quoted(self, bint is_key):
         cdef const ss_byte *start = self.data + self.position
         cdef Py_ssize_t left = self.size - self.position
@@ -216,18 +194,15 @@ cdef class Reader(ValueStack):
             return ss_cached_value(self.cache, start, count, left)
         return ss_new_ascii(start, count)
 
-    @cython.final
     cdef inline void step_over_unchecked_run(self) noexcept:
         self.position += ss_plain_run(self.data + self.position, self.size - self.position)
 
-    @cython.final
     cdef inline int step_over_run(self) except -1:
         self.position = ss_next_ascii_stop(&self.stops, self.data, self.size, self.position)
         if unlikely(self.peek() >= 0x80):
             self.step_over_checked_run()
         return 0
 
-    @cython.final
     cdef inline object try_take_number(self, int64_t kinds):
         cdef ss_decimal number
         cdef double value = 0
@@ -244,7 +219,6 @@ cdef class Reader(ValueStack):
         self.position = stop - self.data
         return ss_new_float(value)
 
-    @cython.final
     cdef inline bint try_step_over_number(self) noexcept:
         cdef ss_decimal number
         cdef const ss_byte *stop = ss_scan_decimal(self.data + self.position, self.data + self.size, &number)

@@ -1,4 +1,3 @@
-cimport cython
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF
 
@@ -23,7 +22,6 @@ cdef class ValueStack(Bounds):
     cdef dict extend_dict(self, Py_ssize_t base, dict entries)
     cdef int check_distinct(self, Py_ssize_t base, Py_ssize_t stride) except -1
 
-    @cython.final
     cdef inline int push(self, object value) except -1:
         if unlikely(self.top == self.capacity):
             self.grow(1)
@@ -32,7 +30,6 @@ cdef class ValueStack(Bounds):
         Py_INCREF(value)
         return 0
 
-    @cython.final
     cdef inline Py_ssize_t reserve(self, Py_ssize_t count) except -1:
         cdef Py_ssize_t base = self.top, at
         if unlikely(self.capacity - base < count):
@@ -42,20 +39,16 @@ cdef class ValueStack(Bounds):
         self.top = base + count
         return base
 
-    @cython.final
     cdef inline bint is_filled(self, Py_ssize_t at) noexcept:
         return self.items[at] != NULL
 
-    @cython.final
     cdef inline void fill(self, Py_ssize_t at, object value) noexcept:
         self.items[at] = <PyObject *>value
         Py_INCREF(value)
 
-    @cython.final
     cdef inline object held(self, Py_ssize_t at):
         return <object>self.items[at]
 
-    @cython.final
     cdef inline list gather_list(self, Py_ssize_t base, list items):
         if unlikely(items is not None):
             return self.extend_list(base, items)
@@ -64,7 +57,6 @@ cdef class ValueStack(Bounds):
         self.top = base
         return fresh
 
-    @cython.final
     cdef inline dict gather_dict(self, Py_ssize_t base, dict entries):
         cdef Py_ssize_t count = (self.top - base) >> 1
         if likely(entries is None):
@@ -75,11 +67,9 @@ cdef class ValueStack(Bounds):
                 return <dict>fresh
         return self.extend_dict(base, entries)
 
-    @cython.final
     cdef inline void pause_collection(self) noexcept:
         self.collection_paused = ss_pause_collection(self)
 
-    @cython.final
     cdef inline void resume_collection(self) noexcept:
         if self.collection_paused:
             self.collection_paused = False

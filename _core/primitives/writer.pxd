@@ -1,4 +1,3 @@
-cimport cython
 from cpython.object cimport PyObject
 from cpython.unicode cimport PyUnicode_GET_LENGTH
 from libc.stdint cimport int64_t, uint64_t
@@ -40,17 +39,14 @@ cdef class Writer(Bounds):
     cpdef int truncate(self, Py_ssize_t size) except -1
     cpdef int put_bytes(self, data) except -1
 
-    @cython.final
     cdef inline Py_ssize_t written_size(self) noexcept:
         return self.cursor - self.start
 
-    @cython.final
     cdef inline int reserve(self, Py_ssize_t more) except -1:
         if unlikely(self.limit - self.cursor < more):
             self.grow(more)
         return 0
 
-    @cython.final
     cdef inline int put(self, int byte) except -1:
         self.reserve(1)
         cdef ss_byte *to = self.cursor
@@ -58,12 +54,10 @@ cdef class Writer(Bounds):
         self.cursor = to + 1
         return 0
 
-    @cython.final
     cdef inline void unput(self, int byte) noexcept:
         if self.cursor > self.start and self.cursor[-1] == byte:
             self.cursor -= 1
 
-    @cython.final
     cdef inline int put_word(self, const char *word, Py_ssize_t count) except -1:
         self.reserve(count)
         cdef ss_byte *to = self.cursor
@@ -71,7 +65,6 @@ cdef class Writer(Bounds):
         self.cursor = to + count
         return 0
 
-    @cython.final
     cdef inline int put_input(self, Reader source, Py_ssize_t start) except -1:
         cdef Py_ssize_t count = source.position - start
         if start >= 0 and count > 0:
@@ -80,7 +73,6 @@ cdef class Writer(Bounds):
             self.cursor += count
         return 0
 
-    @cython.final
     cdef inline int put_marked(self, int marker, uint64_t value, int width) except -1:
         self.reserve(9)
         cdef ss_byte *to = self.cursor
@@ -89,11 +81,9 @@ cdef class Writer(Bounds):
         self.cursor = to + 1 + width
         return 0
 
-    @cython.final
     cdef inline int put_marked_float(self, int marker, double value, int width) except -1:
         return self.put_marked(marker, ss_double_bits(value) if width == 8 else ss_float_bits(<float>value), width)
 
-    @cython.final
     cdef inline int put_name(self, NameTable table, Py_ssize_t index) except -1:
         cdef const ss_member *member = table.members + index
         cdef Py_ssize_t size = member.encoded_size
@@ -106,15 +96,12 @@ cdef class Writer(Bounds):
         self.cursor = to + size
         return 0
 
-    @cython.final
     cdef inline bint has_text_keys(self, dict entries) noexcept:
         return ss_has_text_keys(entries)
 
-    @cython.final
     cdef inline bint load_integer(self, number) noexcept:
         return type(number) is int and ss_int_value(number, &self.integer)
 
-    @cython.final
     cdef inline int put_decimal(self, int64_t value, int then) except -1:
         self.reserve(SS_NUMBER_ROOM)
         cdef ss_byte *to = ss_format_integer(self.cursor, value)
@@ -122,7 +109,6 @@ cdef class Writer(Bounds):
         self.cursor = to + 1
         return 0
 
-    @cython.final
     cdef inline bint try_put_float(self, double value, int then) except -1:
         if unlikely(value - value != 0):
             return False
@@ -132,7 +118,6 @@ cdef class Writer(Bounds):
         self.cursor = to + 1
         return True
 
-    @cython.final
     cdef inline const ss_byte *utf8_of(self, text, Py_ssize_t *size) except NULL:
         if unlikely(text is None):
             raise TypeError("expected str, not None")
@@ -144,13 +129,11 @@ cdef class Writer(Bounds):
             size[0] = self.encoded.size
         return source
 
-    @cython.final
     cdef inline Py_ssize_t utf8_size(self, text) except -1:
         cdef Py_ssize_t size = 0
         self.utf8_of(text, &size)
         return size
 
-    @cython.final
     cdef inline int put_utf8(self, text) except -1:
         cdef Py_ssize_t size = 0
         cdef const ss_byte *source = self.utf8_of(text, &size)
@@ -160,7 +143,6 @@ cdef class Writer(Bounds):
         self.cursor = to + size
         return 0
 
-    @cython.final
     cdef inline int put_quoted(self, text, tuple escapes, int then) except -1:
         cdef Py_ssize_t size = 0, plain
         cdef const ss_byte *source = self.utf8_of(text, &size)

@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from shapeshift._core cimport tokens
@@ -66,10 +65,8 @@ cdef class Decoder(reader.Reader):
     cpdef object read_start_vector(self)
     cpdef int read_end_vector(self) except -1
     cpdef int visit_position(self, Py_ssize_t position) except -1
-    @cython.final
     cdef int _stand_at(self, Py_ssize_t position, int64_t due, int64_t state) except -1
     cpdef Findings findings(self)
-    @cython.final
     cdef inline object references(self)
     cpdef object read_unlimited_string(self)
     cpdef tuple lift_length_limits(self)
@@ -79,12 +76,9 @@ cdef class Decoder(reader.Reader):
     cpdef int skip_unwanted(self) except -1
     cpdef object define(self, value)
 
-    @cython.final
     cdef object _read_scalar(self, int64_t kinds)
-    @cython.final
     @cython.locals(base=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t, items=list)
     cdef list _read_vector(self, int64_t kinds)
-    @cython.final
     @cython.locals(base=Py_ssize_t, step=Py_ssize_t, entries=dict)
     cdef dict _read_map(self, int64_t kinds)
     cpdef object read_any_key(self)
@@ -100,10 +94,5 @@ cdef class Decoder(reader.Reader):
 
 
 cdef class FusedDecoder(Decoder):
-    cpdef object read_bool(self)
-    cpdef object read_int(self)
-    cpdef object read_float(self)
-    cpdef object read_string(self)
-
     @cython.final
     cdef object refusal(self, int64_t kinds)

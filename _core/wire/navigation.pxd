@@ -1,5 +1,3 @@
-cimport cython
-
 from shapeshift._core cimport tokens
 from shapeshift._core.wire.decoder cimport Decoder
 

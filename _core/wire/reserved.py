@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures
+from collections.abc import Iterable
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from shapeshift._core import errors, failures
 
 TYPE = "$type"
 WRAPPED_TYPE = "$t"

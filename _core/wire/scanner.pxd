@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport uint64_t
 
 from shapeshift._core.wire cimport decoder as decoding

@@ -1,8 +1,6 @@
-cimport cython
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
-from shapeshift._core.primitives.bounds cimport Bounds
 from shapeshift._core.wire cimport decoder, encoder
 
 cdef dict _TOKENS
@@ -23,28 +21,6 @@ cdef class TreeDecoder(decoder.Decoder):
     cdef dict skipped
     cdef readonly Node node
 
-    cpdef int begin(self, source) except -1
-    cpdef inherit(self, Bounds outer)
-    cpdef int end(self) except -1
-    cpdef object mark(self)
-    cpdef int rewind(self, mark) except -1
-    cpdef int visit(self, mark) except -1
-    cpdef object place(self)
-    cpdef tokens.Token next_token(self) except? tokens.Token.END_DOCUMENT
-    cpdef bint try_read_null(self) except -1
-    cpdef bint try_read_start_map(self) except -1
-    cpdef bint try_read_end_map(self) except -1
-    cpdef bint try_read_start_vector(self) except -1
-    cpdef bint try_read_end_vector(self) except -1
-    cpdef bint try_begin_native_key(self) except -1
-    cpdef object read_name(self)
-    cpdef object read_bool(self)
-    cpdef object read_int(self)
-    cpdef object read_float(self)
-    cpdef object read_dynamic_number(self)
-    cpdef object read_digits(self)
-    cpdef object read_string(self)
-    cpdef object read_binary(self)
     @cython.locals(depth=Py_ssize_t, waiting=list)
     cpdef int skip(self) except -1
 
@@ -70,24 +46,6 @@ cdef class TreeEncoder(encoder.Encoder):
     cdef list outer
     cdef readonly list children
     cdef readonly bint is_text, is_probe
-
-    cpdef int begin(self) except -1
-    cpdef inherit(self, Bounds outer)
-    cpdef bytes finish(self)
-    cpdef int end(self) except -1
-    cpdef object mark(self)
-    cpdef int rewind(self, mark) except -1
-    cpdef int write_null(self) except -1
-    cpdef int write_bool(self, bint value) except -1
-    cpdef int write_int(self, value) except -1
-    cpdef int write_float(self, double value) except -1
-    cpdef int write_string(self, str value) except -1
-    cpdef int write_binary(self, data) except -1
-    cpdef int write_start_map(self, Py_ssize_t count) except -1
-    cpdef int write_name(self, str name) except -1
-    cpdef int write_end_map(self) except -1
-    cpdef int write_start_vector(self, Py_ssize_t count) except -1
-    cpdef int write_end_vector(self) except -1
 
     cpdef int add(self, value) except -1
     cdef int _forget(self) except -1

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from shapeshift._core import errors, failures, tokens
 from shapeshift._core.value import Number
 from shapeshift._core.wire import decoder, encoder, text_formats
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
 
 # A union tries out one value, and in many formats a document must be a map. So it is the member of one.
 _PROBED = "value"

@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t
 
 cdef double _INFINITY, _NAN

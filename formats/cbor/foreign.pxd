@@ -1,5 +1,3 @@
-cimport cython
-
 from shapeshift cimport authoring
 from shapeshift.cbor cimport markers, reading
 
@@ -11,4 +9,3 @@ cdef class ForeignTagCodec(authoring.Codec):
 
     @cython.locals(source=reading.CborDecoder, tag=int)
     cdef object read(self, authoring.Decoder decoder)
-    cdef int write(self, authoring.Encoder encoder, value) except -1

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift import authoring
 from shapeshift.cbor import markers, reading
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _ORDINAL_OF_1970 = 719163
 

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from shapeshift import authoring
 from shapeshift.cbor import markers
 from shapeshift.cbor.reading import CborDecoder
 from shapeshift.cbor.typed_arrays import ELEMENTS
 from shapeshift.cbor.values import Simple, Tag
 from shapeshift.cbor.writing import CborEncoder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
 
 _INTERPRETED = frozenset(
     (*range(markers.Tags.DECIMAL + 1), markers.Tags.UUID, markers.Tags.SET, markers.Tags.SELF_DESCRIBED, *ELEMENTS)

@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from shapeshift cimport authoring
@@ -13,100 +12,51 @@ cdef class CborDecoder(authoring.FusedDecoder):
 
     @cython.locals(major=int)
     cpdef authoring.Token next_token(self) except? authoring.Token.END_DOCUMENT
-    cpdef bint try_read_null(self) except -1
-    cpdef bint try_read_start_map(self) except -1
-    cpdef bint try_read_end_map(self) except -1
-    cpdef bint try_read_start_vector(self) except -1
-    cpdef bint try_read_end_vector(self) except -1
-    cpdef object count_left(self)
-    cpdef object read_name(self)
-    cpdef bint try_begin_native_key(self) except -1
-    cdef bint try_read_member(self, authoring.NameTable table, Py_ssize_t index) except -1
-    cpdef object read_binary(self)
-    cpdef object read_binary_view(self)
-    cpdef object read_dynamic_number(self)
-    cpdef object read_digits(self)
-    cpdef object try_read_packed_vector(self)
-    cpdef object try_read_extension(self)
-    cdef object read_plain(self, int64_t kinds)
-    cpdef object read_any_key(self)
-    cpdef int skip(self) except -1
-    cpdef int skip_key(self) except -1
     cpdef int peek_tag(self) except -2
 
-    @cython.final
     cdef inline int _peek_value(self) except -3
-    @cython.final
     cdef inline int _peek_key(self) except -3
-    @cython.final
     cdef int _peek_past_labels(self) except -3
-    @cython.final
     cdef inline int _begin_value(self) except -3
-    @cython.final
     cdef inline bint _is_name_due(self) noexcept
-    @cython.final
     cdef inline void _begin_entry(self, int values) noexcept
-    @cython.final
     cdef inline bint _try_take_break(self) except -1
-    @cython.final
     @cython.locals(info=int)
     cdef inline uint64_t _take_argument(self, int head) except? 0xFFFFFFFFFFFFFFFF
-    @cython.final
     cdef inline int64_t _take_count(self, int head, int least_size) except -1
-    @cython.final
     cdef uint64_t _take_chunk_size(self, int major) except? 0xFFFFFFFFFFFFFFFF
-    @cython.final
     cdef inline uint64_t _take_simple(self, int head) except? 0xFFFFFFFFFFFFFFFF
-    @cython.final
     cdef object _malformed(self)
 
-    @cython.final
     @cython.locals(major=int)
     cdef inline object _value(self, int head, int64_t kinds)
-    @cython.final
     @cython.locals(wide=object, value=int64_t)
     cdef inline object _integer(self, int head, int64_t kinds)
-    @cython.final
     @cython.locals(major=int)
     cdef object _rare_value(self, int head, int64_t kinds)
-    @cython.final
     cdef inline object _key(self, int head)
-    @cython.final
     @cython.locals(characters=Py_ssize_t, joined=object)
     cdef object _string(self, int head)
-    @cython.final
     @cython.locals(base=Py_ssize_t, index=int64_t, step=int64_t, items=list)
     cdef list _array(self, int head, int64_t inner)
-    @cython.final
     @cython.locals(base=Py_ssize_t, left=int64_t, step=Py_ssize_t, entries=dict, census=dict)
     cdef dict _map(self, int head, int64_t kinds)
-    @cython.final
     cdef object _other_key(self, int head, int64_t kinds)
 
-    @cython.final
     cdef object _tagged(self, int head, int64_t kinds)
-    @cython.final
     cdef object _scalar_content(self)
-    @cython.final
     @cython.locals(size=object)
     cdef object _big_integer(self, int tag)
-    @cython.final
     @cython.locals(count=int64_t)
     cdef str _decimal_digits(self)
-    @cython.final
     @cython.locals(count=int64_t)
     cdef int _open_tagged_vector(self, int tag) except -1
-    @cython.final
     @cython.locals(census=dict)
     cdef object _as_set(self, list items)
-    @cython.final
     cdef object _take_typed_count(self, uint64_t size)
-    @cython.final
     cdef object _typed_element(self, int64_t kinds)
 
-    @cython.final
     @cython.locals(major=int)
     cdef inline int _skip_value(self) except -1
-    @cython.final
     @cython.locals(left=int64_t)
     cdef int _skip_container(self, int head) except -1

@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport uint64_t
 
 from shapeshift cimport authoring
@@ -9,9 +8,7 @@ cdef class CborScanner(authoring.Scanner):
     cdef list outer
     cdef uint64_t values_left
 
-    cpdef int reset(self, decoder=*) except -1
     @cython.locals(info=int, size=int, argument=uint64_t)
     cpdef bint scan(self, bint final) except -1
-    @cython.final
     @cython.locals(major=int)
     cdef inline bint _count(self, int head, uint64_t argument) except -1

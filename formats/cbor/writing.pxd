@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from shapeshift cimport authoring
@@ -6,40 +5,19 @@ from shapeshift.cbor cimport floats, markers
 
 
 cdef class CborEncoder(authoring.Encoder):
-    cpdef int write_null(self) except -1
-    cpdef int write_bool(self, bint value) except -1
-    cpdef int write_int(self, value) except -1
-    cpdef int write_float(self, double value) except -1
-    cpdef int write_string(self, str value) except -1
     @cython.locals(size=Py_ssize_t)
     cpdef int write_binary(self, data) except -1
-    cpdef int write_start_map(self, Py_ssize_t count) except -1
-    cpdef int write_name(self, str name) except -1
-    cpdef int write_end_map(self) except -1
-    cpdef int write_start_vector(self, Py_ssize_t count) except -1
-    cpdef int write_end_vector(self) except -1
-    cpdef int write_digits(self, str digits) except -1
     @cython.locals(head=int)
     cpdef bint try_write_digits_as_number(self, str digits) except -1
-    cpdef int write_dynamic_number(self, number) except -1
-    cpdef bint try_write_extension(self, extension) except -1
-    cpdef object encode_name(self, str name)
-    cdef bint try_write_scalar(self, value, int64_t kinds) except -1
 
     cpdef int put_tag(self, uint64_t number) except -1
     cpdef int write_simple(self, number) except -1
 
-    @cython.final
     cdef inline int _put_head(self, int major, uint64_t argument) except -1
-    @cython.final
     cdef inline int _put_integer(self, int64_t value) except -1
-    @cython.final
     cdef int _put_wide_integer(self, value) except -1
-    @cython.final
     @cython.locals(size=int)
     cdef bint _try_put_sized(self, int head, value) except -1
-    @cython.final
     @cython.locals(finite=bint)
     cdef inline int _put_float(self, double value) except -1
-    @cython.final
     cdef inline int _put_text(self, text) except -1

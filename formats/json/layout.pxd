@@ -1,5 +1,3 @@
-cimport cython
-
 from shapeshift cimport authoring
 from shapeshift.json cimport markers
 

@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t
 
 from shapeshift cimport authoring
@@ -10,9 +9,6 @@ cdef bytes _ESCAPED
 cdef class JsonLexer(authoring.FusedDecoder):
     cdef readonly bint allow_comments, allow_trailing_commas, allow_nan
 
-    cpdef int begin(self, source) except -1
-    cpdef object error(self, str reason, Py_ssize_t offset)
-
     @cython.final
     cdef object unexpected(self, str expected)
     @cython.final
@@ -20,16 +16,13 @@ cdef class JsonLexer(authoring.FusedDecoder):
     @cython.final
     @cython.locals(start=Py_ssize_t)
     cdef int peek_past_comments(self) except -2
-    @cython.final
     cdef int _step_over_comment_text(self, int closer) except -1
     @cython.final
     cdef str take_escaped_string(self)
     @cython.final
     cdef int step_over_string_rest(self) except -1
-    @cython.final
     @cython.locals(start=Py_ssize_t, code=int, low=int, byte=int)
     cdef int _take_escape(self) except -1
-    @cython.final
     @cython.locals(code=int, byte=int, digit=int)
     cdef int _take_hex(self, Py_ssize_t start) except -1
     @cython.final

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift import authoring
 from shapeshift.json import markers, reading, writing
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 
 class ReferringDecoder(reading.JsonDecoder):

@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t
 
 from shapeshift cimport authoring
@@ -10,11 +9,8 @@ cdef class JsonScanner(authoring.Scanner):
     cdef int within
     cdef bint is_name, awaits_colon
 
-    cpdef int reset(self, decoder=*) except -1
     @cython.locals(byte=int, is_letter=bint)
     cpdef bint scan(self, bint final) except -1
 
-    @cython.final
     cdef inline int _after_structure(self, int byte) noexcept
-    @cython.final
     cdef inline int _after_comment(self, int byte) noexcept

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from shapeshift import authoring
 from shapeshift.msgpack import ext, markers, payloads, reading, writing
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
 
 
 class TimestampCodec(authoring.Codec):

@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from shapeshift cimport authoring
@@ -10,74 +9,40 @@ cdef class MsgPackDecoder(authoring.FusedDecoder):
 
     @cython.locals(marker=int, code=int)
     cpdef authoring.Token next_token(self) except? authoring.Token.END_DOCUMENT
-    cpdef bint try_read_null(self) except -1
     @cython.locals(count=int64_t)
     cpdef bint try_read_start_map(self) except -1
-    cpdef bint try_read_end_map(self) except -1
     @cython.locals(count=int64_t)
     cpdef bint try_read_start_vector(self) except -1
-    cpdef bint try_read_end_vector(self) except -1
-    cpdef object count_left(self)
-    cpdef object read_name(self)
-    cpdef bint try_begin_native_key(self) except -1
-    cpdef object read_binary(self)
-    cpdef object read_binary_view(self)
-    cpdef object read_dynamic_number(self)
-    cpdef object read_digits(self)
-    cpdef object try_read_extension(self)
-    cpdef int64_t try_read_reference(self) except -1
-    cpdef int64_t try_begin_definition(self) except -1
-    cpdef int end_definition(self) except -1
-    @cython.final
     @cython.locals(number=int64_t)
     cdef int64_t _take_id(self) except -1
-    cpdef int skip(self) except -1
-    cpdef int skip_key(self) except -1
-    cdef bint try_read_member(self, authoring.NameTable table, Py_ssize_t index) except -1
-    cdef object read_plain(self, int64_t kinds)
 
     @cython.locals(marker=int, code=int)
     cpdef int peek_extension(self) except -129
     cpdef bytes read_extension(self)
     cdef object extension_value(self, int64_t kinds)
 
-    @cython.final
     cdef inline int _begin_value(self) except -2
-    @cython.final
     cdef inline uint64_t _take_length(self, int size_class) except? 0xFFFFFFFFFFFFFFFF
-    @cython.final
     cdef inline int64_t _take_array_header(self, int marker) except -1
-    @cython.final
     cdef inline int64_t _take_map_header(self, int marker) except -1
-    @cython.final
     cdef inline int64_t _take_string_header(self, int marker) except -1
-    @cython.final
     cdef int64_t _take_binary_header(self) except -1
     @cython.final
     @cython.locals(size=int64_t)
     cdef int64_t take_extension_header(self) except -1
-    @cython.final
     cdef inline object _scalar(self, int marker, int64_t kinds)
-    @cython.final
     @cython.locals(value=int64_t)
     cdef inline object _integer(self, int marker, int64_t kinds)
-    @cython.final
     cdef object _rare_scalar(self, int marker, int64_t kinds)
-    @cython.final
     @cython.locals(base=Py_ssize_t, index=int64_t, count=int64_t, step=int64_t, items=list, inner=int64_t)
     cdef list _array(self, int marker, int64_t kinds)
-    @cython.final
     @cython.locals(base=Py_ssize_t, left=int64_t, step=Py_ssize_t, entries=dict, census=dict, inner=int64_t)
     cdef dict _map(self, int marker, int64_t kinds)
-    @cython.final
     cdef object _other_key(self, int64_t kinds)
-    @cython.final
     @cython.locals(marker=int, inner=int64_t)
     cdef Py_ssize_t _skip_values(self, Py_ssize_t at, int64_t count) except -1
-    @cython.final
     @cython.locals(marker=int)
     cdef int64_t _skip_rare_value(self, Py_ssize_t at) except -2
-    @cython.final
     cdef inline int _arrive_at(self, Py_ssize_t at) except -1
 
 

@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from shapeshift cimport authoring
@@ -8,7 +7,6 @@ from shapeshift.msgpack cimport markers
 cdef class MsgPackScanner(authoring.Scanner):
     cdef int64_t values_left
 
-    cpdef int reset(self, decoder=*) except -1
     @cython.locals(marker=int, width=int, length=uint64_t)
     cpdef bint scan(self, bint final) except -1
 

@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 import gc
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 from shapeshift import authoring
 from shapeshift.taml import outline
 from shapeshift.taml.reading import TamlDecoder
-from shapeshift.taml.writing import TamlEncoder, entries
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-    from typing import Any
-
-    from shapeshift.taml.writing import Entry
+from shapeshift.taml.writing import Entry, TamlEncoder, entries
 
 Token = authoring.Token
 _KINDS = {

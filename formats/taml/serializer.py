@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from shapeshift import authoring
 from shapeshift.taml.checking import CheckedRoot
 from shapeshift.taml.reading import TamlDecoder
 from shapeshift.taml.writing import TamlEncoder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
 
 
 class TamlSerializer(authoring.Serializer):

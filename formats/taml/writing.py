@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from shapeshift import authoring
 from shapeshift.taml import words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-    from typing import Any
 
 Token = authoring.Token
 _CONTAINERS = (Token.START_MAP, Token.START_VECTOR)

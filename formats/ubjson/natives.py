@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift import authoring
 from shapeshift.ubjson.reading import UbjsonDecoder
 from shapeshift.ubjson.writing import UbjsonEncoder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 
 class CharConverter(authoring.Converter[str]):

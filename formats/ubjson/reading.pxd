@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from shapeshift cimport authoring
@@ -16,86 +15,43 @@ cdef class UbjsonDecoder(authoring.FusedDecoder):
     cdef int64_t bodiless_left
     cdef set bodiless_places
 
-    cpdef int end(self) except -1
-    cpdef authoring.Token next_token(self) except? authoring.Token.END_DOCUMENT
-    cpdef bint try_read_null(self) except -1
-    cpdef bint try_read_start_map(self) except -1
-    cpdef bint try_read_end_map(self) except -1
-    cpdef bint try_read_start_vector(self) except -1
-    cpdef bint try_read_end_vector(self) except -1
-    cpdef object count_left(self)
-    cpdef object read_name(self)
-    cdef bint try_read_member(self, authoring.NameTable table, Py_ssize_t index) except -1
-    cpdef object read_binary(self)
-    cpdef object read_binary_view(self)
-    cpdef object read_dynamic_number(self)
-    cpdef object read_digits(self)
     @cython.locals(element=int)
     cpdef object try_read_packed_vector(self)
-    cdef object read_plain(self, int64_t kinds)
-    cpdef int skip(self) except -1
-    cpdef int skip_key(self) except -1
 
     cpdef object try_read_char(self)
 
-    @cython.final
     cdef inline int _peek_past_no_ops(self) noexcept
-    @cython.final
     cdef inline int _take_marker(self) except -1
-    @cython.final
     cdef inline int _peek_marker(self) noexcept
-    @cython.final
     cdef inline int _begin_value(self) except -1
-    @cython.final
     cdef inline bint _try_begin(self, int marker) except -1
-    @cython.final
     cdef inline bint _try_close(self, int closer) except -1
-    @cython.final
     cdef object _unexpected(self, int marker, str expected, Py_ssize_t offset)
-    @cython.final
     cdef object _refuse(self, int marker, int64_t kinds)
 
-    @cython.final
     cdef inline int64_t _take_integer(self, int marker) except? -0x7FFFFFFFFFFFFFFF
-    @cython.final
     cdef inline int64_t _take_length(self, int marker) except -1
-    @cython.final
     @cython.locals(header=int)
     cdef int _peek_array_type(self) except -1
-    @cython.final
     cdef inline int _take_type(self) except -1
-    @cython.final
     cdef inline int64_t _take_count(self) except -1
-    @cython.final
     cdef inline int64_t _take_object_count(self) except -1
-    @cython.final
     cdef inline int64_t _take_array_count(self, int element) except -1
-    @cython.final
     @cython.locals(place=object)
     cdef int64_t _allow_bodiless(self, int64_t count) except -1
-    @cython.final
     cdef int64_t _take_binary_header(self) except -1
 
-    @cython.final
     cdef inline object _value(self, int marker, int64_t kinds)
-    @cython.final
     cdef object _rare_value(self, int marker, int64_t kinds)
-    @cython.final
     cdef str _take_char(self)
-    @cython.final
     cdef object _take_digits(self)
-    @cython.final
     @cython.locals(base=Py_ssize_t, index=int64_t, step=int64_t, items=list, inner=int64_t, marker=int)
     cdef object _array(self, int64_t kinds)
-    @cython.final
     @cython.locals(base=Py_ssize_t, left=int64_t, step=Py_ssize_t, entries=dict)
     cdef dict _object(self, int64_t inner)
 
-    @cython.final
     cdef inline int _skip_body(self, int marker) except -1
-    @cython.final
     @cython.locals(left=int64_t, marker=int)
     cdef int _skip_array(self) except -1
-    @cython.final
     @cython.locals(left=int64_t)
     cdef int _skip_object(self) except -1

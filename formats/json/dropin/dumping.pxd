@@ -1,5 +1,3 @@
-cimport cython
-
 from shapeshift cimport authoring
 from shapeshift.json cimport markers, writing
 from shapeshift.json.dropin cimport loading
@@ -30,52 +28,31 @@ cdef class LenientEncoder(writing.JsonEncoder):
     @cython.final
     @cython.locals(text=str)
     cdef str text_of(self, value, Style style)
-    @cython.final
     cdef inline int _value(self, value) except -1
-    @cython.final
     cdef int _other(self, value) except -1
-    @cython.final
     cdef inline int _begin_hook(self, value) except -1
-    @cython.final
     cdef int _replaced(self, value) except -1
-    @cython.final
     cdef bint _is(self, value, cls) except -1
-    @cython.final
     @cython.locals(index=Py_ssize_t)
     cdef int _array(self, owner, list items) except -1
-    @cython.final
     @cython.locals(begun=bint)
     cdef int _dict(self, dict entries) except -1
-    @cython.final
     @cython.locals(begun=bint)
     cdef int _pairs(self, owner, list pairs) except -1
-    @cython.final
     cdef inline bint _entry(self, key, item, bint begun) except -1
-    @cython.final
     cdef object _key_text(self, key)
-    @cython.final
     @cython.locals(depth=Py_ssize_t)
     cdef int _refuse_cycle(self, value) except -1
-    @cython.final
     cdef inline int _descend(self, value) except -1
-    @cython.final
     cdef inline int _open(self, owner, int opener) except -1
-    @cython.final
     cdef inline int _separate(self) except -1
-    @cython.final
     cdef inline int _close(self, int closer) except -1
-    @cython.final
     cdef int _break_line(self) except -1
-    @cython.final
     cdef inline int _any_float(self, owner, double value) except -1
-    @cython.final
     cdef object _standard_text(self, value)
-    @cython.final
     cdef inline int _string(self, str text, int then) except -1
-    @cython.final
     @cython.locals(character=Py_UCS4, code=int, escape=bytes)
     cdef int _wide_string(self, str text, int then) except -1
-    @cython.final
     @cython.locals(high=int, low=int)
     cdef inline int _code_unit(self, int code) except -1
 

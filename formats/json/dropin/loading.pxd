@@ -1,5 +1,3 @@
-cimport cython
-
 from shapeshift cimport authoring
 from shapeshift.json cimport markers, reading
 
@@ -21,9 +19,6 @@ cdef class LenientDecoder(reading.JsonDecoder):
     cdef dict names
     cdef bint in_hook
 
-    cpdef object error(self, str reason, Py_ssize_t offset)
-    cdef object try_take_wide_quoted(self, Py_ssize_t ascii_count)
-
     @cython.final
     cdef int release(self) except -1
     @cython.final
@@ -31,20 +26,13 @@ cdef class LenientDecoder(reading.JsonDecoder):
     @cython.final
     @cython.locals(value=object)
     cdef object scan(self, str text, Py_ssize_t start, Scan hooks)
-    @cython.final
     cdef int _begin_at(self, Py_ssize_t start, bint allow_nan) except -1
-    @cython.final
     cdef str _text(self, Py_ssize_t start, Py_ssize_t stop)
-    @cython.final
     cdef object _call(self, hook, argument)
-    @cython.final
     @cython.locals(paired=bint)
     cdef object _value(self)
-    @cython.final
     cdef object _any_name(self)
-    @cython.final
     cdef object _odd_string(self, Py_ssize_t start)
-    @cython.final
     @cython.locals(digits=str, whole=bint)
     cdef object _number(self)
 

@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t
 
 from shapeshift cimport authoring
@@ -33,34 +32,19 @@ cdef class Assembler(reading.MsgPackDecoder):
     cdef object header(self, bint is_map)
     cdef object try_whole(self)
 
-    cpdef object read_any_key(self)
-    cpdef dict count_hash(self, key, dict census)
-    cdef object extension_value(self, int64_t kinds)
-
-    @cython.final
     @cython.locals(level=Level, count=Py_ssize_t)
     cdef object _proceed(self, bint building)
-    @cython.final
     @cython.locals(marker=int, size=int64_t, is_map=bint, is_container=bint, is_extension=bint, is_number=bint)
     cdef object _step(self, bint building)
-    @cython.final
     cdef int _code_just_taken(self) except -129
-    @cython.final
     cdef int64_t _count(self, int marker, bint is_map) except -1
-    @cython.final
     cdef object _wait(self, Py_ssize_t start, Py_ssize_t reached)
-    @cython.final
     cdef object _text(self, int64_t size)
-    @cython.final
     cdef object _extension(self, int code, bytes payload)
-    @cython.final
     cdef object _open(self, int64_t count, bint is_map, bint building)
-    @cython.final
     @cython.locals(level=Level, items=list)
     cdef bint _add(self, value, bint building) except -1
-    @cython.final
     cdef inline object _checked_key(self, key)
-    @cython.final
     cdef object _finished(self, items, bint is_map)
 
 

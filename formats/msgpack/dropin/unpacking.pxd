@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int64_t
 
 from shapeshift.msgpack cimport markers
@@ -19,18 +18,12 @@ cdef class Unpacker:
     cdef readonly bint _busy
     cdef int _unfinished
 
-    @cython.final
     cdef int _check_ready(self, int part) except -1
-    @cython.final
     cdef Py_ssize_t _unread(self) noexcept
-    @cython.final
     cdef int _append(self, data) except -1
-    @cython.final
     cdef object _read(self, int part, shortage)
-    @cython.final
     @cython.locals(decoder=assembling.Assembler, value=object)
     cdef object _advance(self, int part)
-    @cython.final
     cdef int _read_file(self) except -1
 
 

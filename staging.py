@@ -1,0 +1,127 @@
+"""Lays the sources out under build/stage, as they are installed, and adds what follows from them.
+
+Cython needs that shape to resolve a cimport, and mypy needs it to resolve an import.
+"""
+
+import ast
+import re
+import runpy
+from pathlib import Path
+
+STAGE = Path("build/stage")
+INCLUDE = STAGE / "shapeshift/_core/primitives/c"
+ROOTS = {"shapeshift": Path("shapeshift"), "shapeshift._core": Path("_core")} | {
+    f"shapeshift.{init.parent.name}": init.parent for init in sorted(Path("formats").glob("*/__init__.py"))
+}
+# Modules of integer constants. Each gets a generated .pxd, so that compiled code sees literals.
+CONSTANTS = ("tokens.py", "markers.py")
+CLASS = re.compile(r"^cdef class (\w+)(?:\((?:\w+\.)?(\w+)\))?:\n((?:(?:    .*)?\n)*)", re.MULTILINE)
+CIMPORT = re.compile(r"^from (\S+) cimport (.*)", re.MULTILINE)
+FINAL = re.compile(r"^(?=    cdef (inline |[^(\n]* _\w+\(self))", re.MULTILINE)
+METHOD = re.compile(r"^    c?p?def [^(\n]*?(\w+)\(self.*\n", re.MULTILINE)
+
+
+def sources():
+    """Each source file, by its path once installed."""
+    return {
+        Path(*package.split("."), path.relative_to(root)): path
+        for package, root in ROOTS.items()
+        for path in sorted(root.rglob("*"))
+        if path.suffix in (".py", ".pyi", ".pyx", ".pxd", ".h", ".typed")
+    }
+
+
+def compiled():
+    """Each compiled module's name and staged source. Outside shapeshift/, a module is compiled if it has a .pxd."""
+    found = {}
+    for installed, path in sources().items():
+        if path.suffix in (".py", ".pyx") and path.with_suffix(".pxd").exists() and path.parts[0] != "shapeshift":
+            # A .pyx is sorted after its twin, and so takes its place.
+            found[".".join(installed.with_suffix("").parts)] = STAGE / installed
+    return found
+
+
+def init_function(name):
+    """Modules of different packages have the same last name, so each one's is renamed."""
+    return f"PyInit_{name.replace('.', '_')}"
+
+
+def declare_constants(path):
+    """The .pxd for a module of constants: an enum for each class, and one without a name for the rest."""
+
+    def enum(heading, body):
+        assignments = [node for node in body if isinstance(node, ast.Assign)]
+        rows = "".join(f"    {node.targets[0].id} = {ast.literal_eval(node.value)}\n" for node in assignments)
+        return f"{heading}:\n{rows}\n" if rows else ""
+
+    body = ast.parse(path.read_text()).body
+    classes = [node for node in body if isinstance(node, ast.ClassDef)]
+    return enum("cdef enum", body) + "".join(
+        enum(f"{'cpdef' if node.bases else 'cdef'} enum {node.name}", node.body) for node in classes
+    )
+
+
+def complete_declarations(text, source, declared):
+    """A .pxd as Cython wants it: with each override declared again, and with inline and private methods final.
+
+    `source` is its module, and `declared` is the text of every .pxd.
+    """
+    defined = {node.name: node.body for node in ast.parse(source).body if isinstance(node, ast.ClassDef)}
+    classes = {name: (base, body) for name, base, body in CLASS.findall(declared)}
+    homes = {name: package for package, names in CIMPORT.findall(declared)[::-1] for name in names.split(", ")}
+    head = {"cimport cython\n"}
+
+    def inherited(name):
+        base, body = classes.get(name, (None, ""))
+        return (inherited(base) if base else {}) | {method[1]: method[0] for method in METHOD.finditer(body)}
+
+    def complete(found):
+        known, own = inherited(found[2]), METHOD.findall(found[3])
+        names = [getattr(node, "name", None) for node in defined.get(found[1], ())]
+        overrides = "".join(known[name] for name in names if name in known and name not in own)
+        types = homes.keys() & re.findall(r"(\w+)[ .]\w", overrides)
+        head.update(f"from {homes[name]} cimport {name}\n" for name in types)
+        return found[0] + overrides
+
+    text = FINAL.sub("    @cython.final\n", CLASS.sub(complete, text))
+    return "".join(sorted(head)) + text
+
+
+def stage():
+    """Brings build/stage up to date. Unchanged files keep their times, so that a rebuild skips them."""
+    files = {STAGE / installed: path.read_bytes() for installed, path in sources().items()}
+    declared = "".join(
+        path.read_text() for path in sources().values() if path.suffix == ".pxd" and path.parts[0] != "shapeshift"
+    )
+    for installed, path in sources().items():
+        if path.suffix == ".pxd" and path.with_suffix(".py").exists():
+            source = "" if path.with_suffix(".pyx").exists() else path.with_suffix(".py").read_text("utf-8")
+            files[STAGE / installed] = complete_declarations(path.read_text(), source, declared).encode()
+        elif path.name in CONSTANTS:
+            files[STAGE / installed.with_suffix(".pxd")] = declare_constants(path).encode()
+    files[INCLUDE / "powers_of_ten.h"] = runpy.run_path("_core/primitives/c/powers_of_ten.py")["header"]().encode()
+    files[INCLUDE / "modules.h"] = "".join(
+        f'SS_MODULE("{name}", {init_function(name)})\n' for name in compiled()
+    ).encode()
+    for stale in [path for path in STAGE.rglob("*") if path.is_file() and path not in files]:
+        stale.unlink()
+    for path, content in files.items():
+        if not path.exists() or path.read_bytes() != content:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+
+
+def declarations_used_by(source):
+    """The staged .pxd files that a staged source reaches. Cython misses those of `from package cimport module`."""
+    found = [source, source.with_suffix(".pxd")]
+    for path in found:
+        text = path.read_text() if path.exists() else ""
+        for package, names in CIMPORT.findall(text):
+            folder = STAGE.joinpath(*package.split("."))
+            reached = [folder.with_suffix(".pxd"), *(folder / f"{name}.pxd" for name in re.findall(r"\w+", names))]
+            found += [pxd for pxd in reached if pxd.exists() and pxd not in found]
+    return [path for path in found if path.exists()]
+
+
+if __name__ == "__main__":
+    stage()

@@ -79,7 +79,7 @@ def complete_declarations(text, source, declared):
         known, own = inherited(found[2]), METHOD.findall(found[3])
         names = [getattr(node, "name", None) for node in defined.get(found[1], ())]
         overrides = "".join(known[name] for name in names if name in known and name not in own)
-        types = homes.keys() & re.findall(r"(\w+)[ .]\w", overrides)
+        types = homes.keys() & re.findall(r"(\w+)[ .](?=\w)", overrides)
         head.update(f"from {homes[name]} cimport {name}\n" for name in types)
         return found[0] + overrides
 

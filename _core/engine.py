@@ -34,12 +34,22 @@ def check_depth(read: Callable[[bytes, Any], object], data: bytes, declared: Any
         pass
 
 
+def _is_in_same_order(one: Any, other: Any) -> bool:
+    """For two equal annotations. Unions that differ only in order are equal, and may read a value differently."""
+    if one is other:
+        return True
+    mine, theirs = getattr(one, "__args__", None), getattr(other, "__args__", None)
+    return type(mine) is not tuple or (mine == theirs and all(map(_is_in_same_order, mine, theirs)))
+
+
 class Engine:
     """The base of `Serializer`, which supplies the mapping and the format."""
 
     def _start(self, needs_context: bool, can_refer: bool) -> None:
         self._by_class: dict[Any, codec.Codec] = {}
-        self._by_alias: dict[Any, tuple[Any, codec.Codec, bool]] = {}
+        self._by_alias: dict[Any, tuple[tuple[Any, codec.Codec], ...]] = {}
+        # Each entry holds its annotation, which keeps the address from being reused.
+        self._by_address: dict[int, tuple[Any, codec.Codec]] = {}
         self._decoder_pool = pool.Pool()
         self._encoder_pool = pool.Pool()
         self._needs_context = needs_context
@@ -49,16 +59,16 @@ class Engine:
         """The bytes of a value, checked against its declared type."""
         if context is not None or self._needs_context:
             return self._serialize_in(context, value, type)
-        return self._write(self._codec(type), value)
+        return self._write(type, value)
 
     def deserialize(self, data: Any, type: Any = Undeclared, *, context: Any = None) -> Any:
         """The value of a declared type that the data holds. All of the data must belong to it."""
         if context is not None or self._needs_context:
             return self._deserialize_in(context, data, type)
-        return self._read(self._codec(type), data, True)
+        return self._read(type, None, data)
 
     def _read_part(self, data: Any, root: codec.Codec) -> Any:
-        return self._read(root, data, False)
+        return self._read(None, root, data)
 
     def _codec_for(self, declared: Any) -> codec.Codec:
         return self._codec(declared)
@@ -68,27 +78,35 @@ class Engine:
         return found if found is not None else self._look_up(declared)
 
     def _look_up(self, declared: Any) -> codec.Codec:
-        try:
-            entry = self._by_alias.get(declared)
-        except TypeError:
-            return self._map_type(declared)[0]
-        # Unions that differ only in order are equal, and yet their order can decide how a value is read.
-        if entry is not None and (entry[0] is declared or not entry[2]):
+        # Hashing an annotation takes longer than reading a small message, and may run bytecode.
+        entry = self._by_address.get(id(declared))
+        if entry is not None:
             return entry[1]
-        found, order_matters = self._map_type(declared)
-        if len(self._by_class) + len(self._by_alias) >= _MOST_REMEMBERED_TYPES:
-            self._by_class.clear()
-            self._by_alias.clear()
+        try:
+            entries = self._by_alias.get(declared, ())
+        except TypeError:
+            return self._map_type(declared)
+        for entry in entries:
+            if _is_in_same_order(entry[0], declared):
+                return entry[1]
+        found = self._map_type(declared)
+        if len(self._by_class) + len(self._by_address) >= _MOST_REMEMBERED_TYPES:
+            for remembered in (self._by_class, self._by_address, self._by_alias):
+                remembered.clear()
         if _type(declared) is _type:
             self._by_class[declared] = found
         else:
-            self._by_alias[declared] = (declared, found, order_matters)
+            self._by_alias[declared] = (*entries, (declared, found))
+            self._by_address[id(declared)] = (declared, found)
         return found
 
-    def _write(self, root: codec.Codec, value: Any) -> bytes:
+    def _write(self, declared: Any, value: Any) -> bytes:
         encoder: encoding.Encoder | None = self._encoder_pool.take()
         if encoder is None:
             encoder = self._make_encoder()
+        if declared is not encoder.last_declared:
+            encoder.last_codec, encoder.last_declared = self._codec(declared), declared
+        root: codec.Codec = encoder.last_codec
         encoder.begin()
         try:
             root.write(encoder, value)
@@ -102,15 +120,18 @@ class Engine:
             encoder.end()
             self._encoder_pool.keep(encoder)
 
-    def _read(self, root: codec.Codec, data: Any, to_the_end: bool) -> Any:
+    def _read(self, declared: Any, part: codec.Codec | None, data: Any) -> Any:
         decoder = self._decoder_pool.take()
         if decoder is None:
             decoder = self._make_decoder()
+        if part is None and declared is not decoder.last_declared:
+            decoder.last_codec, decoder.last_declared = self._codec(declared), declared
+        root: codec.Codec = decoder.last_codec if part is None else part
         try:
             decoder.begin(data)
             decoder.pause_collection()
             value = root.read(decoder)
-            if to_the_end:
+            if part is None:
                 decoder.read_end_document()
             return value
         except RecursionError as error:
@@ -126,7 +147,7 @@ class Engine:
             decoder.end()
             self._decoder_pool.keep(decoder)
 
-    def _map_type(self, declared: Any) -> tuple[codec.Codec, bool]:
+    def _map_type(self, declared: Any) -> codec.Codec:
         raise NotImplementedError
 
     def _make_decoder(self) -> decoding.Decoder:

@@ -1,18 +1,50 @@
-"""The per-value work of a stream, on as much of it as has arrived. What is unusual is left to the caller."""
+"""The per-value work of reading a stream, on as much as has arrived. What is unusual is left to the caller."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 from shapeshift._core import errors, tokens
 from shapeshift._core.wire import codec as coding
 from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
 from shapeshift._core.wire import navigation
 
 # Nothing has moved: the next thing is an end, or is cut short, or is faulty.
 UNSETTLED: Any = object()
 _UNSETTLED = UNSETTLED
+# What a generator of steps yields when it needs input.
+MORE: Any = object()
+
+
+class Bookmark:
+    """A decoder's mark. No object is made for it, unless the decoder has a kind of its own."""
+
+    def __init__(self, decoder: decoding.Decoder) -> None:
+        self.is_usual = sum("mark" in vars(base) for base in type(decoder).__mro__) == 1
+
+    def put(self, decoder: decoding.Decoder) -> int:
+        """Notes the present place."""
+        self.position, self.frame_count, self.due = decoder.position, decoder.frame_count, decoder.due
+        self.state, self.depth, self.top = decoder.state, decoder.depth, decoder.top
+        if not self.is_usual:
+            self.own_mark = decoder.mark()
+        return 0
+
+    def go_back(self, decoder: decoding.Decoder) -> int:
+        """Rewinds to it."""
+        if not self.is_usual:
+            return decoder.rewind(self.own_mark)
+        decoder.restore(self.position, self.frame_count, self.due, self.state)
+        decoder.depth = self.depth
+        decoder.drop(self.top)
+        return 0
+
+    def as_mark(self) -> Any:
+        """What `decoder.mark()` would have given."""
+        if not self.is_usual:
+            return self.own_mark
+        return (self.position, self.frame_count, self.due, self.state, self.depth, self.top)
 
 
 class RecordReader:
@@ -22,37 +54,71 @@ class RecordReader:
         self.decoder = decoder
         self.largest = largest
         self.has_everything = has_everything
-        # The mark at the start of the last value, and how many children `pass_children` has passed.
+        self.before, self.start = Bookmark(decoder), Bookmark(decoder)
+        self.codec: coding.Codec | None = None
+        # The mark at the start of a value that has failed, and how many children `pass_children` has passed.
         self.begun: Any = None
         self.passed = 0
+        # The bytes of the last value, which say how many the next is likely to need.
+        self.last_size = 0
 
     def read_next(self, codec: coding.Codec) -> Any:
         """The next element or document, or UNSETTLED."""
         decoder = self.decoder
+        if codec is not self.codec:
+            self._adopt(codec)
+        if not self.has_everything and decoder.size - decoder.position < self.last_size and self.last_size > 4096:
+            return _UNSETTLED
         decoder.find_stack()
-        before = decoder.mark()
-        value = _UNSETTLED
+        self.before.put(decoder)
+        is_whole, size, value = False, 0, None
         try:
             token = decoder.next_token()
             if token != tokens.Token.END_VECTOR and token != tokens.Token.END_DOCUMENT:
-                start = decoder.position
-                self.begun = decoder.mark()
-                # Reading plain data runs no user code, so it can be tried and taken back.
-                if codec.kinds:
+                self.start.put(decoder)
+                if self.can_try:
                     value = self.read(codec)
                 elif not self.has_everything:
                     decoder.skip()
+                size = decoder.position - self.start.position
                 # A value that touches the end may go on, as a number's digits can.
-                if decoder.position < decoder.size and decoder.position - start <= self.largest:
-                    if value is not _UNSETTLED:
-                        return value
-                    value = None
-                else:
-                    value = _UNSETTLED
+                is_whole = (decoder.position < decoder.size or self.has_everything) and size <= self.largest
         except errors.ShapeShiftError:
-            value = _UNSETTLED
-        decoder.rewind(before)
-        return _UNSETTLED if value is _UNSETTLED else self.read(codec)
+            pass
+        if not is_whole:
+            self.before.go_back(decoder)
+            return _UNSETTLED
+        self.last_size = size
+        if self.can_try:
+            return value
+        self.start.go_back(decoder)
+        try:
+            return self.read(codec)
+        except errors.ShapeShiftError:
+            self.begun = self.start.as_mark()
+            raise
+
+    def _adopt(self, codec: coding.Codec) -> None:
+        # If reading runs no user code, it can be tried and taken back.
+        self.codec, self.can_try = codec, codec.reads_without_code()
+
+    def begin_run(self, codec: coding.Codec) -> RecordReader:
+        """Gives itself, for `drive` to take values from. `taken` counts them, and `failure` may have ended them."""
+        if codec is not self.codec:
+            self._adopt(codec)
+        self.taken = 0
+        self.failure: Exception | None = None
+        return self
+
+    def take(self) -> Any:
+        """The next value of a run, or UNSETTLED."""
+        try:
+            value = self.read_next(self.codec)  # type: ignore[arg-type]
+        except Exception as error:
+            self.failure = error
+            return _UNSETTLED
+        self.taken += value is not _UNSETTLED
+        return value
 
     def read(self, codec: coding.Codec) -> Any:
         """The next value, which is known to be whole."""
@@ -68,20 +134,20 @@ class RecordReader:
         decoder = self.decoder
         decoder.find_stack()
         while is_map or self.passed != step:
-            before = decoder.mark()
+            self.before.put(decoder)
             try:
                 token = decoder.next_token()
                 if token == tokens.Token.END_MAP or token == tokens.Token.END_VECTOR:
-                    decoder.rewind(before)
+                    self.before.go_back(decoder)
                     break
                 found = is_map and navigation.try_read_key(decoder, step)
                 if not found:
                     decoder.skip()
             except errors.ShapeShiftError:
-                decoder.rewind(before)
+                self.before.go_back(decoder)
                 break
             if decoder.position >= decoder.size:
-                decoder.rewind(before)
+                self.before.go_back(decoder)
                 break
             if found:
                 return True
@@ -89,8 +155,22 @@ class RecordReader:
         return False
 
 
-def write_next(encoder: encoding.Encoder, codec: coding.Codec, value: Any) -> int:
-    """Writes one value of a stream, which may have moved to another thread since the last."""
-    encoder.find_stack()
-    encoder.decisions = None
-    return codec.write(encoder, value)
+def _take(value: Any) -> Any:
+    records = value
+    return records.take()
+
+
+def drive(steps: Generator[Any, None, None], fetch: Callable[[], None]) -> Iterator[Any]:
+    """The values of a generator, and of the runs that it yields. It is given input whenever it asks."""
+    try:
+        for value in steps:
+            if value is MORE:
+                fetch()
+            elif type(value) is not RecordReader:
+                yield value
+            else:
+                while (record := _take(value)) is not _UNSETTLED:
+                    yield record
+                    record = None
+    finally:
+        steps.close()

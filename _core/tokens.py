@@ -40,6 +40,32 @@ class Kind:
     LEVEL = 8
 
 
+class Found:
+    """What `next_member` gives where it has no member's index."""
+
+    END = -2
+    # A name that the table lacks, which is now the span.
+    UNKNOWN = -3
+    # A key that is still to be read in the usual way.
+    OTHER = -4
+
+
+class Reserved:
+    """The keys that carry metadata start with a dollar sign."""
+
+    MARK = 0x24
+
+
+class Form:
+    """The values whose usual text is read and written with no str in between."""
+
+    DATETIME = 0
+    DATE = 1
+    TIME = 2
+    DURATION = 3
+    UUID = 4
+
+
 class Batch:
     """How many finished values wait before they move into their container, which bounds the extra memory."""
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def reads_plainly(cls: type) -> bool:
     """Whether getting an attribute of an instance starts with the usual look-up."""
-    return all("__getattribute__" not in vars(base) for base in cls.__mro__[:-1])
+    return all("__getattribute__" not in vars(base) for base in cls.__mro__ if base not in (tuple, object))
 
 
 def data_descriptor(cls: type, attribute: str) -> object | None:
@@ -51,5 +51,13 @@ def call(function: Callable[..., Any], origin: str, *arguments: object) -> Any:
     """Runs a function of the user's."""
     try:
         return function(*arguments)
+    except Exception as error:
+        failures.raise_from_user_code(error, origin)
+
+
+def call_on(function: Callable[[Any], Any], origin: str, value: object) -> Any:
+    """`call`, with no tuple made."""
+    try:
+        return function(value)
     except Exception as error:
         failures.raise_from_user_code(error, origin)

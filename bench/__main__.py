@@ -21,7 +21,8 @@ def main():
     )
     parser.add_argument("--folder", help="a folder of .json documents to use in place of generated ones")
     parser.add_argument("--seconds", type=float, default=0.5, help="how long each race lasts (default: 0.5)")
-    parser.add_argument("--chart", type=Path, help="an SVG file for a chart of the documents suite")
+    parser.add_argument("--chart", type=Path, help="an SVG file for a chart of the shapes suite")
+    parser.add_argument("--only", nargs="+", metavar="WORD", help="the shapes whose names have one of these words")
     options = parser.parse_args()
     chosen = list(SUITES) if options.suites == ["all"] else options.suites or ["documents"]
     if strangers := set(chosen) - set(SUITES):

@@ -3,8 +3,9 @@
 import dataclasses
 import itertools
 import keyword
-from typing import Any, Optional
+from typing import Any, NotRequired, Optional, TypedDict
 
+import attrs
 import msgspec
 
 _numbers = itertools.count()
@@ -16,6 +17,17 @@ def plain_class(name, fields):
 
 def slotted_class(name, fields):
     return dataclasses.make_dataclass(name, fields, kw_only=True, slots=True)
+
+
+def attrs_class(name, fields):
+    members = {key: attrs.field(type=kind, default=(*rest, attrs.NOTHING)[0]) for key, kind, *rest in fields}
+    cls = attrs.make_class(name, members, slots=True, kw_only=True)
+    cls.__annotations__ = {key: kind for key, kind, *_ in fields}
+    return cls
+
+
+def typed_dict(name, fields):
+    return TypedDict(name, {key: NotRequired[kind] if default else kind for key, kind, *default in fields})
 
 
 def struct_class(name, fields):

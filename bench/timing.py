@@ -42,6 +42,12 @@ def race(calls, seconds):
     return {name: statistics.median(times) for name, times in samples.items()}
 
 
+def ratio(calls, seconds):
+    """Of two calls, the second's time over the first's."""
+    ours, theirs = race(calls, seconds).values()
+    return theirs / ours
+
+
 def peak_memory(call):
     """The most bytes that Python's allocators hold for one call at any moment."""
     gc.collect()

@@ -14,6 +14,7 @@ from shapeshift.serializer import Serializer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from shapeshift._core.codecs.token_io import TokenReader, TokenWriter
     from shapeshift._core.path import Path
     from shapeshift.context import SerializationContext
     from shapeshift.converters import Converter, Surrogate
@@ -40,7 +41,6 @@ if TYPE_CHECKING:
         type_name,
     )
     from shapeshift.streams.asynchronous import take_read_ahead
-    from shapeshift.token_io import TokenReader, TokenWriter
 else:
     __getattr__ = lazy_exports(
         globals(),
@@ -51,7 +51,7 @@ else:
             "marks": "Char CollectUnknown Constraint ExtensionData Float32 Int8 Int16 Int32 Int64 Member Nested Tagged "
             "UInt8 UInt16 UInt32 UInt64 class_options polymorphic positional type_name",
             "streams.asynchronous": "take_read_ahead",
-            "token_io": "TokenReader TokenWriter",
+            "_core.codecs.token_io": "TokenReader TokenWriter",
         },
     )
 

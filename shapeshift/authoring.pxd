@@ -3,7 +3,7 @@
 from shapeshift._core.wire.codec cimport Codec
 from shapeshift._core.wire.decoder cimport Decoder, FusedDecoder
 from shapeshift._core.wire.encoder cimport Encoder
-from shapeshift._core.primitives.members cimport NameTable
+from shapeshift._core.primitives.members cimport MemberTable, NameTable
 from shapeshift._core.wire.scanner cimport Scanner
 from shapeshift._core.primitives.buffers cimport is_ascii
-from shapeshift._core.tokens cimport Batch, Kind, Token
+from shapeshift._core.tokens cimport Batch, Found, Kind, Token

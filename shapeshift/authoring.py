@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from shapeshift._core.errors import DecoderError, LimitError, SerializationError, ShapeShiftError, note_step
 from shapeshift._core.failures import name_kinds, quote, wrong_type
-from shapeshift._core.primitives.members import NameTable
+from shapeshift._core.primitives.members import MemberTable, NameTable
 from shapeshift._core.primitives.pool import Pool
 from shapeshift._core.settings import NO_LIMITS
-from shapeshift._core.tokens import Batch, Kind, Token
+from shapeshift._core.tokens import Batch, Found, Kind, Token
 from shapeshift._core.value import Extension, Number, fits_width
 from shapeshift._core.wire.codec import Codec
 from shapeshift._core.wire.decoder import Decoder, FusedDecoder
@@ -32,7 +32,14 @@ if TYPE_CHECKING:
     from shapeshift._core.codecs.adapters import InterpretedCodec
     from shapeshift._core.codecs.scalars import plain_instance
     from shapeshift._core.decimals import parse_decimal
-    from shapeshift._core.wire.iso import datetime_at, format_datetime, parse_datetime, utc_microseconds
+    from shapeshift._core.wire.iso import (
+        datetime_at,
+        format_datetime,
+        microseconds_of,
+        parse_datetime,
+        timedelta_of,
+        utc_microseconds,
+    )
     from shapeshift._core.wire.navigation import seek
     from shapeshift._core.wire.scanner import Scanner
     from shapeshift._core.wire.tree import Node, TreeDecoder, TreeEncoder
@@ -46,7 +53,8 @@ else:
             "_core.codecs.adapters": "InterpretedCodec",
             "_core.codecs.scalars": "plain_instance",
             "_core.decimals": "parse_decimal",
-            "_core.wire.iso": "datetime_at format_datetime parse_datetime utc_microseconds",
+            "_core.wire.iso": "datetime_at format_datetime microseconds_of parse_datetime timedelta_of "
+            "utc_microseconds",
             "_core.wire.scanner": "Scanner",
             "_core.wire.navigation": "seek",
             "_core.wire.tree": "Node TreeDecoder TreeEncoder",
@@ -68,10 +76,12 @@ __all__ = [
     "DecoderError",
     "Encoder",
     "Extension",
+    "Found",
     "FusedDecoder",
     "InterpretedCodec",
     "Kind",
     "LimitError",
+    "MemberTable",
     "NameTable",
     "Node",
     "Number",
@@ -95,6 +105,7 @@ __all__ = [
     "format_datetime",
     "integer_digits",
     "is_ascii",
+    "microseconds_of",
     "name_kinds",
     "note_step",
     "number_from_digits",
@@ -105,6 +116,7 @@ __all__ = [
     "read_base64",
     "seek",
     "text_error",
+    "timedelta_of",
     "utc_microseconds",
     "within_limit",
     "wrong_type",

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, ClassVar
+
+from shapeshift._records import record
 
 NO_DEFAULT: Any = type("NoDefault", (), {"__repr__": lambda self: "NO_DEFAULT"})()
 
 
-@dataclass(eq=False)
+@record
 class Contract:
     """The base of all contracts. `type` is the annotation described. Contracts of recursive types form cycles.
 
@@ -22,7 +24,7 @@ class Contract:
     notes: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
 
 
-@dataclass(eq=False)
+@record
 class PrimitiveContract(Contract):
     """One token: "null", "boolean", "integer", "float", "decimal", "string" or "binary".
 
@@ -38,7 +40,7 @@ class PrimitiveContract(Contract):
     native: Mapping[str, Any] = field(default_factory=dict)
 
 
-@dataclass(eq=False)
+@record
 class MemberContract:
     """One member of an object. A required one must be in the input."""
 
@@ -57,7 +59,7 @@ class MemberContract:
     notes: Mapping[str, Any] = field(default_factory=dict)
 
 
-@dataclass(eq=False)
+@record
 class ObjectContract(Contract):
     """A map of members, or if `positional` a vector of them. `unknown` is "skip", "error" or "collect"."""
 
@@ -72,7 +74,7 @@ class ObjectContract(Contract):
     description: str | None = None
 
 
-@dataclass(eq=False)
+@record
 class SequenceContract(Contract):
     """A vector: of any number of `element`, or if that is None, of exactly `items`."""
 
@@ -82,7 +84,7 @@ class SequenceContract(Contract):
     unique: bool = False
 
 
-@dataclass(eq=False)
+@record
 class ArrayContract(Contract):
     """A numpy array: a map of dtype, shape and data, or if `nested`, vectors within vectors."""
 
@@ -92,7 +94,7 @@ class ArrayContract(Contract):
     binary: bool
 
 
-@dataclass(eq=False)
+@record
 class MapContract(Contract):
     """A dict. `keys` is "string", "native" or "text" for a map, or "pairs" for a vector of [key, value].
 
@@ -105,7 +107,7 @@ class MapContract(Contract):
     keys: str = "string"
 
 
-@dataclass(eq=False)
+@record
 class EnumContract(Contract):
     """One of `values`, as written, for an Enum or a Literal. A Flag's values combine."""
 
@@ -116,7 +118,7 @@ class EnumContract(Contract):
     description: str | None = None
 
 
-@dataclass(eq=False)
+@record
 class OptionalContract(Contract):
     """Null, or `inner`."""
 
@@ -124,7 +126,7 @@ class OptionalContract(Contract):
     inner: Contract
 
 
-@dataclass(eq=False)
+@record
 class CaseContract:
     """One case of a union. `tagged` says whether it is written with its `tag`: "never", "sometimes" or "always"."""
 
@@ -133,7 +135,7 @@ class CaseContract:
     tagged: str = "never"
 
 
-@dataclass(eq=False)
+@record
 class UnionContract(Contract):
     """One of several types. A tag goes in the member `tag_member`, or if that is None, in a pair [tag, value]."""
 
@@ -142,7 +144,7 @@ class UnionContract(Contract):
     tag_member: str | None = "$type"
 
 
-@dataclass(eq=False)
+@record
 class SurrogateContract(Contract):
     """Written as another type."""
 
@@ -150,14 +152,14 @@ class SurrogateContract(Contract):
     surrogate: Contract
 
 
-@dataclass(eq=False)
+@record
 class DynamicContract(Contract):
     """Any value at all."""
 
     kind: ClassVar[str] = "dynamic"
 
 
-@dataclass(eq=False)
+@record
 class UndocumentedContract(Contract):
     """Written by a converter that does not describe itself."""
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from shapeshift._core.settings import Settings
 
 if TYPE_CHECKING:
+    from shapeshift._core.codecs.token_io import TokenReader, TokenWriter
     from shapeshift.context import SerializationContext
     from shapeshift.contracts import Contract
-    from shapeshift.token_io import TokenReader, TokenWriter
 
 T = TypeVar("T")
 

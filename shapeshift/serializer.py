@@ -65,9 +65,8 @@ class Serializer(StreamCalls):
             self._mapper = mapper_for(self)
         return self._mapper
 
-    def _map_type(self, declared: Any) -> tuple[Codec, bool]:
-        codec, order_matters = self._mapping().root(declared)
-        return self.root_codec(codec, self._codec_for), order_matters
+    def _map_type(self, declared: Any) -> Codec:
+        return self.root_codec(self._mapping().root(declared), self._codec_for)
 
     def _serialize_in(self, context: Any, value: Any, declared: Any) -> bytes:
         from shapeshift.calls import Call

@@ -1,3 +1,4 @@
+from shapeshift._core cimport user_code
 from shapeshift._core.wire cimport codec, navigation
 
 
@@ -8,6 +9,7 @@ cdef class InterpretedCodec(codec.Codec):
 cdef class SurrogateCodec(codec.Codec):
     cdef codec.Codec inner
     cdef object accepts, to_surrogate, from_surrogate
+    cdef str origin
     cdef bint built_in
 
 

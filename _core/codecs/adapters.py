@@ -34,13 +34,16 @@ class InterpretedCodec(codec.Codec):
 
 
 class SurrogateCodec(codec.Codec):
-    """A type that travels as another. The functions of a `built_in` one raise ValueError for data that is not valid."""
+    """A type that travels as another. The functions of a `built_in` one raise ValueError for data that is not valid.
+
+    `accepts` is the one class that it writes, or a test of a value, or None to write any.
+    """
 
     def __init__(
         self,
         label: str,
         inner: codec.Codec,
-        accepts: Callable[[Any], bool],
+        accepts: Callable[[Any], bool] | type | None,
         to_surrogate: Callable[[Any], Any],
         from_surrogate: Callable[[Any], Any],
         built_in: bool,
@@ -48,6 +51,7 @@ class SurrogateCodec(codec.Codec):
         super().__init__(label)
         self.inner = inner
         self.accepts = accepts
+        self.origin = f"the surrogate of {label}"
         self.to_surrogate = to_surrogate
         self.from_surrogate = from_surrogate
         self.built_in = built_in
@@ -57,7 +61,7 @@ class SurrogateCodec(codec.Codec):
         surrogate = self.inner.read(decoder)
         decoder.resume_collection()
         if not self.built_in:
-            return user_code.call(self.from_surrogate, f"the surrogate of {self.label}", surrogate)
+            return user_code.call_on(self.from_surrogate, self.origin, surrogate)
         try:
             return self.from_surrogate(surrogate)
         except errors.SerializationError:
@@ -70,11 +74,12 @@ class SurrogateCodec(codec.Codec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         encoder.check_stack()
-        if not self.accepts(value):
+        accepts = self.accepts
+        if type(value) is not accepts and accepts is not None and (isinstance(accepts, type) or not accepts(value)):
             raise failures.wrong_type(self.label, value)
         if self.built_in:
             return self.inner.write(encoder, self.to_surrogate(value))
-        return self.inner.write(encoder, user_code.call(self.to_surrogate, f"the surrogate of {self.label}", value))
+        return self.inner.write(encoder, user_code.call_on(self.to_surrogate, self.origin, value))
 
 
 class DeferredCodec(codec.Codec):
@@ -83,6 +88,9 @@ class DeferredCodec(codec.Codec):
     def __init__(self, label: str) -> None:
         super().__init__(label)
         self.target = codec.Codec(label)
+
+    def parts(self) -> tuple[codec.Codec, ...]:
+        return (self.target,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         decoder.check_stack()

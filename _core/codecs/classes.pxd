@@ -1,69 +1,76 @@
+from libc.stdint cimport int64_t
+
 from shapeshift._core cimport tokens
+from shapeshift._core.codecs cimport plans, unknown_members
 from shapeshift._core.primitives cimport members
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
 
-cdef object _Factory, _REQUIRED, _ABSENT
+cdef object _REQUIRED, _ABSENT
 
 
 cdef class ClassCodec(codec.Codec):
-    cdef readonly object cls, plan
+    cdef readonly object cls
+    cdef readonly plans.ClassPlan plan
     cdef readonly members.MemberTable table
     cdef readonly dict indexes
-    cdef tuple fillers
-    cdef object unknown
+    cdef unknown_members.UnknownMembers unknown
     cdef codec.Codec other_input
     # The attributes that an instance may have, if it could have others.
     cdef members.MemberTable allowed
-    cdef bint is_bare, builds_simply, writes_simply, skips_unknown, collects, has_other_slots
+    cdef bint is_bare, builds_simply, calls_simply, writes_simply, writes_sparsely
+    cdef bint skips_unknown, collects, has_other_slots
+    # One bit for each member: those to ask about, those that are never written, and those that always are.
+    cdef int64_t doubtful, hidden, kept
     cdef public object explain_subclass
 
     @cython.locals(base=Py_ssize_t)
     cdef object read(self, Decoder decoder)
-    @cython.locals(table=members.MemberTable, index=Py_ssize_t, step=Py_ssize_t)
-    cdef int write(self, Encoder encoder, value) except -1
 
-    @cython.locals(member=codec.Codec)
-    cdef inline object _read_member(self, members.MemberTable table, Py_ssize_t index, Decoder decoder)
-    @cython.locals(member=codec.Codec)
-    cdef inline int _write_member(self, members.MemberTable table, Py_ssize_t index, Encoder encoder, value) except -1
+    @cython.locals(member=plans.MemberPlan)
+    cdef inline object read_member(self, members.MemberTable table, Py_ssize_t index, Decoder decoder)
+    @cython.locals(member=plans.MemberPlan)
+    cdef inline int write_member(self, members.MemberTable table, Py_ssize_t index, Encoder encoder, value) except -1
+
+    @cython.final
     cdef object read_tagged(self, Decoder decoder, tag_name)
+    @cython.final
+    @cython.locals(base=Py_ssize_t)
+    cdef object read_after_tag(self, Decoder decoder, members.NameTable name, Py_ssize_t own, value)
     cdef object allocate(self, Decoder decoder)
+    @cython.locals(base=Py_ssize_t)
     cdef Py_ssize_t read_members(self, Decoder decoder, tag_name) except -1
+    @cython.final
+    @cython.locals(table=members.MemberTable, index=Py_ssize_t, step=Py_ssize_t, expected=Py_ssize_t,
+                   others=Py_ssize_t, first=Py_ssize_t)
+    cdef int read_entries(self, Decoder decoder, Py_ssize_t base, Py_ssize_t own, tag_name,
+                          members.NameTable had) except -1
+    cdef Py_ssize_t _read_other_entry(self, Decoder decoder, name, tag_name, bint has_had_tag) except -2
+    @cython.final
+    @cython.locals(index=Py_ssize_t, member=plans.MemberPlan, factory=plans.Factory)
+    cdef int fill_missing(self, Decoder decoder, Py_ssize_t base) except -1
+    @cython.locals(plan=plans.ClassPlan)
     cdef object build(self, Decoder decoder, Py_ssize_t base, instance)
+    cdef object _call(self, Decoder decoder, Py_ssize_t base)
+    @cython.locals(plan=plans.ClassPlan, index=Py_ssize_t, validator=tuple, is_validated=bint)
+    cpdef int finish(self, instance) except -1
+    @cython.final
     @cython.locals(index=Py_ssize_t)
     cdef dict take_values(self, Decoder decoder, Py_ssize_t base)
+
+    @cython.locals(bits=int64_t)
     cdef int write_tagged(self, Encoder encoder, value, tag_name, tag) except -1
-    @cython.locals(index=Py_ssize_t, step=Py_ssize_t, chosen=list)
+    cdef inline int start_map(self, Encoder encoder, Py_ssize_t count, tag_name, tag) except -1
+    @cython.locals(table=members.MemberTable, index=Py_ssize_t, step=Py_ssize_t)
+    cdef inline int _write_all(self, Encoder encoder, value, tag_name, tag) except -1
+    @cython.locals(table=members.MemberTable, member=plans.MemberPlan, rest=int64_t, count=Py_ssize_t,
+                   step=Py_ssize_t)
+    cdef int _write_some(self, Encoder encoder, value, int64_t bits, tag_name, tag) except -1
+    @cython.locals(index=Py_ssize_t, step=Py_ssize_t, chosen=list, member=plans.MemberPlan)
     cdef list choose_members(self, value)
     @cython.locals(index=Py_ssize_t, step=Py_ssize_t, count=Py_ssize_t, extras=dict, chosen=list)
     cdef int write_members(self, Encoder encoder, value, tag_name, tag) except -1
-
-    @cython.locals(table=members.MemberTable, base=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t,
-                   expected=Py_ssize_t, missing=Py_ssize_t, others=Py_ssize_t)
-    cdef inline Py_ssize_t _read_members(self, Decoder decoder, tag_name) except -1
-    cdef Py_ssize_t _read_other_entry(self, Decoder decoder, tag_name) except -2
-    @cython.final
-    @cython.locals(index=Py_ssize_t)
-    cdef int fill_missing(self, Decoder decoder, Py_ssize_t base) except -1
     cdef object stand_in(self, Encoder encoder, value)
-    @cython.final
-    cdef object member_value(self, Py_ssize_t index, value)
     @cython.locals(others=list)
     cdef int _check_state(self, value) except -1
-
-
-cdef class PositionalCodec(ClassCodec):
-    cdef public tuple by_position
-    cdef public bint allows_longer
-
-    @cython.locals(base=Py_ssize_t, position=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t)
-    cdef Py_ssize_t read_members(self, Decoder decoder, tag_name) except -1
-    @cython.locals(count=Py_ssize_t, position=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t, chosen=list)
-    cdef int write_members(self, Encoder encoder, value, tag_name, tag) except -1
-
-
-cdef class TypedDictCodec(ClassCodec):
-    @cython.locals(chosen=list, found=Py_ssize_t)
-    cdef list choose_members(self, value)

@@ -1,22 +1,27 @@
-"""Instances of classes: as maps of members, as vectors of them, and TypedDicts."""
+"""Instances of classes, as maps of their members."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
-
 from shapeshift._core import errors, failures, tokens, user_code
 from shapeshift._core.codecs import plans
-from shapeshift._core.codecs.collections import plain_copy
-from shapeshift._core.codecs.unknown_members import UnknownMembers
-from shapeshift._core.primitives import members
 from shapeshift._core.wire import codec
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
 
-_Factory = plans.Factory
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from shapeshift._core.codecs import unknown_members
+    from shapeshift._core.primitives import members
+    from shapeshift._core.wire import decoder as decoding
+    from shapeshift._core.wire import encoder as encoding
+
 _REQUIRED = plans.REQUIRED
 _ABSENT = plans.ABSENT
+
+
+def _bits(chosen: list[bool]) -> int:
+    return sum([2**index for index, is_chosen in enumerate(chosen[:63]) if is_chosen])
 
 
 class ClassCodec(codec.Codec):
@@ -28,72 +33,77 @@ class ClassCodec(codec.Codec):
 
     explain_subclass: Callable[[type], str] | None
 
-    def __init__(self, cls: type, label: str) -> None:
+    def __init__(self, cls: type[Any], label: str) -> None:
         super().__init__(label)
         self.cls = cls
         self.explain_subclass = None
-        self.table = members.MemberTable(cls, (), (), (), ())
+        self.table = plans.bare_table(cls, ())
         self.allowed: members.MemberTable | None = None
 
-    def complete(self, plan: plans.ClassPlan, table: members.MemberTable, unknown: UnknownMembers) -> None:
+    def complete(
+        self, plan: plans.ClassPlan, table: members.MemberTable, unknown: unknown_members.UnknownMembers
+    ) -> None:
         """Gives the codec its members."""
         self.plan = plan
         self.table = table
         self.unknown = unknown
         self.other_input = plan.other_input
-        self.indexes = {
-            name: index for index, member in enumerate(plan.members) for name in (member.name, *member.aliases)
-        }
-        self.fillers = tuple([member.filler for member in plan.members])
+        self.indexes = table.indexes
         self.collects = plan.catch_all is not None
         self.skips_unknown = not (plan.refuse_unknown or self.collects or plan.tracked)
-        self.is_bare = plan.direct and not (plan.post_init or plan.after_read or hasattr(self.cls, "__del__"))
+        runs_code = plan.post_init or plan.validators or plan.after_read or hasattr(self.cls, "__del__")
+        self.is_bare = plan.direct and not runs_code
         self.builds_simply = self.is_bare and not plan.tracked
-        conditional = any(member.omit or member.take or not member.written for member in plan.members)
-        callbacks = plan.before_write or plan.after_write
+        by_plan = plan.positional_only or plan.build or plan.blank or plan.before_read or self.collects
+        self.calls_simply = not (by_plan or any(member.assigned for member in plan.members))
         if plan.state is not None:
-            names = sorted(plan.state.allowed)
-            self.allowed = members.MemberTable(self.cls, names, names, [None] * len(names), [self] * len(names))
+            self.allowed = plans.bare_table(self.cls, sorted(plan.state.allowed))
             self.has_other_slots = bool(plan.state.other_slots)
-        self.writes_simply = table.is_encoded and not (conditional or callbacks or plan.catch_all or plan.unwritable)
+        by_plan = plan.before_write or plan.after_write or plan.unwritable or self.collects
+        self.writes_sparsely = table.is_encoded and not (by_plan or any(member.take for member in plan.members))
+        self.writes_simply = self.writes_sparsely and all(m.written and not m.omit for m in plan.members)
+        self.doubtful = _bits([bool(member.omit) and not member.omit.omits_nothing_else() for member in plan.members])
+        self.hidden = _bits([not member.written for member in plan.members])
+        self.kept = 0
+
+    def always_write(self, name: str) -> None:
+        """Stops a member from being left out."""
+        self.plan.members[self.indexes[name]].omit = None
+        self.kept = _bits([member.omit is None for member in self.plan.members])
+        self.doubtful &= ~self.kept
+
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        fillers = [member.filler for member in self.plan.members]
+        if not self.is_bare or any(type(filler) is plans.Factory and not filler.is_built_in for filler in fillers):
+            return None
+        return tuple([member.codec for member in self.plan.members])
 
     def read(self, decoder: decoding.Decoder) -> Any:
         if not self.builds_simply:
             return self.read_tagged(decoder, None)
-        base = self._read_members(decoder, None)
+        if not decoder.try_read_start_map():
+            raise decoder.mismatch(self.label)
+        base = decoder.reserve(self.table.count)
+        self.read_entries(decoder, base, -1, None, None)
         return self.table.instantiate(decoder, base)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        if type(value) is not self.cls or not self.writes_simply:
-            return self.write_tagged(encoder, value, None, None)
-        table = self.table
-        table.follow_class()
-        if self.allowed is not None:
-            self._check_state(value)
-        encoder.check_count(table.count)
-        encoder.write_start_map(table.count)
-        step = -1
-        try:
-            for index in range(table.count):
-                step = index
-                encoder.put_name(table, index)
-                self._write_member(table, index, encoder, table.get(index, value))
-            step = -1
-        finally:
-            if step >= 0:
-                errors.note_step(table.names[step], value)
-        return encoder.write_end_map()
+        if type(value) is self.cls and self.writes_simply:
+            return self._write_all(encoder, value, None, None)
+        return self.write_tagged(encoder, value, None, None)
 
-    def _read_member(self, table: members.MemberTable, index: int, decoder: decoding.Decoder) -> Any:
+    def read_member(self, table: members.MemberTable, index: int, decoder: decoding.Decoder) -> Any:
+        """One member's value."""
         if table.kinds_at(index):
             return decoder.read_plain(table.kinds_at(index))
-        member = table.codec_at(index)
-        return member.read(decoder)
+        member = table.plan_at(index)
+        return member.codec.read(decoder)
 
-    def _write_member(self, table: members.MemberTable, index: int, encoder: encoding.Encoder, value: Any) -> int:
+    def write_member(self, table: members.MemberTable, index: int, encoder: encoding.Encoder, value: Any) -> int:
+        """The same."""
         if not (table.scalars_at(index) and encoder.try_write_scalar(value, table.scalars_at(index))):
-            member = table.codec_at(index)
-            member.write(encoder, value)
+            member = table.plan_at(index)
+            member.codec.write(encoder, value)
         return 0
 
     # Reading
@@ -107,6 +117,16 @@ class ClassCodec(codec.Codec):
         instance = self.allocate(decoder) if decoder.defining else None
         return self.build(decoder, self.read_members(decoder, tag_name), instance)
 
+    def read_after_tag(self, decoder: decoding.Decoder, name: members.NameTable, own: int, value: Any) -> Any:
+        """The same, once the map's first entry has been read. If that is a member, `own` is its index."""
+        base = decoder.reserve(self.table.count)
+        if own >= 0:
+            decoder.fill(base + own, value)
+            self.read_entries(decoder, base, own, None, None)
+        else:
+            self.read_entries(decoder, base, -1, None, name)
+        return self.build(decoder, base, None)
+
     def allocate(self, decoder: decoding.Decoder) -> Any:
         """A blank instance for references to lead to while its members are read, if the class allows one."""
         if not self.plan.allocates:
@@ -116,26 +136,47 @@ class ClassCodec(codec.Codec):
 
     def read_members(self, decoder: decoding.Decoder, tag_name: str | None) -> int:
         """Reads the members onto the stack and gives their base."""
-        return self._read_members(decoder, tag_name)
-
-    def _read_members(self, decoder: decoding.Decoder, tag_name: str | None) -> int:
-        decoder.check_stack()
         if not decoder.try_read_start_map():
             raise decoder.mismatch(self.label)
+        base = decoder.reserve(self.table.count)
+        self.read_entries(decoder, base, -1, tag_name, None)
+        return base
+
+    def read_entries(
+        self, decoder: decoding.Decoder, base: int, own: int, tag_name: str | None, had: members.NameTable | None
+    ) -> int:
+        """Reads the rest of the open map. The member `own`, or else the one name in `had`, may have been read."""
+        decoder.check_stack()
         table = self.table
-        missing = table.count
-        base = decoder.reserve(table.count)
-        expected = others = 0
+        expected = 1 if own == 0 else 0
+        others = 0 if had is None else 1
+        first = decoder.passed_count
         step = -1
         try:
             while True:
-                # Members nearly always arrive in declared order, and then a name costs one comparison.
-                if expected < table.count and decoder.try_read_member(table, expected):
-                    index = expected
-                elif decoder.try_read_end_map():
-                    break
+                if expected < table.count and table.sole_kinds_at(expected):
+                    index = decoder.fill_scalars(table, base, expected)
+                    expected = decoder.expected
                 else:
-                    index = self._read_other_entry(decoder, tag_name)
+                    index = decoder.next_member(table, expected)
+                if index < 0:
+                    if index == tokens.Found.END:
+                        break
+                    if had is not None and index == tokens.Found.UNKNOWN and decoder.find_span(had) >= 0:
+                        raise failures.duplicate_key(had.names[0])
+                    if index == tokens.Found.OTHER:
+                        name = decoder.read_name()
+                    elif not self.skips_unknown or decoder.span_starts_with(tokens.Reserved.MARK):
+                        name = decoder.span_text()
+                    else:
+                        others += 1
+                        decoder.check_count(others)
+                        decoder.note_span()
+                        step = tokens.Found.UNKNOWN
+                        decoder.skip()
+                        step = -1
+                        continue
+                    index = self._read_other_entry(decoder, name, tag_name, had is not None and name == had.names[0])
                     if index < 0:
                         others += 1
                         decoder.check_count(others)
@@ -143,28 +184,36 @@ class ClassCodec(codec.Codec):
                 if decoder.is_filled(base + index):
                     raise failures.duplicate_key(table.names[index])
                 step = index
-                decoder.fill(base + index, self._read_member(table, index, decoder))
+                decoder.fill(base + index, self.read_member(table, index, decoder))
                 step = -1
                 expected = index + 1
-                missing -= 1
+            if table.count + others > decoder.max_collection_length:
+                for index in range(table.count):
+                    others += decoder.is_filled(base + index)
+                decoder.check_count(others)
+            if others and (decoder.top > base + table.count or not decoder.passed_differ(first)):
+                decoder.push_passed(first)
+                decoder.check_distinct(base + table.count, 2 if self.collects else 1)
+                if not self.collects:
+                    decoder.drop(base + table.count)
         finally:
             if step >= 0:
                 errors.note_step(table.names[step])
-        decoder.check_count(table.count - missing + others)
-        if others:
-            decoder.check_distinct(base + table.count, 2 if self.collects else 1)
-            if not self.collects:
-                decoder.drop(base + table.count)
-        if missing:
+            elif step == tokens.Found.UNKNOWN:
+                decoder.push_passed(decoder.passed_count - 1)
+                errors.note_step(decoder.held(decoder.top - 1))
+            decoder.passed_count = first
+        if not table.fill_constants(decoder, base):
             self.fill_missing(decoder, base)
-        return base
+        return 0
 
-    def _read_other_entry(self, decoder: decoding.Decoder, tag_name: str | None) -> int:
-        """Reads a name and gives its member's index. For any other name it deals with the value too, and gives -1.
+    def _read_other_entry(self, decoder: decoding.Decoder, name: str, tag_name: str | None, has_had_tag: bool) -> int:
+        """Gives the index of a name's member. For any other name it deals with the value too, and gives -1.
 
         Other names go on the stack, to be checked for duplicates. If they are collected, so do their values.
         """
-        name = decoder.read_name()
+        if has_had_tag:
+            raise failures.duplicate_key(name)
         index = self.indexes.get(name)
         if index is not None:
             return index
@@ -185,40 +234,41 @@ class ClassCodec(codec.Codec):
         return -1
 
     def fill_missing(self, decoder: decoding.Decoder, base: int) -> int:
-        """Gives each empty place its default."""
+        """After `fill_constants`: gives each empty place what its factory makes."""
         for index in range(self.table.count):
             if decoder.is_filled(base + index):
                 continue
-            filler = self.fillers[index]
-            if filler is _REQUIRED:
+            member = self.table.plan_at(index)
+            if member.filler is _REQUIRED:
                 decoder.resume_collection()
-                raise plans.missing_member(self.label, self.table.names[index])
-            if type(filler) is _Factory:
-                make = filler.make
-                if make is list or make is dict:
-                    filler = make()
-                else:
-                    decoder.resume_collection()
-                    filler = user_code.call(make, f"the default factory of {self.label}.{self.table.attributes[index]}")
-            decoder.fill(base + index, filler)
+                raise plans.missing_member(self.label, member.name)
+            factory = member.filler
+            if factory.is_built_in:
+                decoder.fill(base + index, [] if factory.make is list else factory.make())
+                continue
+            decoder.resume_collection()
+            try:
+                decoder.fill(base + index, factory.make())
+            except Exception as error:
+                failures.raise_from_user_code(error, f"the default factory of {self.label}.{member.attribute}")
         return 0
 
     def build(self, decoder: decoding.Decoder, base: int, instance: Any) -> Any:
         """Makes an instance from the members on the stack, or finishes a blank one."""
-        if self.is_bare:
-            return (
-                self.table.instantiate(decoder, base) if instance is None else self.table.fill(instance, decoder, base)
-            )
-        decoder.resume_collection()
         plan = self.plan
+        if not self.is_bare:
+            decoder.resume_collection()
         if plan.direct:
-            instance = (
-                self.table.instantiate(decoder, base) if instance is None else self.table.fill(instance, decoder, base)
-            )
-            if plan.post_init and decoder.graph is None:
-                user_code.call_method(instance, "__post_init__")
-            elif plan.post_init:
-                decoder.graph.when_whole(user_code.call_method, instance, "__post_init__")
+            table = self.table
+            instance = table.instantiate(decoder, base) if instance is None else table.fill(instance, decoder, base)
+            if self.is_bare:
+                return instance
+            if decoder.graph is None:
+                self.finish(instance)
+            elif plan.post_init or plan.validators:
+                decoder.graph.when_whole(self.finish, instance)
+        elif instance is None and self.calls_simply:
+            instance = self._call(decoder, base)
         elif instance is not None and not plan.hand_written:
             values = self.take_values(decoder, base)
             plan.assign(instance, values)
@@ -232,6 +282,35 @@ class ClassCodec(codec.Codec):
         elif plan.after_read:
             decoder.graph.at_end(user_code.call_method, instance, "__after_deserialize__")
         return instance
+
+    def _call(self, decoder: decoding.Decoder, base: int) -> Any:
+        try:
+            if self.plan.allocates:
+                # Calling the class would put the keywords into a dict on their way.
+                instance = self.table.blank()
+                self.table.call(self.cls.__init__, instance, decoder, base, _ABSENT)
+            else:
+                instance = self.table.call(self.cls, None, decoder, base, _ABSENT)
+        except Exception as error:
+            failures.raise_from_user_code(error, f"{self.cls.__name__}()")
+        decoder.drop(base)
+        return instance
+
+    def finish(self, instance: Any) -> int:
+        """Does what a generated constructor does after assigning the members."""
+        plan = self.plan
+        is_validated = False
+        try:
+            if plan.validators and plan.validation_switch._run_validators is True:
+                for validator in plan.validators:
+                    index = validator[0]
+                    validator[1](instance, validator[2], self.table.get(index, instance))
+            is_validated = True
+            if plan.post_init is not None:
+                self.table.call_method(instance, plan.post_init)
+        except Exception as error:
+            failures.raise_from_user_code(error, self.cls.__name__ + (f".{plan.post_init}" if is_validated else "()"))
+        return 0
 
     def take_values(self, decoder: decoding.Decoder, base: int) -> dict[plans.MemberPlan, Any]:
         """Moves the members that are present from the stack into a dict."""
@@ -251,19 +330,86 @@ class ClassCodec(codec.Codec):
         """Writes an instance by the whole plan, after a tag member if `tag_name` is given."""
         if type(value) is not self.cls:
             value = self.stand_in(encoder, value)
+        elif self.writes_simply:
+            return self._write_all(encoder, value, tag_name, tag)
         encoder.check_stack()
         self.table.follow_class()
-        plan = self.plan
-        if not self.writes_simply and plan.unwritable:
-            raise errors.SerializationError(plan.unwritable)
-        if not self.writes_simply and plan.before_write:
+        if self.plan.unwritable is not None:
+            raise errors.SerializationError(self.plan.unwritable)
+        if self.plan.before_write:
             user_code.call_method(value, "__before_serialize__")
         if self.allowed is not None:
             self._check_state(value)
+        bits = self.table.differing(value) if self.writes_sparsely else -1
+        if bits >= 0:
+            return self._write_some(encoder, value, (bits | self.kept) & ~self.hidden, tag_name, tag)
         self.write_members(encoder, value, tag_name, tag)
-        if not self.writes_simply and plan.after_write:
+        if self.plan.after_write:
             user_code.call_method(value, "__after_serialize__")
         return 0
+
+    def start_map(self, encoder: encoding.Encoder, count: int, tag_name: Any, tag: Any) -> int:
+        """Opens a map for this many members, and writes the tag if there is one."""
+        count += tag_name is not None
+        encoder.check_count(count)
+        encoder.write_start_map(count)
+        if tag_name is not None:
+            encoder.write_name(tag_name)
+            encoder.try_write_scalar(tag, tokens.Kind.SCALAR)
+        return 0
+
+    def _write_all(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
+        table = self.table
+        table.follow_class()
+        if self.allowed is not None:
+            self._check_state(value)
+        self.start_map(encoder, table.count, tag_name, tag)
+        index = 0
+        step = -1
+        try:
+            while index < table.count:
+                # One call for a run of scalars pays from the second on.
+                if index + 1 < table.count and table.scalars_at(index) and table.scalars_at(index + 1):
+                    index = encoder.write_scalar_members(table, value, index)
+                    if index == table.count:
+                        break
+                else:
+                    encoder.put_name(table, index)
+                step = index
+                self.write_member(table, index, encoder, table.get(index, value))
+                step, index = -1, index + 1
+        finally:
+            if step >= 0:
+                errors.note_step(table.names[step], value)
+        return encoder.write_end_map()
+
+    def _write_some(self, encoder: encoding.Encoder, value: Any, bits: int, tag_name: str | None, tag: Any) -> int:
+        """Writes the members that have a bit, unless a closer look leaves them out."""
+        table = self.table
+        step = -1
+        try:
+            rest = bits & self.doubtful
+            while rest:
+                step = table.lowest(rest)
+                member = table.plan_at(step)
+                if member.omit.applies(table.get(step, value)):
+                    bits ^= rest & -rest
+                rest &= rest - 1
+            step = -1
+            count, rest = 0, bits
+            while rest:
+                count, rest = count + 1, rest & (rest - 1)
+            self.start_map(encoder, count, tag_name, tag)
+            while bits:
+                step = table.lowest(bits)
+                encoder.put_name(table, step)
+                self.write_member(table, step, encoder, table.get(step, value))
+                bits &= bits - 1
+            step = -1
+        finally:
+            if step >= 0:
+                errors.note_step(table.names[step], value)
+        return encoder.write_end_map()
 
     def _check_state(self, value: Any) -> int:
         assert self.allowed is not None
@@ -279,11 +425,6 @@ class ClassCodec(codec.Codec):
             raise state.refusal(others)
         return 0
 
-    def member_value(self, index: int, value: Any) -> Any:
-        """One member of an instance."""
-        take = self.plan.members[index].take
-        return self.table.get(index, value) if take is None else take(value)
-
     def choose_members(self, value: Any) -> list[Any]:
         """Each member's value, or ABSENT for one that is left out."""
         chosen = []
@@ -291,9 +432,12 @@ class ClassCodec(codec.Codec):
         try:
             for index in range(self.table.count):
                 step = index
-                member = self.plan.members[index]
-                item = self.member_value(index, value) if member.written else _ABSENT
-                chosen.append(_ABSENT if item is _ABSENT or (member.omit is not None and member.omit(item)) else item)
+                member = self.table.plan_at(index)
+                item = _ABSENT
+                if member.written:
+                    item = self.table.get(index, value) if member.take is None else member.take(value)
+                is_omitted = item is not _ABSENT and member.omit is not None and member.omit.applies(item)
+                chosen.append(_ABSENT if is_omitted else item)
             step = -1
         finally:
             if step >= 0:
@@ -301,32 +445,24 @@ class ClassCodec(codec.Codec):
         return chosen
 
     def write_members(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
-        """Writes the map."""
-        chosen = None if self.writes_simply else self.choose_members(value)
-        extras = None
-        count = self.table.count + (tag_name is not None)
-        if self.collects:
-            extras = self.unknown.to_write(value, tag_name, tag)
-            count += len(extras)
-        for item in chosen or ():
-            count -= item is _ABSENT
-        encoder.check_count(count)
-        encoder.write_start_map(count)
-        if tag_name is not None:
-            encoder.write_name(tag_name)
-            encoder.try_write_scalar(tag, tokens.Kind.SCALAR)
+        """Writes the map, whatever the plan."""
+        chosen = self.choose_members(value)
+        extras = self.unknown.to_write(value, tag_name, tag) if self.collects else None
+        count = len(extras) if extras else 0
+        for item in chosen:
+            count += item is not _ABSENT
+        self.start_map(encoder, count, tag_name, tag)
         step = -1
         try:
             for index in range(self.table.count):
                 step = index
-                item = self.table.get(index, value) if chosen is None else chosen[index]
-                if item is _ABSENT:
+                if chosen[index] is _ABSENT:
                     continue
                 if self.table.is_encoded:
                     encoder.put_name(self.table, index)
                 else:
                     encoder.write_name(self.table.names[index])
-                self._write_member(self.table, index, encoder, item)
+                self.write_member(self.table, index, encoder, chosen[index])
             step = -1
         finally:
             if step >= 0:
@@ -342,112 +478,3 @@ class ClassCodec(codec.Codec):
         if self.explain_subclass is not None and self.cls in type(value).__mro__:
             raise errors.SerializationError(self.explain_subclass(type(value)))
         raise failures.wrong_type(self.label, value)
-
-
-class PositionalCodec(ClassCodec):
-    """Members as a vector. `by_position` has each position's member index, or -1 for a retired key."""
-
-    by_position: tuple[int, ...]
-    allows_longer: bool
-
-    def read(self, decoder: decoding.Decoder) -> Any:
-        return self.read_tagged(decoder, None)
-
-    def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return self.write_tagged(encoder, value, None, None)
-
-    def read_members(self, decoder: decoding.Decoder, tag_name: str | None) -> int:
-        decoder.check_stack()
-        if not decoder.try_read_start_vector():
-            raise decoder.mismatch(f"{self.label} as a vector")
-        base = decoder.reserve(self.table.count)
-        position = 0
-        step = -1
-        try:
-            while not decoder.try_read_end_vector():
-                decoder.check_count(position + 1)
-                step = position
-                index = self.by_position[position] if position < len(self.by_position) else -1
-                if index >= 0:
-                    decoder.fill(base + index, self._read_member(self.table, index, decoder))
-                else:
-                    decoder.skip_unwanted()
-                    if position >= len(self.by_position) and not self.allows_longer:
-                        raise errors.SerializationError(f"{self.label} has only {len(self.by_position)} elements")
-                step = -1
-                position += 1
-        finally:
-            if step >= 0:
-                errors.note_step(step)
-        if position < len(self.by_position):
-            self.fill_missing(decoder, base)
-        return base
-
-    def write_members(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
-        count = len(self.by_position)
-        chosen = None if self.writes_simply else self.choose_members(value)
-        # Only the tail can be left out. A member before it is written even if it is at its default.
-        while (
-            chosen is not None
-            and count
-            and (self.by_position[count - 1] < 0 or chosen[self.by_position[count - 1]] is _ABSENT)
-        ):
-            count -= 1
-        encoder.check_count(count)
-        encoder.write_start_vector(count)
-        step = -1
-        try:
-            for position in range(count):
-                step = position
-                index = self.by_position[position]
-                if index < 0:
-                    encoder.write_null()
-                elif chosen is None or chosen[index] is _ABSENT:
-                    self._write_member(self.table, index, encoder, self.table.get(index, value))
-                else:
-                    self._write_member(self.table, index, encoder, chosen[index])
-            step = -1
-        finally:
-            if step >= 0:
-                errors.note_step(step, value)
-        return encoder.write_end_vector()
-
-
-class TypedDictCodec(ClassCodec):
-    """A dict with a type for each key."""
-
-    def complete(self, plan: plans.ClassPlan, table: members.MemberTable, unknown: UnknownMembers) -> None:
-        ClassCodec.complete(self, plan, table, unknown)
-        self.writes_simply = False
-
-    def allocate(self, decoder: decoding.Decoder) -> Any:
-        return decoder.define({})
-
-    def build(self, decoder: decoding.Decoder, base: int, instance: Any) -> Any:
-        entries = {} if instance is None else instance
-        for member, value in self.take_values(decoder, base).items():
-            if member.take is None:
-                entries[member.attribute] = value
-            else:
-                decoder.resume_collection()
-                self.plan.with_extras(entries, value)
-        return entries
-
-    def stand_in(self, encoder: encoding.Encoder, value: Any) -> Any:
-        return plain_copy(encoder, value, dict, self.label)
-
-    def choose_members(self, value: Any) -> list[Any]:
-        chosen = []
-        found = 0
-        for member in self.plan.members:
-            item = value.get(member.attribute, _ABSENT)
-            if item is not _ABSENT:
-                found += 1
-            elif member.filler is plans.REQUIRED:
-                raise plans.missing_member(self.label, member.attribute)
-            chosen.append(_ABSENT if member.omit is not None and item is not _ABSENT and member.omit(item) else item)
-        if found != len(value) and (self.plan.catch_all is None or self.plan.catch_all.take is None):
-            for key in value:
-                if key not in self.plan.accounted_for:
-                    raise errors.SerializationError(f"{self.label} has no such key", [errors.as_step(key)])
-        return chosen

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable
+from types import MappingProxyType
 from typing import Any
 
 from shapeshift._core import errors, failures, tokens, user_code
-from shapeshift._core.codecs.key_checks import KeyChecks
+from shapeshift._core.codecs import key_checks, plans
 from shapeshift._core.codecs.scalars import plain_scalar
 from shapeshift._core.wire import codec
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift._core.primitives import members
 
 
 def container_kinds(kind: int, element_kinds: int) -> int:
@@ -39,12 +45,48 @@ def _copy_if_equal(value: Any, cls: Any) -> Any:
     return plain if cls.__eq__(plain, value) else None
 
 
+def write_tuple(encoder: encoding.Encoder, table: members.MemberTable, value: Any) -> int:
+    """Writes a tuple, or an instance of a subclass. The table's last member stands for all the elements after it."""
+    items = table.items_of(value)
+    encoder.check_count(len(items))
+    encoder.write_start_vector(len(items))
+    index = encoder.write_scalar_items(table, items, 0)
+    step = -1
+    try:
+        while index < len(items):
+            element = table.plan_at(min(index, table.count - 1))
+            step = index
+            element.codec.write(encoder, items[index])
+            step = -1
+            index = encoder.write_scalar_items(table, items, index + 1) if element.codec.scalars else index + 1
+    finally:
+        if step >= 0:
+            errors.note_step(step, value)
+    return encoder.write_end_vector()
+
+
+class AbstractType:
+    """Which values an abstract collection takes. Asking its class runs bytecode, so built-ins are asked once."""
+
+    def __init__(self, declared: type, refused: tuple[type, ...]) -> None:
+        self.declared = declared
+        self.refused = refused
+        usual = (list, tuple, set, frozenset, dict, deque, OrderedDict, defaultdict, Counter, MappingProxyType)
+        self.taken = frozenset([cls for cls in usual if issubclass(cls, declared) and not issubclass(cls, refused)])
+
+    def __call__(self, value: Any) -> bool:
+        return type(value) in self.taken or (isinstance(value, self.declared) and not isinstance(value, self.refused))
+
+
 class ListCodec(codec.Codec):
     """A list as a vector."""
 
     def __init__(self, element: codec.Codec) -> None:
         super().__init__("list", container_kinds(tokens.Kind.VECTOR, element.kinds))
         self.element = element
+
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return (self.element,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         if self.kinds:
@@ -62,9 +104,12 @@ class ListCodec(codec.Codec):
         """Reads a vector into an empty list, or into a new one."""
         if not decoder.try_read_start_vector():
             raise decoder.mismatch(self.label)
+        return self.read_rest(decoder, decoder.top, items)
+
+    def read_rest(self, decoder: decoding.Decoder, base: int, items: list[Any] | None) -> list[Any]:
+        """The same, in the open vector. Less than a batch of its elements may be on the stack."""
         element = self.element
-        base = decoder.top
-        index = 0
+        index = decoder.top - base
         step = -1
         try:
             while not decoder.try_read_end_vector():
@@ -110,6 +155,9 @@ class DictCodec(codec.Codec):
     def __init__(self, element: codec.Codec) -> None:
         super().__init__("dict", container_kinds(tokens.Kind.MAP, element.kinds))
         self.element = element
+
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return (self.element,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         return decoder.read_plain(self.kinds) if self.kinds else self._read_entries(decoder)
@@ -179,7 +227,7 @@ class CollectionCodec(ListCodec):
 
     accepts: Callable[[Any], bool] | None
     # For a set that will be read as one.
-    key_checks: KeyChecks | None
+    checks: key_checks.KeyChecks | None
     # The `maxlen` of every deque, or NotImplemented if they will not be read as deques.
     maxlen: Any
 
@@ -187,21 +235,24 @@ class CollectionCodec(ListCodec):
         super().__init__(element)
         self.label = label
         self.cls = cls
-        self.accepts = self.key_checks = None
+        self.accepts = self.checks = None
         self.maxlen = NotImplemented
         self.freezes_elements = False
+        self.table = plans.element_table([element])
         if cls is not list:
             self.kinds = 0
+
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        hashes_by_code = self.cls in (set, frozenset) and not (self.element.kinds or self.element.has_plain_keys)
+        return None if hashes_by_code else (self.element,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         if self.cls is list:
             return ListCodec.read(self, decoder)
         if self.cls is tuple:
-            return tuple(self.read_items(decoder, None))
-        if self.cls is frozenset:
-            return frozenset(self._fill_set(decoder, set(), self.read_items(decoder, None)))
-        if self.cls is set:
-            return self._fill_set(decoder, decoder.define(set()), self.read_items(decoder, None))
+            return self._read_tuple(decoder)
+        if self.cls is frozenset or self.cls is set:
+            return self._read_set(decoder, self.cls is frozenset)
         queue = decoder.define(self.cls((), self.maxlen))
         items = self.read_items(decoder, None)
         if self.maxlen is not None and len(items) > self.maxlen:
@@ -210,12 +261,20 @@ class CollectionCodec(ListCodec):
         return queue
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        if type(value) is self.cls and self.cls is list:
+            return ListCodec.write(self, encoder, value)
+        if type(value) is tuple and self.cls is tuple:
+            return write_tuple(encoder, self.table, value)
+        if type(value) is self.cls and self.maxlen is NotImplemented:
+            return self._write_each(encoder, value)
         if type(value) is self.cls:
-            items = value if type(value) is list else list(value)
+            items = list(value)
         elif self.accepts is None:
             items = list(plain_copy(encoder, value, self.cls, self.label))
         elif self.accepts(value):
             encoder.conversions += 1
+            if type(value) is tuple:
+                return write_tuple(encoder, self.table, value)
             items = user_code.call(list, f"iterating over {type(value).__name__}", value)
         else:
             raise failures.wrong_type(self.label, value)
@@ -226,23 +285,73 @@ class CollectionCodec(ListCodec):
             )
         conversions = encoder.conversions
         self.write_items(encoder, items, value)
-        if self.key_checks is not None:
-            self.key_checks.check(encoder, items, encoder.conversions != conversions)
+        if self.checks is not None:
+            self.checks.check(encoder, items, encoder.conversions != conversions)
         return 0
 
-    def _fill_set(self, decoder: decoding.Decoder, members: set[Any], items: list[Any]) -> set[Any]:
+    def _write_each(self, encoder: encoding.Encoder, items: Any) -> int:
+        """Writes a set or a deque with no copy."""
+        count = len(items)
+        encoder.check_count(count)
+        encoder.write_start_vector(count)
+        element = self.element
+        scalars = element.scalars
+        conversions = encoder.conversions
+        index = 0
+        busy = True
+        try:
+            for item in items:
+                if not (scalars and encoder.try_write_scalar(item, scalars)):
+                    element.write(encoder, item)
+                    if len(items) != count:
+                        break
+                index += 1
+            busy = False
+        finally:
+            if busy:
+                errors.note_step(index, items)
+        if index != count:
+            raise failures.changed_while_written(items)
+        if self.checks is not None and self.checks.is_due(encoder, count, encoder.conversions != conversions):
+            self.checks.check(encoder, list(items), encoder.conversions != conversions)
+        return encoder.write_end_vector()
+
+    def _read_tuple(self, decoder: decoding.Decoder) -> Any:
+        if not decoder.try_read_start_vector():
+            raise decoder.mismatch(self.label)
+        base = decoder.top
+        decoder.check_count(decoder.push_scalars(self.table, 0, tokens.Batch.SIZE - 1))
+        if decoder.try_read_end_vector():
+            return decoder.gather_tuple(base, tuple)
+        return tuple(self.read_rest(decoder, base, None))
+
+    def _read_set(self, decoder: decoding.Decoder, frozen: bool) -> Any:
+        elements = decoder.begin_set(frozen)
+        if decoder.defining and not frozen:
+            decoder.define(elements)
+        if not decoder.try_read_start_vector():
+            raise decoder.mismatch(self.label)
+        element = self.element
         census = None
-        for index in range(len(items)):
-            try:
-                item = decoder.as_key(items[index]) if self.freezes_elements else items[index]
-                census = decoder.count_hash(item, census)
-                members.add(item)
-                if len(members) <= index:
+        index = 0
+        busy = False
+        try:
+            while not decoder.try_read_end_vector():
+                decoder.check_count(index + 1)
+                busy = True
+                item = decoder.read_plain(element.kinds) if element.kinds else element.read(decoder)
+                if self.freezes_elements:
+                    item = decoder.as_key(item)
+                if not decoder.has_own_hash(item):
+                    census = key_checks.count_key(decoder, element, elements, item, census)
+                if decoder.add_to_set(elements, item) <= index:
                     raise errors.SerializationError(f"duplicate element in a {self.label}")
-            except errors.SerializationError:
+                busy = False
+                index += 1
+        finally:
+            if busy:
                 errors.note_step(index)
-                raise
-        return members
+        return decoder.end_set(elements, frozen)
 
 
 class TupleCodec(codec.Codec):
@@ -251,46 +360,40 @@ class TupleCodec(codec.Codec):
     def __init__(self, items: Iterable[codec.Codec]) -> None:
         super().__init__("tuple")
         self.items = tuple(items)
+        self.table = plans.element_table(self.items)
+
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return self.items
 
     def read(self, decoder: decoding.Decoder) -> Any:
         if not decoder.try_read_start_vector():
             raise decoder.mismatch(self.label)
-        values = []
+        base = decoder.top
+        count = self.table.count
+        index = decoder.push_scalars(self.table, 0, count)
         step = -1
         try:
-            for index in range(len(self.items)):
+            while index < count:
                 if decoder.try_read_end_vector():
                     raise self._wrong_length(str(index))
-                item = self.items[index]
+                element = self.table.plan_at(index)
                 step = index
-                values.append(item.read(decoder))
+                decoder.push(element.codec.read(decoder))
                 step = -1
+                index = decoder.push_scalars(self.table, index + 1, count)
         finally:
             if step >= 0:
                 errors.note_step(step)
         if not decoder.try_read_end_vector():
             decoder.skip()
             raise self._wrong_length("more")
-        return tuple(values)
+        return decoder.gather_tuple(base, tuple)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        if type(value) is not tuple:
-            value = plain_copy(encoder, value, tuple, self.label)
-        if len(value) != len(self.items):
-            raise self._wrong_length(str(len(value)))
-        encoder.check_count(len(self.items))
-        encoder.write_start_vector(len(self.items))
-        step = -1
-        try:
-            for index in range(len(self.items)):
-                item = self.items[index]
-                step = index
-                item.write(encoder, value[index])
-            step = -1
-        finally:
-            if step >= 0:
-                errors.note_step(step)
-        return encoder.write_end_vector()
+        values = value if type(value) is tuple else plain_copy(encoder, value, tuple, self.label)
+        if len(values) != len(self.items):
+            raise self._wrong_length(str(len(values)))
+        return write_tuple(encoder, self.table, values)
 
     def _wrong_length(self, found: str) -> Exception:
         return errors.SerializationError(f"expected a tuple of {len(self.items)} elements, found {found}")

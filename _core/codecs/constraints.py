@@ -87,6 +87,9 @@ class ConstrainedCodec(codec.Codec):
         self.checks = checks
         self.is_single = is_single
 
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return (self.inner,)
+
     def read(self, decoder: decoding.Decoder) -> Any:
         value = decoder.read_plain(self.inner.kinds) if self.inner.kinds else self.inner.read(decoder)
         if type(value) is not int and type(value) is not str and type(value) is not float and type(value) is not list:
@@ -135,6 +138,9 @@ class StrictCodec(codec.Codec):
     def __init__(self, inner: codec.Codec) -> None:
         super().__init__(inner.label, 0, inner.scalars)
         self.inner = inner
+
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         strict = decoder.strict

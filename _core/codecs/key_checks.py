@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from shapeshift._core import errors
@@ -10,6 +10,62 @@ from shapeshift._core.wire import codec as coding
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
 from shapeshift._core.wire import hashing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift._core.primitives.bounds import Bounds
+
+
+_COUNTERS = 1 << 14
+
+
+class Census:
+    """Refuses keys that were made to collide. Hashes share counters until one counter passes the limit."""
+
+    def __init__(self, codec: coding.Codec, coder: Bounds) -> None:
+        self.codec = codec
+        self.limit = coder.max_hash_collisions
+        self.coder = coder
+        self.counters = bytearray(_COUNTERS if codec.has_plain_keys else 0)
+        self.exact: dict[int, int] | None = None
+
+    def admits(self, key: Any) -> bool:
+        """Counts a key. After False, call `count_exactly`."""
+        hashed = self.codec.hashed_as(key)
+        if self.exact is not None or not self.codec.has_plain_keys:
+            self.exact = hashing.count_hash(hashed, self.exact, self.limit)
+            return True
+        code = hash(hashed)
+        slot = (code ^ code >> 14 ^ code >> 28 ^ code >> 42) & (len(self.counters) - 1)
+        count = self.counters[slot]
+        if count >= min(self.limit, 255):
+            return False
+        self.counters[slot] = count + 1
+        return True
+
+    def count_exactly(self, keys: Iterable[Any]) -> int:
+        """Starts again on all the keys so far, with a count for each hash."""
+        self.exact = {}
+        for key in keys:
+            if not self.coder.has_own_hash(key):
+                self.admits(key)
+        return 0
+
+
+def count_key(decoder: decoding.Decoder, codec: coding.Codec, keys: Any, key: Any, census: Census | None) -> Any:
+    """Before a key that lacks its own hash joins others. Keep the result, and pass it with the next such key."""
+    decoder.resume_collection()
+    if census is None:
+        if codec.has_plain_keys and len(keys) < decoder.max_hash_collisions:
+            return None
+        census = Census(codec, decoder)
+        for earlier in keys if codec.has_plain_keys else ():
+            if not (decoder.has_own_hash(earlier) or census.admits(earlier)):
+                census.count_exactly(keys)
+                break
+    if not census.admits(key):
+        census.count_exactly([*keys, key])
+    return census
 
 
 class KeyChecks:
@@ -28,6 +84,10 @@ class KeyChecks:
         self.make_encoder = make_encoder
         self.make_decoder = make_decoder
 
+    def is_due(self, encoder: encoding.Encoder, count: int, converted: bool) -> bool:
+        """Whether `check` could refuse this many keys."""
+        return converted or self.freezes or count > encoder.max_hash_collisions
+
     def check(self, encoder: encoding.Encoder, keys: list[Any], converted: bool) -> int:
         """For keys that have been written. `converted` says that something among them will read back changed."""
         if converted and self.may_merge and not encoder.rehearses_keys:
@@ -39,10 +99,11 @@ class KeyChecks:
                 if type(key) is tuple:
                     hashing.as_key(key)
         if len(keys) > encoder.max_hash_collisions:
-            census = None
+            census = Census(self.codec, encoder)
             for key in keys:
-                if type(key) is not str and not (encoder.load_integer(key) and -1 <= encoder.integer >> 58 <= 0):
-                    census = hashing.count_hash(key, census, encoder.max_hash_collisions)
+                if not (encoder.has_own_hash(key) or census.admits(key)):
+                    census.count_exactly(keys)
+                    break
         return 0
 
     def _read_back(self, encoder: encoding.Encoder, keys: list[Any]) -> list[Any]:

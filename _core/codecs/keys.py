@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from typing import Any
 
@@ -14,8 +15,10 @@ from shapeshift._core.wire.codec import Codec
 from shapeshift._core.wire.decoder import Decoder
 from shapeshift._core.wire.encoder import Encoder
 
-_INTEGER = re.compile(r"0|-?[1-9][0-9]*")
-_FLOAT = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?|-?inf|nan")
+_INTEGER = r"0|-?[1-9][0-9]*"
+_FLOAT = r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?|-?inf|nan"
+# Compiled on first use, which most programs never reach.
+_pattern = functools.cache(re.compile)
 
 
 class NotScalarError(Exception):
@@ -38,6 +41,13 @@ class KeyEncoder(Encoder):
         """The text of a key."""
         codec.write_to(self, key)
         return self.text
+
+    def name_of(self, codec: Codec, key: object) -> object:
+        """The same, for the path of an error: the key itself if it has no text."""
+        try:
+            return self.spell(codec, key)
+        except errors.SerializationError:
+            return key
 
     def write_string(self, value: str) -> int:
         self.text = value
@@ -111,16 +121,16 @@ class KeyDecoder(Decoder):
         return self.text == "true"
 
     def read_int(self) -> Any:
-        if not _INTEGER.fullmatch(self.text):
+        if not _pattern(_INTEGER).fullmatch(self.text):
             raise self.mismatch("int")
-        return self.read_dynamic_number().value
+        return self.convert_number(self.text, Kind.INT)
 
     def read_float(self) -> float:
         number = self.read_dynamic_number()
         return float(number.value) if number.digits is None else self.convert_number(number.digits, Kind.FLOAT)
 
     def read_dynamic_number(self) -> Number:
-        if not _FLOAT.fullmatch(self.text):
+        if not _pattern(_FLOAT).fullmatch(self.text):
             raise self.mismatch("a number")
         return Number(float(self.text)) if self.text[-1] in "fn" else text_formats.number_from_digits(self.text)
 

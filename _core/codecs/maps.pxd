@@ -1,20 +1,34 @@
 from shapeshift._core cimport tokens
+from shapeshift._core.codecs cimport collections, key_checks
+from shapeshift._core.primitives cimport members
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
+
+cdef members.NameTable _NO_NAMES
 
 
 cdef class MapCodec(codec.Codec):
     cdef readonly codec.Codec key, element
     cdef readonly str style
-    cdef public object cls, make, accepts, key_token, check_factory, key_checks
+    cdef public object cls, make, accepts, key_token, check_factory
+    cdef public key_checks.KeyChecks checks
     cdef public bint escapes_keys, freezes_keys, keeps_key_types
+    cdef collections.DictCodec by_name
+    cdef bint is_native, has_plain_entries
 
-    @cython.locals(entries=dict, census=dict, busy=bint, index=Py_ssize_t)
-    cdef object read(self, Decoder decoder)
-    @cython.locals(pairs=list)
+    @cython.locals(entries=dict)
     cdef int write(self, Encoder encoder, value) except -1
 
+    @cython.locals(entries=dict, census=key_checks.Census, element=codec.Codec, busy=bint, index=Py_ssize_t,
+                   first=Py_ssize_t, found=Py_ssize_t)
+    cdef dict _read_plain_keys(self, Decoder decoder)
+    @cython.locals(entries=dict, census=dict, busy=bint, index=Py_ssize_t)
+    cdef object _read_any_keys(self, Decoder decoder)
+    @cython.locals(count=Py_ssize_t, left=Py_ssize_t, element=codec.Codec, busy=bint, converted=bint, names=list)
+    cdef int _write_plain_keys(self, Encoder encoder, dict entries) except -1
+    @cython.locals(pairs=list)
+    cdef int _write_any_keys(self, Encoder encoder, value) except -1
     cdef object _read_key(self, name, parser)
     cdef list _spell_keys(self, Encoder encoder, list pairs)
     cdef int _check_keys(self, Encoder encoder, list pairs, bint converted) except -1

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import errors, failures, tokens, user_code
-from shapeshift._core.codecs import keys
-from shapeshift._core.codecs.collections import plain_copy
-from shapeshift._core.codecs.key_checks import KeyChecks
+from shapeshift._core.codecs import collections, key_checks, keys
+from shapeshift._core.primitives import members
 from shapeshift._core.wire import codec, reserved
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
+
+_NO_NAMES = members.NameTable((), ())
 
 
 def _items(mapping: Any) -> list[tuple[Any, Any]]:
@@ -33,7 +35,7 @@ class MapCodec(codec.Codec):
     accepts: Callable[[Any], bool] | None
     # Raises for a defaultdict that would read back with another factory.
     check_factory: Callable[[Any], None] | None
-    key_checks: KeyChecks | None
+    checks: key_checks.KeyChecks | None
 
     def __init__(self, label: str, key: codec.Codec, element: codec.Codec, style: str) -> None:
         super().__init__(label)
@@ -41,11 +43,79 @@ class MapCodec(codec.Codec):
         self.element = element
         self.style = style
         self.cls = self.make = dict
-        self.accepts = self.check_factory = self.key_checks = None
+        self.accepts = self.check_factory = self.checks = None
         self.key_token = tokens.Token.STRING
         self.escapes_keys = self.freezes_keys = self.keeps_key_types = False
 
+    def settle(self) -> None:
+        """Chooses the quick ways that the settings allow."""
+        self.by_name = None
+        if self.style == "string" and not self.escapes_keys:
+            self.by_name = collections.DictCodec(self.element)
+            self.by_name.label = self.label
+        self.is_native = self.style == "native"
+        has_keys = self.is_native or self.style == "text"
+        self.has_plain_entries = has_keys and self.key.has_plain_keys and not self.escapes_keys
+
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return (self.key, self.element) if self.key.kinds or self.key.has_plain_keys else None
+
     def read(self, decoder: decoding.Decoder) -> Any:
+        if self.by_name is None and not self.has_plain_entries:
+            return self._read_any_keys(decoder)
+        entries = self._read_plain_keys(decoder) if self.by_name is None else self.by_name.read(decoder)
+        if self.cls is dict:
+            return entries
+        decoder.resume_collection()
+        mapping = self.make()
+        for key, item in entries.items():
+            mapping[key] = item
+        return mapping
+
+    def _read_plain_keys(self, decoder: decoding.Decoder) -> dict[Any, Any]:
+        if not decoder.try_read_start_map():
+            raise decoder.mismatch(self.label)
+        element = self.element
+        entries: dict[Any, Any] = {}
+        census = parser = None
+        first = decoder.passed_count
+        step = None
+        busy = False
+        try:
+            while True:
+                index = len(entries)
+                key = step = None
+                if self.is_native and decoder.try_begin_native_key():
+                    step = key = self.key.read(decoder)
+                else:
+                    found = decoder.next_member(_NO_NAMES, 0)
+                    if found == tokens.Found.END:
+                        return entries
+                    key = self.key.read_span(decoder) if found == tokens.Found.UNKNOWN else None
+                    if key is not None:
+                        decoder.note_span()
+                    else:
+                        step = decoder.span_text() if found == tokens.Found.UNKNOWN else decoder.read_name()
+                        busy = True
+                        decoder.resume_collection()
+                        parser = parser or keys.KeyDecoder(decoder, self.key_token)
+                        key = parser.parse(self.key, step)
+                decoder.check_count(index + 1)
+                busy = True
+                if not decoder.has_own_hash(key):
+                    census = key_checks.count_key(decoder, self.key, entries, key, census)
+                entries[key] = decoder.read_plain(element.kinds) if element.kinds else element.read(decoder)
+                if len(entries) == index:
+                    raise errors.SerializationError("duplicate key")
+                busy = False
+                decoder.passed_count = first
+        finally:
+            if busy:
+                decoder.push_passed(first)
+                errors.note_step(decoder.held(decoder.top - 1) if step is None else step)
+            decoder.passed_count = first
+
+    def _read_any_keys(self, decoder: decoding.Decoder) -> Any:
         decoder.resume_collection()
         mapping = decoder.define(self.make())
         in_pairs = self.style == "pairs" or (
@@ -102,21 +172,61 @@ class MapCodec(codec.Codec):
             name = reserved.unescape(name)
         if parser is None or self.key.scalars & tokens.Kind.STR:
             return name
-        if (
-            self.key.kinds == tokens.Kind.INT
-            and len(name) < 19
-            and name.isascii()
-            and name.isdigit()
-            and name[0] != "0"
-        ):
-            return int(name)
         return parser.parse(self.key, name)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        # The order of an OrderedDict is not that of the dict within it.
+        if type(value) is self.cls and type(value) is not OrderedDict:
+            entries = value if type(value) is dict else dict(value)
+            if self.check_factory is not None:
+                self.check_factory(value.default_factory)
+            if self.by_name is not None and encoder.has_text_keys(entries):
+                return self.by_name.write(encoder, entries)
+            if self.has_plain_entries:
+                return self._write_plain_keys(encoder, entries)
+        return self._write_any_keys(encoder, value)
+
+    def _write_plain_keys(self, encoder: encoding.Encoder, entries: dict[Any, Any]) -> int:
+        count = left = len(entries)
+        encoder.check_count(count)
+        encoder.write_start_map(count)
+        element = self.element
+        key = names = None
+        busy = converted = False
+        try:
+            for key, item in entries.items():
+                busy = True
+                if self.is_native:
+                    if not (self.key.scalars and encoder.try_write_scalar(key, self.key.scalars)):
+                        converted |= self._write_key(encoder, key)
+                elif self.key.is_plain_key(key):
+                    self.key.write_key(encoder, key)
+                else:
+                    if names is None:
+                        busy = False
+                        names = self._spell_keys(encoder, list(entries.items()))
+                        busy = True
+                    encoder.write_name(names[count - left])
+                if not (element.scalars and encoder.try_write_scalar(item, element.scalars)):
+                    element.write(encoder, item)
+                busy = False
+                left -= 1
+                if left == 0 or len(entries) != count:
+                    break
+        finally:
+            if busy:
+                errors.note_step(key if self.is_native else keys.KeyEncoder(encoder).name_of(self.key, key), entries)
+        if left or len(entries) != count:
+            raise failures.changed_while_written(entries)
+        if self.checks is not None and self.checks.is_due(encoder, count, converted):
+            self.checks.check(encoder, list(entries), converted)
+        return encoder.write_end_map()
+
+    def _write_any_keys(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is self.cls:
             pairs = list(value.items())
         elif self.accepts is None and self.cls in type(value).__mro__:
-            pairs = list(plain_copy(encoder, value, dict, self.label).items())
+            pairs = list(collections.plain_copy(encoder, value, dict, self.label).items())
         elif self.accepts is not None and self.accepts(value):
             encoder.conversions += 1
             pairs = user_code.call(_items, f"iterating over {type(value).__name__}", value)
@@ -135,8 +245,8 @@ class MapCodec(codec.Codec):
         return self._write_map(encoder, pairs, names, value)
 
     def _check_keys(self, encoder: encoding.Encoder, pairs: list[Any], converted: bool) -> int:
-        if self.key_checks is not None and (converted or self.freezes_keys or len(pairs) > encoder.max_hash_collisions):
-            self.key_checks.check(encoder, [pair[0] for pair in pairs], converted)
+        if self.checks is not None and self.checks.is_due(encoder, len(pairs), converted):
+            self.checks.check(encoder, [pair[0] for pair in pairs], converted)
         return 0
 
     def _reserved_name(self, encoder: encoding.Encoder, key: Any) -> Any:

@@ -6,6 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from shapeshift._core import errors, failures, user_code
+from shapeshift._core.primitives.members import MemberTable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift._core.codecs.omission import Omission
+    from shapeshift._core.wire.codec import Codec
 
 # What stands in for a member that the input lacks, unless it is the default itself or a Factory.
 REQUIRED: Any = object()
@@ -17,6 +23,7 @@ class Factory:
 
     def __init__(self, make: Callable[[], object]) -> None:
         self.make = make
+        self.is_built_in = make is list or make is dict or make is set
 
 
 class MemberPlan:
@@ -31,7 +38,48 @@ class MemberPlan:
         self.assigned = False  # After construction, whether or not the constructor took it.
         self.written = True
         self.take: Callable[[Any], Any] | None = None  # Gives its value, or ABSENT, in place of the attribute.
-        self.omit: Callable[[Any], object] | None = None
+        self.omit: Omission | None = None
+        self.codec: Codec = None  # type: ignore[assignment]
+
+    def kinds(self) -> int:
+        """Those of its codec."""
+        return 0 if self.codec is None else self.codec.kinds
+
+    def scalars(self) -> int:
+        """Those of its codec."""
+        return 0 if self.codec is None else self.codec.scalars
+
+    def constant(self) -> tuple[Any, ...]:
+        """What stands in for it in every instance that lacks it, if anything does."""
+        return () if self.filler is REQUIRED or type(self.filler) is Factory else (self.filler,)
+
+    def omitted(self) -> tuple[Any, ...]:
+        """An object that is surely left out, if there is one."""
+        return () if self.omit is None else self.omit.omitted()
+
+
+def bare_table(cls: type, attributes: Sequence[str]) -> MemberTable:
+    """A table for getting and setting some attributes, which have no names on the wire."""
+    return MemberTable(cls, [MemberPlan(name, name) for name in attributes], [None] * len(attributes))
+
+
+def element_table(codecs: Sequence[Codec]) -> MemberTable:
+    """A table for the elements of a tuple."""
+    elements = [MemberPlan("", "") for _ in codecs]
+    for element, codec in zip(elements, codecs, strict=True):
+        element.codec = codec
+    return MemberTable(tuple, elements, [None] * len(elements))
+
+
+def take_constant(constant: Any, instance: Any) -> Any:
+    """A `take`, once it is given its first argument."""
+    return constant
+
+
+def take_if_set(attribute: str, instance: Any) -> Any:
+    """The same, for a class that gives None for an attribute that was never set."""
+    value = user_code.get(instance, attribute)
+    return ABSENT if value is None and attribute not in vars(instance) else value
 
 
 class StatePlan:
@@ -63,9 +111,13 @@ class ClassPlan:
     def __init__(self, cls: type[Any], members: Sequence[MemberPlan]) -> None:
         self.cls = cls
         self.members = members
-        # Whether filling a blank instance gives what the constructor would, once `post_init` has run.
+        # Whether filling a blank instance gives what the constructor would, once these two have run.
         self.direct = False
-        self.post_init = False
+        # Each is a member's index, a function of the instance, a description and the value, and that description.
+        self.validators: tuple[tuple[int, Any, Any], ...] = ()
+        self.post_init: str | None = None
+        # The validators run while this has a true `_run_validators`.
+        self.validation_switch: Any = None
         # Whether an instance can exist before its arguments do.
         self.allocates = False
         self.hand_written = False

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import enum
 import operator
+import re
 import struct
+import sys
 from typing import Any
 
 from shapeshift._core import errors, failures, tokens, user_code
-from shapeshift._core.wire import codec
+from shapeshift._core.wire import codec, text_formats
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
 
 _SINGLE = struct.Struct("<f")
+# An exponent is refused, because a short one can stand for a huge integer.
+_FRACTION = r"-?([0-9]++)(?:[/.]([0-9]++))?"
 _FIELDS = {
     "date": "year month day",
     "time": "hour minute second microsecond tzinfo fold",
@@ -52,6 +56,29 @@ def plain_instance(encoder: encoding.Encoder, value: Any, cls: Any) -> Any:
     return plain
 
 
+def complex_of(parts: tuple[float, float]) -> complex:
+    """The number with this real and this imaginary part."""
+    return complex(*parts)
+
+
+def parse_fraction(cls: type, text: str) -> Any:
+    """A Fraction. It raises ValueError for text that is not one."""
+    if (parts := re.fullmatch(_FRACTION, text)) is None:
+        raise ValueError("a fraction is written as 3/4")
+    # Fraction itself raises ten to the number of digits before it converts them.
+    if 0 < sys.get_int_max_str_digits() < max(map(len, parts.groups(""))):
+        raise failures.too_many_digits()
+    return cls(text)
+
+
+def spell_fraction(fraction: Any) -> str:
+    """The inverse."""
+    try:
+        return str(fraction)
+    except ValueError:
+        raise failures.too_many_digits() from None
+
+
 def _exact_float(number: int) -> float:
     try:
         nearest = float(number)
@@ -67,6 +94,19 @@ class ScalarCodec(codec.Codec):
 
     def __init__(self, kinds: int) -> None:
         super().__init__(failures.name_kinds(kinds), kinds, kinds)
+        self.has_plain_keys = kinds == tokens.Kind.INT
+
+    def is_plain_key(self, key: Any) -> bool:
+        return type(key) is int and self.has_plain_keys
+
+    def write_key(self, encoder: encoding.Encoder, key: Any) -> int:
+        if not encoder.load_integer(key):
+            return encoder.write_name(text_formats.integer_digits(key).decode())
+        encoder.spell_integer()
+        return encoder.write_spelling_as_name()
+
+    def read_span(self, decoder: decoding.Decoder) -> Any:
+        return decoder.span_as_int()
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if encoder.try_write_scalar(value, self.scalars):
@@ -88,6 +128,9 @@ class BytesCodec(codec.Codec):
         super().__init__(cls.__name__)
         self.cls = cls
 
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return ()
+
     def read(self, decoder: decoding.Decoder) -> Any:
         data = decoder.read_binary() if self.cls is bytes else bytearray(decoder.read_binary_view())
         decoder.check_binary_length(len(data))
@@ -108,6 +151,9 @@ class OptionalCodec(codec.Codec):
         super().__init__(f"{inner.label} or None", kinds, inner.scalars | tokens.Kind.NONE)
         self.inner = inner
 
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return (self.inner,)
+
     def read(self, decoder: decoding.Decoder) -> Any:
         return None if decoder.try_read_null() else self.inner.read(decoder)
 
@@ -122,6 +168,9 @@ class RangeCodec(codec.Codec):
         super().__init__(label)
         self.minimum = minimum
         self.maximum = maximum
+
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
         return self._checked(decoder.read_plain(tokens.Kind.INT))
@@ -151,6 +200,9 @@ def nearest_single(number: float) -> Any:
 class Float32Codec(codec.Codec):
     """A float in single precision."""
 
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return ()
+
     def read(self, decoder: decoding.Decoder) -> Any:
         return nearest_single(decoder.read_plain(tokens.Kind.FLOAT))
 
@@ -166,6 +218,9 @@ class Float32Codec(codec.Codec):
 
 class CharCodec(codec.Codec):
     """A str of one character."""
+
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
         text = decoder.read_plain(tokens.Kind.STR)

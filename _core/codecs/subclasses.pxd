@@ -1,26 +1,28 @@
 from shapeshift._core cimport tokens
-from shapeshift._core.codecs cimport classes
+from shapeshift._core.codecs cimport classes, positional, tag_routes
 from shapeshift._core.wire cimport codec, navigation
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
 
+cdef object _UNTAGGED, _UNSURE
 
+
+@cython.final
 cdef class Variant:
     cdef readonly object tag, shape
     cdef readonly codec.Codec content
     cdef readonly classes.ClassCodec as_map
+    cdef public object tag_name
 
-    @cython.final
     cdef bint takes_tag_member(self) except -1
-    @cython.final
     cdef object read(self, Decoder decoder, bint wrapped)
-    @cython.final
     cdef int write(self, Encoder encoder, value) except -1
 
 
 cdef class TaggingCodec(codec.Codec):
     cdef dict by_class, by_tag
     cdef object finder
+    cdef public tag_routes.TagRoutes routes
     cdef readonly bint reads_tags
 
     cpdef Variant variant_of(self, cls)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shapeshift._core import errors, failures, tokens
-from shapeshift._core.codecs import classes
+from shapeshift._core.codecs import classes, positional, tag_routes
 from shapeshift._core.wire import codec, navigation, reserved
 
 TYPE_CHECKING = False
@@ -26,6 +26,9 @@ if TYPE_CHECKING:
         def is_data(self, tag: object, wrapped: bool) -> bool: ...
 
 
+_UNTAGGED, _UNSURE = tag_routes.UNTAGGED, tag_routes.UNSURE
+
+
 class Variant:
     """One type that a slot can hold, with the tag that names it there. With no tag, it is written bare."""
 
@@ -34,8 +37,10 @@ class Variant:
         self.shape = shape
         self.content = content
         self.as_map = None
-        if isinstance(content, classes.ClassCodec) and not isinstance(content, classes.PositionalCodec):
+        if isinstance(content, classes.ClassCodec) and not isinstance(content, positional.PositionalCodec):
             self.as_map = content
+        # In a union with a tag member: that member's name, unless the class writes it by itself.
+        self.tag_name: str | None = None
 
     def takes_tag_member(self) -> bool:
         """Whether the tag goes inside the value's own map, rather than in a wrapper."""
@@ -90,6 +95,13 @@ class TaggingCodec(codec.Codec):
         self.reads_tags = True
         self.by_class: dict[type, Variant] = {}
         self.by_tag: dict[str, Variant] = {}
+        self.routes: tag_routes.TagRoutes | None = None
+
+    def forget_names(self) -> None:
+        """For when a name has come to stand for another class."""
+        self.by_tag.clear()
+        if self.routes is not None:
+            self.routes.is_current = False
 
     def variant_of(self, cls: type) -> Variant:
         """How an instance of a class is written here."""
@@ -126,7 +138,10 @@ class SubclassCodec(TaggingCodec):
         return type(tag) is str and bool(self.finder.admits(tag))
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        if self.reads_tags and decoder.next_token() == tokens.Token.START_MAP:
+        value = _UNSURE if self.routes is None else self.routes.read(decoder)
+        if value is not _UNSURE and value is not _UNTAGGED:
+            return value
+        if value is _UNSURE and self.reads_tags and decoder.next_token() == tokens.Token.START_MAP:
             tag, wrapped = navigation.find_tag(decoder, reserved.TYPE, True)
             if tag is not None:
                 if type(tag) is not str or tag not in self.by_tag:

@@ -1,14 +1,19 @@
+from libc.stdint cimport int64_t
+
 from shapeshift._core cimport tokens
-from shapeshift._core.codecs cimport subclasses
-from shapeshift._core.primitives cimport pool
+from shapeshift._core.codecs cimport subclasses, tag_routes
+from shapeshift._core.primitives cimport identities, pool
 from shapeshift._core.wire cimport codec, navigation
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
+
+cdef object _UNTAGGED, _UNSURE
 
 
 cdef class CasesCodec(subclasses.TaggingCodec):
     cdef dict candidates
     cdef pool.Pool encoder_pool
+    cdef identities.IdentityTable by_declared
 
     @cython.final
     cdef tuple cases_for(self, value)
@@ -22,15 +27,18 @@ cdef class CasesCodec(subclasses.TaggingCodec):
 
 cdef class UnionCodec(CasesCodec):
     cdef readonly tuple cases
-    cdef tuple by_token
-    cdef dict rankings, decisive, bare_by_class
+    cdef tuple by_token, sole_by_token
+    cdef dict rankings, decisive, bare_by_class, variants_in
+    cdef set own_tags
     cdef frozenset known_names, literal_names
     cdef bint probes, surveys
     cdef pool.Pool decoder_pool
 
-    @cython.locals(variant=subclasses.Variant, order=tuple)
+    @cython.locals(variant=subclasses.Variant, token=int)
     cdef object read(self, Decoder decoder)
-    @cython.locals(variant=subclasses.Variant, bare=codec.Codec)
+    @cython.locals(variant=subclasses.Variant, order=tuple)
+    cdef object _read_by_trying(self, Decoder decoder, int token)
+    @cython.locals(variant=subclasses.Variant, bare=codec.Codec, number=int64_t)
     cdef int write(self, Encoder encoder, value) except -1
 
     @cython.locals(names=list, literals=list, others=bint, first=bint)
@@ -49,7 +57,7 @@ cdef class TaggedUnionCodec(CasesCodec):
 
     @cython.locals(variant=subclasses.Variant)
     cdef object read(self, Decoder decoder)
-    @cython.locals(variant=subclasses.Variant, order=tuple)
+    @cython.locals(variant=subclasses.Variant, order=tuple, number=int64_t)
     cdef int write(self, Encoder encoder, value) except -1
     @cython.locals(variant=subclasses.Variant)
     cpdef subclasses.Variant variant_named(self, tag)

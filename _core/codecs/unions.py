@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from shapeshift._core import errors, failures, tokens
-from shapeshift._core.codecs import subclasses
+from shapeshift._core.codecs import subclasses, tag_routes
 from shapeshift._core.codecs.cases import rank
-from shapeshift._core.primitives import pool
+from shapeshift._core.primitives import identities, pool
 from shapeshift._core.wire import navigation, reserved
 
 TYPE_CHECKING = False
@@ -22,12 +22,13 @@ if TYPE_CHECKING:
         """Works out which cases of one union might write a class."""
 
         def candidates(self, cls: type) -> tuple[Case, ...]: ...
-        def variant_in(self, case: Case, cls: type) -> subclasses.Variant: ...
+        def variant_in(self, cache: dict[type, Any], case: Case, cls: type) -> subclasses.Variant: ...
         def tags_itself(self, case: Case, tag: object) -> bool: ...
         def make_encoder(self) -> encoding.Encoder: ...
         def make_decoder(self) -> decoding.Decoder: ...
 
 
+_UNTAGGED, _UNSURE = tag_routes.UNTAGGED, tag_routes.UNSURE
 _MOST_RANKINGS = 256
 _LONGEST_REASON = 200
 
@@ -86,6 +87,13 @@ class CasesCodec(subclasses.TaggingCodec):
         super().__init__(label, finder)
         self.candidates: dict[type, tuple[Case, ...]] = {}
         self.encoder_pool = pool.Pool()
+        # The declared classes whose instances need no deciding, each with its variant. It is filled before any use.
+        self.by_declared = identities.IdentityTable()
+
+    def settle_class(self, cls: type, variant: subclasses.Variant) -> None:
+        """Notes that one variant writes every instance of a declared class."""
+        if not self.by_declared.number_of(cls):
+            self.by_declared.add(cls, variant)
 
     def cases_for(self, value: Any) -> tuple[Case, ...]:
         """The cases that might write a value, the best first."""
@@ -162,6 +170,8 @@ class UnionCodec(CasesCodec):
         super().__init__(label, finder)
         self.probes = probes
         self.bare_by_class: dict[type, codec.Codec] = {}
+        self.variants_in: dict[Case, dict[type, subclasses.Variant]] = {}
+        self.own_tags: set[tuple[Case, str]] = set()
         self.rankings: dict[Any, tuple[Case, ...]] = {}
         self.decoder_pool = pool.Pool()
 
@@ -174,6 +184,12 @@ class UnionCodec(CasesCodec):
         self.decisive = decisive
         self.reads_tags = reads_tags
         self.surveys = reads_tags or len(self.by_token[tokens.Token.START_MAP]) > 1
+        self.sole_by_token = tuple(
+            [
+                order[0].variant if len(order) == 1 and not (self.surveys and token == tokens.Token.START_MAP) else None
+                for token, order in enumerate(self.by_token)
+            ]
+        )
         outlines = [case.outline for case in cases if case.outline]
         tag_names = [case.own_tags[0] for case in cases if case.own_tags]
         self.known_names = frozenset([name for outline in outlines for name in outline.members] + tag_names)
@@ -182,11 +198,23 @@ class UnionCodec(CasesCodec):
             + tag_names
         )
 
+    def parts(self) -> tuple[codec.Codec, ...]:
+        return tuple([case.variant.content for case in self.cases])
+
     # Reading
 
     def read(self, decoder: decoding.Decoder) -> Any:
         decoder.check_stack()
+        value = _UNSURE if self.routes is None else self.routes.read(decoder)
+        if value is not _UNSURE and value is not _UNTAGGED:
+            return value
         token = decoder.next_token()
+        variant = self.sole_by_token[token]
+        if variant is not None:
+            return variant.content.read(decoder)
+        return self._read_by_trying(decoder, token)
+
+    def _read_by_trying(self, decoder: decoding.Decoder, token: Any) -> Any:
         # A map comes later, because it may have a tag even where no case is a map.
         if not self.by_token[token] and token != tokens.Token.START_MAP:
             token = _other_token(decoder, token, self.by_token)
@@ -332,15 +360,20 @@ class UnionCodec(CasesCodec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         encoder.check_stack()
+        number = self.by_declared.number_of(type(value))
+        if number:
+            variant: subclasses.Variant = self.by_declared.slots[number - 1]
+            return variant.content.write(encoder, value)
         bare = self.bare_by_class.get(type(value))
         if bare is not None:
             return bare.write(encoder, value)
         case, tagged = self.decision(encoder, value)
-        variant: subclasses.Variant = case.variant
+        variant = case.variant
         if not tagged:
             return variant.content.write(encoder, value)
         if isinstance(variant.content, subclasses.SubclassCodec):
-            variant = self.finder.variant_in(case, type(value))
+            variants = self.variants_in.setdefault(case, {})
+            variant = variants.get(type(value)) or self.finder.variant_in(variants, case, type(value))
         return variant.write(encoder, value)
 
     def decide(self, encoder: encoding.Encoder, value: Any) -> tuple[Any, bool]:
@@ -364,7 +397,7 @@ class UnionCodec(CasesCodec):
             if token == tokens.Token.START_MAP and self.surveys:
                 order, tag, wrapped, _ = self._survey(probe)
                 if tag is not None:
-                    return not wrapped and self.finder.tags_itself(case, tag)
+                    return not wrapped and self._tags_itself(case, tag)
             start = probe.mark()
             for earlier in order:
                 if earlier is case:
@@ -379,6 +412,14 @@ class UnionCodec(CasesCodec):
             probe.end()
             self.decoder_pool.keep(probe)
 
+    def _tags_itself(self, case: Case, tag: Any) -> bool:
+        if type(tag) is str and (case, tag) in self.own_tags:
+            return True
+        if not self.finder.tags_itself(case, tag):
+            return False
+        self.own_tags.add((case, tag))
+        return True
+
 
 class TaggedUnionCodec(CasesCodec):
     """A union whose every value has its tag: in a member, or if `member` is None, as [tag, value]."""
@@ -390,6 +431,11 @@ class TaggedUnionCodec(CasesCodec):
     def complete(self, variants: Sequence[subclasses.Variant]) -> None:
         """Gives the codec its cases."""
         self.variants = {(type(variant.tag), variant.tag): variant for variant in variants}
+        for variant in variants:
+            variant.tag_name = None if variant.as_map is None or self.member in variant.as_map.indexes else self.member
+
+    def parts(self) -> tuple[codec.Codec, ...]:
+        return tuple([variant.content for variant in self.variants.values()])
 
     def variant_named(self, tag: Any) -> subclasses.Variant:
         variant = self.variants.get((type(tag), tag)) if type(tag) is str or type(tag) is int else None
@@ -402,6 +448,9 @@ class TaggedUnionCodec(CasesCodec):
 
     def read(self, decoder: decoding.Decoder) -> Any:
         decoder.check_stack()
+        value = _UNSURE if self.routes is None else self.routes.read(decoder)
+        if value is not _UNSURE and value is not _UNTAGGED:
+            return value
         if self.member is not None:
             if decoder.next_token() != tokens.Token.START_MAP:
                 raise decoder.mismatch(self.label)
@@ -421,12 +470,14 @@ class TaggedUnionCodec(CasesCodec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         encoder.check_stack()
-        order = self.cases_for(value)
-        variant = (order[0] if len(order) == 1 else self.decision(encoder, value)[0]).variant
+        number = self.by_declared.number_of(type(value))
+        if number:
+            variant = self.by_declared.slots[number - 1]
+        else:
+            order = self.cases_for(value)
+            variant = (order[0] if len(order) == 1 else self.decision(encoder, value)[0]).variant
         if self.member is not None:
-            assert variant.as_map is not None
-            own = self.member in variant.as_map.indexes
-            variant.as_map.write_tagged(encoder, value, None if own else self.member, variant.tag)
+            variant.as_map.write_tagged(encoder, value, variant.tag_name, variant.tag)
             return 0
         encoder.write_start_vector(2)
         encoder.try_write_scalar(variant.tag, tokens.Kind.SCALAR)

@@ -7,9 +7,12 @@ from typing import Any
 from shapeshift._core import errors, failures, user_code
 from shapeshift._core.codecs import plans
 from shapeshift._core.wire import reserved
-from shapeshift._core.wire.codec import Codec
-from shapeshift._core.wire.decoder import Decoder
-from shapeshift._core.wire.encoder import Encoder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift._core.wire.codec import Codec
+    from shapeshift._core.wire.decoder import Decoder
+    from shapeshift._core.wire.encoder import Encoder
 
 
 class UnknownMembers:
@@ -29,7 +32,7 @@ class UnknownMembers:
             if found not in self.plan.type_names:
                 raise reserved.unknown_type(found, self.label, self.plan.type_names)
         elif self.codec is not None and not is_tag and not self.plan.refuse_unknown:
-            return self.codec.read_from(decoder)
+            return self.codec.read(decoder)
         elif self.plan.refuse_unknown and not is_tag:
             raise plans.unknown_member(self.label, name, self.declared)
         else:
@@ -64,13 +67,14 @@ class UnknownMembers:
                 raise errors.SerializationError(f"{where} has a key that is also the name of a member", [name])
         return named
 
-    def write(self, encoder: Encoder, entries: dict[str, Any]) -> None:
+    def write(self, encoder: Encoder, entries: dict[str, Any]) -> int:
         """Writes them into the open map."""
         assert self.codec is not None
         for name, value in entries.items():
             try:
                 encoder.write_name(name)
-                self.codec.write_to(encoder, value)
+                self.codec.write(encoder, value)
             except Exception:
                 errors.note_step(name)
                 raise
+        return 0

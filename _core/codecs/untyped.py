@@ -28,6 +28,11 @@ class AnyCodec(codec.Codec):
         self.dicts = collections.DictCodec(self)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        if type(value) is encoder.met_class and encoder.met_by is self:
+            encoder.check_stack()
+            encoder.conversions += 1
+            found = encoder.met_codec
+            return found.write(encoder, value)
         if type(value) is list:
             return self.lists.write(encoder, value)
         if type(value) is dict and encoder.has_text_keys(value):
@@ -39,6 +44,8 @@ class AnyCodec(codec.Codec):
         found = self.by_class.get(type(value))
         if found is None:
             found = self.find_codec(self.by_class, type(value))
+        if type(value) is not dict:
+            encoder.met_class, encoder.met_by, encoder.met_codec = type(value), self, found
         return found.write(encoder, value)
 
 

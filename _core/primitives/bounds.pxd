@@ -1,6 +1,6 @@
-from libc.stdint cimport uintptr_t
+from libc.stdint cimport int64_t, uintptr_t
 
-from shapeshift._core.primitives.kernels cimport ss_stack_floor, ss_stack_pointer, unlikely
+from shapeshift._core.primitives.kernels cimport ss_int_value, ss_stack_floor, ss_stack_pointer, unlikely
 
 cdef enum:
     FIRST_WATCHED = 16
@@ -11,6 +11,7 @@ cdef class Bounds:
     cdef readonly bint writing
     cdef readonly Py_ssize_t max_depth, max_collection_length, max_string_length, max_binary_length, max_hash_collisions
     cdef public object context, graph
+    cdef object last_declared, last_codec
     cdef uintptr_t stack_floor
     # The depth at which `enter` next takes a closer look, and the stack that was left at the first.
     cdef Py_ssize_t watched_depth
@@ -47,6 +48,10 @@ cdef class Bounds:
 
     cdef inline void leave(self) noexcept:
         self.depth -= 1
+
+    cdef inline bint has_own_hash(self, key) noexcept:
+        cdef int64_t value = 0
+        return type(key) is str or (type(key) is int and ss_int_value(key, &value) and -1 <= value >> 59 <= 0)
 
     cdef inline int check_count(self, Py_ssize_t count) except -1:
         if unlikely(count > self.max_collection_length):

@@ -26,6 +26,9 @@ class Bounds:
     # These are carried for the floors above, and never looked into here.
     context: Any = None
     graph: Any = None
+    # A coder serves one thread at a time, so the engine can remember its last type here with no lock.
+    last_declared: Any = NotImplemented
+    last_codec: Any = None
 
     def apply_limits(self, limits: Limits | Bounds) -> None:
         """Copies the limits to where a check is one comparison."""
@@ -64,6 +67,10 @@ class Bounds:
     def leave(self) -> None:
         """Counts one fewer."""
         self.depth -= 1
+
+    def has_own_hash(self, key: Any) -> bool:
+        """Whether no input can make others collide with a key: a str's hash is secret, and a small int's is itself."""
+        return type(key) is str or (type(key) is int and -1 <= key >> 59 <= 0)
 
     def check_count(self, count: int) -> None:
         """Enforces `max_collection_length`."""

@@ -4,6 +4,9 @@ from shapeshift._core import failures
 
 
 cdef class Bounds:
+    def __cinit__(self):
+        self.last_declared = NotImplemented
+
     cpdef apply_limits(self, limits):
         self.max_depth = limits.max_depth
         self.max_collection_length = limits.max_collection_length

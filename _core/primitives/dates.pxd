@@ -1,8 +1,11 @@
-cpdef object try_parse_datetime(str text)
-cpdef object try_parse_date(str text)
-cpdef object try_parse_uuid(str text)
-cpdef object try_format_datetime(value)
-cpdef object try_format_date(value)
-cpdef object try_format_uuid(number)
-cpdef object try_datetime_at(microseconds)
-cpdef object try_utc_microseconds(value)
+from shapeshift._core.primitives.reader cimport Reader
+from shapeshift._core.primitives.writer cimport Writer
+
+cdef object try_parse_span(int form, Reader reader)
+cdef object try_parse(int form, str text)
+cdef bint try_spell(int form, Writer writer, value) except -1
+cdef object try_format(int form, value)
+cdef object try_datetime_at(microseconds)
+cdef object try_utc_microseconds(value)
+cdef object try_timedelta_of(microseconds)
+cdef object try_microseconds_of(value)

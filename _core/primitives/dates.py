@@ -10,11 +10,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def _decline(value: Any) -> Any:
+def _decline(*arguments: object) -> Any:
     return None
 
 
-try_parse_datetime = try_parse_date = try_parse_uuid = _decline
-try_format_datetime = try_format_date = try_format_uuid = _decline
-# The second of these gives False for a datetime that is plainly not in UTC.
-try_datetime_at = try_utc_microseconds = _decline
+# Each of these takes a `Form` first. A UUID is its integer.
+try_parse_span = _decline  # The value that a reader's span spells.
+try_parse = _decline  # The same, from a str.
+try_spell = _decline  # Whether a value has been made a writer's spelling.
+try_format = _decline  # The same, as a str.
+# To and from microseconds. The second gives False for a datetime that is plainly not in UTC.
+try_datetime_at = try_utc_microseconds = try_timedelta_of = try_microseconds_of = _decline

@@ -2,20 +2,34 @@
 
 cimport cython
 from cpython cimport datetime as c_datetime
-from cpython.long cimport PyLong_AsUnsignedLongLongMask
-from libc.stdint cimport int64_t, uint64_t
+from cpython.object cimport Py_TYPE
+from libc.stdint cimport int64_t
+from libc.string cimport strcmp
 
 from shapeshift._core.primitives.kernels cimport (
-    ss_byte, ss_int_value, ss_new_ascii, ss_new_int, ss_new_uint128, ss_store_big_endian, ss_text_utf8,
+    ss_byte, ss_format_integer, ss_int_value, ss_new_ascii, ss_new_int, ss_new_uint128, ss_text_utf8, ss_uint128_bytes,
 )
+from shapeshift._core.tokens cimport Form
 
-from datetime import UTC, date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone
 
 c_datetime.import_datetime()
 
-cdef object utc = UTC, datetime_class = datetime, timezone_class = timezone
+cdef object utc = UTC, datetime_class = datetime, date_class = date, time_class = time
+cdef object timedelta_class = timedelta, timezone_class = timezone
 cdef dict zones = {0: UTC}
 cdef const char *HEX = b"0123456789abcdef"
+
+cdef signed char hex_values[256]
+cdef int character
+for character in range(256):
+    hex_values[character] = int(chr(character), 16) if chr(character) in "0123456789abcdefABCDEF" else -1
+# Where each pair of digits starts in the text of a UUID.
+cdef ss_byte pair_places[16]
+pair_places[:] = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34]
+
+ctypedef struct Clock:
+    int hour, minute, second, microsecond
 
 cdef enum:
     # Days are counted from 0000-03-01, which puts each leap day at the end of its year.
@@ -58,42 +72,103 @@ cdef object zone_at(int minutes):
     return zone
 
 
-cpdef object try_parse_datetime(str text):
-    cdef Py_ssize_t size = len(text), at = 19
-    cdef int year = 0, month = 0, day = 0, microsecond = 0, scale = 100000, hours, minutes
-    if size < 19 or not text.isascii():
-        return None
-    cdef const ss_byte *source = ss_text_utf8(text, &size)
-    cdef unsigned hour = digits(source + 11, 2), minute = digits(source + 14, 2), second = digits(source + 17, 2)
-    if not (scan_date(source, &year, &month, &day) and source[10] == b"T" and source[13] == b":"
-            and source[16] == b":" and hour < 24 and minute < 60 and second < 60):
-        return None
-    if size > 20 and source[19] == b"." and digits(source + 20, 1) >= 0:
-        at = 20
-        while at < size and digits(source + at, 1) >= 0:
-            microsecond += scale * digits(source + at, 1)
-            scale = <unsigned>scale // 10u
+cdef inline Py_ssize_t scan_fraction(const ss_byte *text, Py_ssize_t size, Py_ssize_t at, int *microsecond) noexcept:
+    """Passes a point and at most six digits, if they are there."""
+    cdef unsigned scale = 100000
+    microsecond[0] = 0
+    if at + 1 < size and text[at] == b"." and digits(text + at + 1, 1) >= 0:
+        at += 1
+        while scale and at < size and digits(text + at, 1) >= 0:
+            microsecond[0] += scale * digits(text + at, 1)
+            scale //= 10u
             at += 1
+    return at
+
+
+cdef inline object scan_clock(const ss_byte *text, Py_ssize_t size, bint cuts, Clock *clock):
+    """Gives the zone, or None for no zone, or False. If it `cuts`, digits after the microseconds are dropped."""
+    clock.hour, clock.minute, clock.second = digits(text, 2), digits(text + 3, 2), digits(text + 6, 2)
+    if not (text[2] == text[5] == 58 and 0 <= clock.hour < 24 and 0 <= clock.minute < 60 and 0 <= clock.second < 60):
+        return False
+    cdef Py_ssize_t at = scan_fraction(text, size, 8, &clock.microsecond)
+    while cuts and 15 <= at < size and digits(text + at, 1) >= 0:
+        at += 1
     if at == size:
-        zone = None
-    elif at + 1 == size and source[at] == b"Z":
-        zone = utc
-    elif at + 6 == size and source[at] in b"+-" and source[at + 3] == b":":
-        hours, minutes = digits(source + at + 1, 2), digits(source + at + 4, 2)
-        if not (0 <= hours < 24 and 0 <= minutes < 60):
-            return None
-        zone = zone_at((hours * 60 + minutes) * (1 if source[at] == b"+" else -1))
-    else:
         return None
-    return c_datetime.datetime_new(year, month, day, hour, minute, second, microsecond, zone)
+    if at + 1 == size and text[at] == b"Z":
+        return utc
+    if at + 6 != size or text[at] not in b"+-" or text[at + 3] != b":":
+        return False
+    cdef int hours = digits(text + at + 1, 2), minutes = digits(text + at + 4, 2)
+    if not (0 <= hours < 24 and 0 <= minutes < 60):
+        return False
+    return zone_at((hours * 60 + minutes) * (1 if text[at] == b"+" else -1))
 
 
-cpdef object try_parse_date(str text):
-    cdef Py_ssize_t size = len(text)
+@cython.cdivision(True)
+cdef object parse_duration(const ss_byte *text, Py_ssize_t size):
+    cdef int sign = -1 if text[0] == b"-" else 1, microsecond = 0, place = 0, unit
+    cdef Py_ssize_t at = 1 + (sign < 0), start
+    cdef int64_t seconds = 0, count
+    if text[at - 1] != b"P":
+        return None
+    while at < size:
+        if text[at] == b"T" and place < 2:
+            at, place = at + 1, 2
+        start, count = at, 0
+        while at < size and at < start + 8 and digits(text + at, 1) >= 0:
+            count, at = count * 10 + digits(text + at, 1), at + 1
+        if at == start:
+            return None
+        start, at = at, scan_fraction(text, size, at, &microsecond)
+        # Days come first, then the T, hours, minutes and seconds. Only seconds have a fraction.
+        unit = 0 if at == size else 1 if text[at] == b"D" else 3 if text[at] == b"H" else 4 if text[at] == b"M" else 0
+        unit = 5 if at < size and text[at] == b"S" else unit if at == start else 0
+        if unit <= place or (unit > 1 and place < 2):
+            return None
+        seconds += count * (86400 if unit == 1 else 3600 if unit == 3 else 60 if unit == 4 else 1)
+        at, place = at + 1, unit
+    return c_datetime.timedelta_new(sign * (seconds // 86400), sign * (seconds % 86400), sign * microsecond)
+
+
+cdef object parse_uuid(const ss_byte *text):
+    cdef ss_byte raw[16]
+    cdef int at, high, low, faults = 0
+    for at in range(16):
+        high, low = hex_values[text[pair_places[at]]], hex_values[text[pair_places[at] + 1]]
+        faults |= high | low
+        raw[at] = <ss_byte>(high * 16 + low)
+    return ss_new_uint128(raw) if faults >= 0 and text[8] == text[13] == text[18] == text[23] == 45 else None
+
+
+cdef object parse(int form, const ss_byte *text, Py_ssize_t size):
     cdef int year = 0, month = 0, day = 0
-    if size == 10 and text.isascii() and scan_date(ss_text_utf8(text, &size), &year, &month, &day):
+    cdef Clock at
+    if form == Form.DATETIME and size >= 19 and text[10] == b"T" and scan_date(text, &year, &month, &day):
+        zone = scan_clock(text + 11, size - 11, True, &at)
+        if zone is not False:
+            return c_datetime.datetime_new(year, month, day, at.hour, at.minute, at.second, at.microsecond, zone)
+    elif form == Form.DATE and size == 10 and scan_date(text, &year, &month, &day):
         return c_datetime.date_new(year, month, day)
+    elif form == Form.TIME and size >= 8:
+        zone = scan_clock(text, size, False, &at)
+        if zone is not False:
+            return c_datetime.time_new(at.hour, at.minute, at.second, at.microsecond, zone)
+    elif form == Form.DURATION and size >= 3:
+        return parse_duration(text, size)
+    elif form == Form.UUID and size == 36:
+        return parse_uuid(text)
     return None
+
+
+cdef object try_parse_span(int form, Reader reader):
+    return parse(form, reader.data + reader.span.start, reader.span.size)
+
+
+cdef object try_parse(int form, str text):
+    cdef Py_ssize_t size = 0
+    cdef const ss_byte *source = ss_text_utf8(text, &size) if text is not None else NULL
+    return None if source == NULL else parse(form, source, size)
 
 
 cdef inline ss_byte *put_date(ss_byte *to, value) noexcept:
@@ -102,42 +177,110 @@ cdef inline ss_byte *put_date(ss_byte *to, value) noexcept:
     return put_digits(to, c_datetime.date_day(value), 2, b"T")
 
 
-cpdef object try_format_date(value):
-    cdef ss_byte text[16]
-    if type(value) is not date:
-        return None
-    put_date(text, value)
-    return ss_new_ascii(text, 10)
+cdef object offset_in(zone, moment):
+    """The offset, or None unless the zone is of one of the two classes that are written in C."""
+    is_built_in = type(zone) is timezone_class or strcmp(Py_TYPE(zone).tp_name, "zoneinfo.ZoneInfo") == 0
+    return zone.utcoffset(moment) if is_built_in else None
 
 
-cpdef object try_format_datetime(value):
-    cdef ss_byte text[40]
+@cython.cdivision(True)
+cdef inline ss_byte *put_clock(ss_byte *to, Clock clock, zone, moment) except? NULL:
     cdef int offset = 0
-    if type(value) is not datetime_class:
-        return None
-    zone = c_datetime.datetime_tzinfo(value)
     if zone is not None and zone is not utc:
-        if type(zone) is not timezone_class:
-            return None
-        shift = zone.utcoffset(None)
+        shift = offset_in(zone, moment)
+        if shift is None:
+            return NULL
         offset = c_datetime.timedelta_days(shift) * 86400 + c_datetime.timedelta_seconds(shift)
         if offset % 60 or c_datetime.timedelta_microseconds(shift):
-            return None
-    cdef ss_byte *to = put_date(text, value)
-    to = put_digits(to, c_datetime.datetime_hour(value), 2, b":")
-    to = put_digits(to, c_datetime.datetime_minute(value), 2, b":")
-    to = put_digits(to, c_datetime.datetime_second(value), 2, b".")
-    if c_datetime.datetime_microsecond(value):
-        to = put_digits(to, c_datetime.datetime_microsecond(value), 6, b"Z")
-    to[-1] = b"Z"
+            return NULL
+    to = put_digits(put_digits(put_digits(to, clock.hour, 2, b":"), clock.minute, 2, b":"), clock.second, 2, b".")
+    if clock.microsecond:
+        to = put_digits(to, clock.microsecond, 6, b"Z")
+    to[-1] = 90 if offset == 0 else 43 if offset > 0 else 45
     if offset:
-        to[-1] = 43 if offset > 0 else 45
-        to = put_digits(to, abs(offset) // 3600, 2, b":")
-        to = put_digits(to, abs(offset) // 60 % 60, 2, b" ")
-    return ss_new_ascii(text, to - text - (zone is None or offset != 0))
+        to = put_digits(put_digits(to, abs(offset) // 3600, 2, b":"), abs(offset) // 60 % 60, 2, b" ")
+    return to - (zone is None or offset != 0)
 
 
-cpdef object try_datetime_at(microseconds):
+cdef inline ss_byte *put_count(ss_byte *to, unsigned count, char unit) noexcept:
+    """A count has at most nine digits, and formatting one touches no more than twelve bytes."""
+    if not count:
+        return to
+    to = ss_format_integer(to, count)
+    to[0] = unit
+    return to + 1
+
+
+@cython.cdivision(True)
+cdef ss_byte *put_duration(ss_byte *to, value) noexcept:
+    cdef int64_t seconds = <int64_t>c_datetime.timedelta_days(value) * 86400 + c_datetime.timedelta_seconds(value)
+    cdef unsigned microseconds = c_datetime.timedelta_microseconds(value)
+    if seconds < 0:
+        to[0] = b"-"
+        to += 1
+        seconds, microseconds = -seconds - (microseconds != 0), (1000000 - microseconds) % 1000000
+    cdef unsigned clock = seconds % 86400
+    to[0] = b"P"
+    to = put_count(to + 1, seconds // 86400, b"D")
+    if seconds and not (clock or microseconds):
+        return to
+    to[0] = b"T"
+    to = put_count(put_count(to + 1, clock // 3600, b"H"), clock // 60 % 60, b"M")
+    if clock and not (clock % 60 or microseconds):
+        return to
+    to = ss_format_integer(to, clock % 60)
+    if microseconds:
+        to[0] = b"."
+        to = put_digits(to + 1, microseconds, 6, b"S") - 1
+        while to[-1] == b"0":
+            to -= 1
+    to[0] = b"S"
+    return to + 1
+
+
+cdef ss_byte *put_uuid(ss_byte *to, number) noexcept:
+    cdef ss_byte raw[16]
+    cdef int at
+    if not ss_uint128_bytes(number, raw):
+        return NULL
+    for at in range(16):
+        to[pair_places[at]] = HEX[raw[at] >> 4]
+        to[pair_places[at] + 1] = HEX[raw[at] & 15]
+    to[8] = to[13] = to[18] = to[23] = 45
+    return to + 36
+
+
+cdef ss_byte *put(int form, ss_byte *to, value) except? NULL:
+    """Needs 48 writable bytes. Gives the end, or NULL."""
+    cdef Clock clock
+    if form == Form.DATETIME and type(value) is datetime_class:
+        clock.hour, clock.minute = c_datetime.datetime_hour(value), c_datetime.datetime_minute(value)
+        clock.second, clock.microsecond = c_datetime.datetime_second(value), c_datetime.datetime_microsecond(value)
+        return put_clock(put_date(to, value), clock, c_datetime.datetime_tzinfo(value), value)
+    if form == Form.DATE and type(value) is date_class:
+        return put_date(to, value) - 1
+    if form == Form.TIME and type(value) is time_class:
+        clock.hour, clock.minute = c_datetime.time_hour(value), c_datetime.time_minute(value)
+        clock.second, clock.microsecond = c_datetime.time_second(value), c_datetime.time_microsecond(value)
+        return put_clock(to, clock, c_datetime.time_tzinfo(value), None)
+    if form == Form.DURATION and type(value) is timedelta_class:
+        return put_duration(to, value)
+    return put_uuid(to, value) if form == Form.UUID and type(value) is int else NULL
+
+
+cdef bint try_spell(int form, Writer writer, value) except -1:
+    cdef ss_byte *end = put(form, writer.spelling, value)
+    writer.spelling_size = 0 if end == NULL else end - writer.spelling
+    return end != NULL
+
+
+cdef object try_format(int form, value):
+    cdef ss_byte text[48]
+    cdef ss_byte *end = put(form, text, value)
+    return None if end == NULL else ss_new_ascii(text, end - text)
+
+
+cdef object try_datetime_at(microseconds):
     cdef int64_t total = 0, seconds, days
     if type(microseconds) is not int or not ss_int_value(microseconds, &total):
         return None
@@ -155,12 +298,12 @@ cpdef object try_datetime_at(microseconds):
     )
 
 
-cpdef object try_utc_microseconds(value):
+cdef object try_utc_microseconds(value):
     if type(value) is not datetime_class:
         return None
     zone = c_datetime.datetime_tzinfo(value)
     if zone is not utc:
-        if zone is None or (type(zone) is timezone_class and zone.utcoffset(None)):
+        if zone is None or offset_in(zone, value):
             return False
         return None
     cdef int64_t month = (c_datetime.datetime_month(value) + 9) % 12
@@ -172,39 +315,15 @@ cpdef object try_utc_microseconds(value):
     return ss_new_int(seconds * 1000000 + c_datetime.datetime_microsecond(value))
 
 
-cdef signed char hex_values[128]
-cdef int character
-for character in range(128):
-    hex_values[character] = int(chr(character), 16) if chr(character) in "0123456789abcdefABCDEF" else -1
-# Where each pair of digits starts in the text of a UUID.
-cdef ss_byte pair_places[16]
-pair_places[:] = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34]
-
-
-cpdef object try_parse_uuid(str text):
-    cdef Py_ssize_t size = len(text)
-    cdef ss_byte raw[16]
-    cdef int at, high, low, faults = 0
-    if size != 36 or not text.isascii():
+cdef object try_timedelta_of(microseconds):
+    cdef int64_t total = 0
+    if type(microseconds) is not int or not ss_int_value(microseconds, &total):
         return None
-    cdef const ss_byte *source = ss_text_utf8(text, &size)
-    for at in range(16):
-        high, low = hex_values[source[pair_places[at]]], hex_values[source[pair_places[at] + 1]]
-        faults |= high | low
-        raw[at] = <ss_byte>(high * 16 + low)
-    if faults < 0 or not source[8] == source[13] == source[18] == source[23] == 45:
+    return c_datetime.timedelta_new(total // 1000000 // 86400, total // 1000000 % 86400, total % 1000000)
+
+
+cdef object try_microseconds_of(value):
+    if type(value) is not timedelta_class or abs(c_datetime.timedelta_days(value)) > 100000000:
         return None
-    return ss_new_uint128(raw)
-
-
-cpdef object try_format_uuid(number):
-    cdef ss_byte text[36]
-    cdef ss_byte raw[16]
-    cdef int at
-    ss_store_big_endian(raw, <uint64_t>PyLong_AsUnsignedLongLongMask(number >> 64), 8)
-    ss_store_big_endian(raw + 8, <uint64_t>PyLong_AsUnsignedLongLongMask(number), 8)
-    for at in range(16):
-        text[pair_places[at]] = HEX[raw[at] >> 4]
-        text[pair_places[at] + 1] = HEX[raw[at] & 15]
-    text[8] = text[13] = text[18] = text[23] = 45
-    return ss_new_ascii(text, 36)
+    cdef int64_t seconds = <int64_t>c_datetime.timedelta_days(value) * 86400 + c_datetime.timedelta_seconds(value)
+    return ss_new_int(seconds * 1000000 + c_datetime.timedelta_microseconds(value))

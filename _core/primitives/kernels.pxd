@@ -14,6 +14,7 @@ cdef extern from "platform.h":
     uint32_t ss_float_bits(float value)
     double ss_bits_double(uint64_t bits)
     float ss_bits_float(uint32_t bits)
+    int ss_trailing_zeros(uint64_t word)
     void ss_copy(ss_byte *to, const ss_byte *source, size_t size)
 
 
@@ -22,6 +23,8 @@ cdef extern from "scan.h":
         size_t block
     size_t ss_next_ascii_stop(ss_stops *stops, const ss_byte *data, size_t size, size_t at)
     size_t ss_count_line_feeds(const ss_byte *source, size_t size)
+    size_t ss_next_stop_in_utf8(const ss_byte *data, size_t size, size_t at)
+    bint ss_is_ascii(const ss_byte *source, size_t size)
     size_t ss_plain_run(const ss_byte *source, size_t size)
     size_t ss_copy_plain_run(ss_byte *to, const ss_byte *source, size_t size)
     size_t ss_space_run(const ss_byte *source, size_t size)
@@ -37,7 +40,8 @@ cdef extern from "number_parse.h":
         uint64_t digits
         int64_t exponent
         bint negative, integer, cut
-    const ss_byte *ss_scan_decimal(const ss_byte *source, const ss_byte *end, ss_decimal *number)
+    const ss_byte *ss_scan_decimal(const ss_byte *source, const ss_byte *end, ss_decimal *number, bint likely_whole)
+    const ss_byte *ss_past_decimal(const ss_byte *source, const ss_byte *end)
     bint ss_decimal_to_double(const ss_decimal *number, double *value)
 
 
@@ -57,10 +61,12 @@ cdef extern from "cpython.h":
     bint ss_int_value(object number, int64_t *value)
     object ss_new_int(int64_t value)
     object ss_new_uint128(const ss_byte *source)
+    bint ss_uint128_bytes(object number, ss_byte *to)
     object ss_new_float(double value)
     const ss_byte *ss_text_utf8(object text, Py_ssize_t *size)
     int ss_resize_bytes(PyObject **data, Py_ssize_t size) except -1
     int ss_trim_bytes(PyObject **data, Py_ssize_t size) except -1
+    object ss_fill_template(object template, PyObject **values, Py_ssize_t stride)
     bint ss_has_text_keys(object entries)
     bint ss_pause_collection(object decoder)
     int PyGC_Enable()
@@ -87,10 +93,31 @@ cdef extern from "text.h":
     int ss_scratch_reserve(ss_scratch *scratch, size_t more) except -1
 
 
+cdef extern from "names.h":
+    ctypedef struct ss_span:
+        size_t start, size
+    ctypedef struct ss_name:
+        pass
+    ctypedef struct ss_name_index:
+        ss_name *slots
+        int bits
+    void ss_add_name(ss_name_index *names, const ss_byte *utf8, size_t size, Py_ssize_t index)
+    Py_ssize_t ss_find_span(ss_name_index *names, ss_span *span, const ss_byte *data, size_t size, Py_ssize_t unknown)
+    bint ss_hashes_differ(const ss_span *spans, size_t count)
+
+
+cdef extern from "base64.h":
+    ss_byte *ss_encode_base64(ss_byte *to, const ss_byte *source, size_t size)
+    size_t ss_base64_size(const ss_byte *source, size_t size)
+    bint ss_decode_base64(ss_byte *to, size_t count, const ss_byte *source)
+
+
 cdef extern from "containers.h":
     ctypedef struct ss_template_cache:
         pass
     object ss_list_of(PyObject **items, Py_ssize_t count)
+    object ss_empty_set(bint frozen)
+    object ss_tuple_of(PyTypeObject *cls, PyObject **items, Py_ssize_t count)
     object ss_dict_from_template(ss_template_cache *cache, PyObject **pairs, Py_ssize_t count)
     void ss_forget_templates(ss_template_cache *cache)
 
@@ -101,9 +128,12 @@ cdef extern from "members.h":
         ss_byte *head
         const ss_byte *encoded
         Py_ssize_t encoded_size, slot, ordinal, shared
-        int64_t kinds, scalars
-        PyObject *codec
+        int64_t kinds, sole_kinds, scalars
+        PyObject *plan
         PyObject *attribute
+        PyObject *parameter
+        PyObject *filler
+        PyObject *omitted
     ctypedef struct ss_layout:
         PyTypeObject *cls
         ss_member *members
@@ -122,6 +152,11 @@ cdef extern from "members.h":
     Py_ssize_t ss_slot_offset(PyTypeObject *cls, object descriptor)
     void ss_find_shared(ss_layout *layout)
     PyObject *ss_stored_member(const ss_layout *layout, const ss_member *member, object instance)
+    int64_t ss_differing_members(const ss_layout *layout, object instance)
+    object ss_member_entry(const ss_member *member, object entries, Py_ssize_t ordinal, object absent)
+    object ss_call_with_members(ss_layout *layout, object function, object first, PyObject **values, object parameters,
+                                object absent)
+    object PyObject_CallMethodNoArgs(object instance, object name)
     object ss_blank_instance(ss_layout *layout, object no_arguments)
     int ss_fill_instance(ss_layout *layout, object instance, PyObject **values) except -1
     object ss_new_instance(ss_layout *layout, PyObject **values, object no_arguments)

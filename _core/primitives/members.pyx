@@ -1,16 +1,14 @@
 """A class's members. members.py is the twin, and documents the interface."""
 
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.object cimport PyTypeObject
 from libc.string cimport memcpy
 
-from shapeshift._core.primitives.kernels cimport SS_INLINE_NAME
-
-from cpython.object cimport PyTypeObject
-
 from shapeshift._core.primitives.kernels cimport (
-    SS_MOST_SHARED_NAMES, ss_blank_instance, ss_fill_instance, ss_find_shared, ss_forget_layout, ss_getter,
-    ss_has_all_attributes, ss_has_descriptors, ss_slot_offset,
+    SS_INLINE_NAME, SS_MOST_SHARED_NAMES, ss_add_name, ss_blank_instance, ss_fill_instance, ss_fill_template,
+    ss_find_shared, ss_forget_layout, ss_getter, ss_has_all_attributes, ss_has_descriptors, ss_name, ss_slot_offset,
 )
+from shapeshift._core.tokens cimport Kind
 
 import sys
 
@@ -18,7 +16,7 @@ from shapeshift._core import user_code
 
 
 cdef class NameTable:
-    def __init__(self, names, encoded_names):
+    def __init__(self, names, encoded_names, aliases=()):
         cdef bytes encoded
         cdef Py_ssize_t at
         if self.members != NULL:
@@ -34,25 +32,46 @@ cdef class NameTable:
             self.members[at].encoded = encoded
             self.members[at].encoded_size = len(encoded)
             memcpy(self.members[at].head, <char *>encoded, min(len(encoded), <Py_ssize_t>SS_INLINE_NAME))
+        self.indexes = {name: at for at, name in enumerate(self.names)} | dict(aliases)
+        self.lent = []
+        # At most a quarter full, so that a name which is not here mostly meets an empty slot at once.
+        self.by_text.bits = (4 * len(self.indexes) | 7).bit_length()
+        self.by_text.slots = <ss_name *>PyMem_Calloc(<size_t>1 << self.by_text.bits, sizeof(ss_name))
+        if self.by_text.slots == NULL:
+            raise MemoryError
+        for name, at in self.indexes.items():
+            if not 0 <= at < len(self.names):
+                raise IndexError("an alias is of no name")
+            encoded = name.encode("utf-8", "surrogatepass")
+            self.lent.append(encoded)
+            ss_add_name(&self.by_text, encoded, len(encoded), at)
         self.count = len(self.names)
 
     def __dealloc__(self):
         PyMem_Free(self.members)
+        PyMem_Free(self.by_text.slots)
 
 
 cdef str DICT_NAME = "__dict__", KNOWN_NAME = "__init__"
 
 
+cdef PyObject *lend(list lent, tuple one_or_none) except? NULL:
+    lent.append(one_or_none)
+    return <PyObject *>one_or_none[0] if one_or_none else NULL
+
+
 cdef class MemberTable(NameTable):
-    def __init__(self, cls, attributes, names, encoded_names, codecs):
+    def __init__(self, cls, plans, encoded_names):
         cdef Py_ssize_t at
         cdef ss_member *member
         if not isinstance(cls, type):
             raise TypeError("a table needs a class")
-        NameTable.__init__(self, names, encoded_names)
+        self.plans = tuple(plans)
+        aliases = [(alias, at) for at, plan in enumerate(self.plans) for alias in plan.aliases]
+        NameTable.__init__(self, [plan.name for plan in self.plans], encoded_names, aliases)
         self.cls = cls
-        self.attributes = tuple([sys.intern(attribute) for attribute in attributes])
-        self.codecs = tuple(codecs)
+        self.attributes = tuple([sys.intern(plan.attribute) for plan in self.plans])
+        self.parameters = tuple([sys.intern(plan.parameter) for plan in self.plans if plan.parameter])
         self.layout.cls = <PyTypeObject *>cls
         self.layout.members = self.members
         self.layout.count = self.count
@@ -62,26 +81,34 @@ cdef class MemberTable(NameTable):
         self.layout.known_name = <PyObject *>KNOWN_NAME
         self.layout.getter = ss_getter(self.layout.cls)
         in_dict = []
+        reads_plainly = user_code.reads_plainly(cls)
         for at in range(self.count):
             member = self.members + at
-            codec = self.codecs[at]
+            plan = self.plans[at]
             attribute = self.attributes[at]
-            member.codec = <PyObject *>codec
-            member.kinds = codec.kinds
-            member.scalars = codec.scalars
+            member.plan = <PyObject *>plan
+            member.kinds, member.scalars = plan.kinds(), plan.scalars()
+            member.sole_kinds = member.kinds if 0 < member.kinds <= Kind.SCALAR else 0
+            member.parameter = lend(self.lent, (sys.intern(plan.parameter),) if plan.parameter else ())
+            member.filler = lend(self.lent, plan.constant())
+            member.omitted = lend(self.lent, plan.omitted())
             member.attribute = <PyObject *>attribute
             member.ordinal = member.shared = -1
-            if not user_code.reads_plainly(cls):
+            if not reads_plainly:
                 continue
             descriptor = self.descriptors[at]
-            if descriptor is not None:
+            if issubclass(cls, tuple) and type(descriptor).__name__ == "_tuplegetter":
+                member.slot = ~<Py_ssize_t>descriptor.__reduce__()[1][0]
+            elif descriptor is not None:
                 member.slot = ss_slot_offset(self.layout.cls, descriptor)
                 self.layout.in_slots += member.slot != 0
             elif cls.__dictoffset__:
                 member.ordinal = len(in_dict)
                 in_dict.append(attribute)
         self.layout.in_dict = len(in_dict)
-        if self.layout.in_dict > SS_MOST_SHARED_NAMES:
+        if cls is dict:
+            self.template = dict.fromkeys(self.attributes)
+        elif self.layout.in_dict > SS_MOST_SHARED_NAMES:
             self.template = dict.fromkeys(in_dict)
             self.layout.dict_name = <PyObject *>DICT_NAME
             self.layout.template = <PyObject *>self.template
@@ -100,6 +127,22 @@ cdef class MemberTable(NameTable):
             return True
         ss_find_shared(&self.layout)
         return ss_has_all_attributes(&self.layout, instance)
+
+    cdef object gather_entries(self, ValueStack stack, Py_ssize_t base, absent):
+        cdef Py_ssize_t at = 0
+        while at < self.count and stack.items[base + at] != <PyObject *>absent:
+            at += 1
+        if at == self.count and self.template is not None:
+            entries = ss_fill_template(self.template, stack.items + base, 1)
+            stack.top = base
+            return entries
+        for at in range(self.count):
+            if stack.items[base + at] != <PyObject *>absent:
+                stack.push(self.attribute_at(at))
+                stack.push(stack.held(base + at))
+        entries = stack.gather_dict(base + self.count, None)
+        stack.drop(base)
+        return entries
 
     cdef object blank(self):
         return ss_blank_instance(&self.layout, ())

@@ -3,13 +3,13 @@ from libc.string cimport memcmp
 
 from shapeshift._core.primitives.kernels cimport (
     SS_LONGEST_VALUE, likely, ss_any_text, ss_bits_double, ss_bits_float, ss_byte, ss_cached_name, ss_cached_value,
-    ss_decimal, ss_decimal_to_double, ss_extend_sign, ss_load_big_endian, ss_new_ascii, ss_new_float, ss_new_int,
-    ss_next_ascii_stop, ss_plain_run, ss_scan_decimal, ss_scratch, ss_space_run, ss_starts_with_name, ss_stops,
-    ss_text_cache, unlikely,
+    ss_decimal, ss_decimal_to_double, ss_extend_sign, ss_find_span, ss_hashes_differ, ss_is_ascii, ss_load_big_endian,
+    ss_new_ascii, ss_new_float, ss_new_int, ss_next_ascii_stop, ss_next_stop_in_utf8, ss_past_decimal, ss_plain_run,
+    ss_scan_decimal, ss_scratch, ss_space_run, ss_span, ss_starts_with_name, ss_stops, ss_text_cache, unlikely,
 )
 from shapeshift._core.primitives.members cimport NameTable
 from shapeshift._core.primitives.stack cimport ValueStack
-from shapeshift._core.tokens cimport Kind
+from shapeshift._core.tokens cimport Found, Kind
 
 ctypedef struct Frame:
     int64_t due, state
@@ -32,6 +32,10 @@ cdef class Reader(ValueStack):
     cdef Py_ssize_t shared_below
     cdef ss_scratch scratch
     cdef ss_stops stops
+    # The span is within the input, and so is each of passed[:passed_count].
+    cdef ss_span span
+    cdef ss_span *passed
+    cdef Py_ssize_t passed_count, passed_capacity
 
     cpdef object error(self, str reason, Py_ssize_t offset)
     cpdef object cut_short(self, str detail, Py_ssize_t offset)
@@ -57,6 +61,11 @@ cdef class Reader(ValueStack):
     cdef str take_long_text(self, Py_ssize_t count)
     cdef object try_take_wide_quoted(self, Py_ssize_t ascii_count)
     cdef object take_number_text(self)
+    cdef str span_text(self)
+    cdef object span_as_base64(self)
+    cdef object span_as_int(self)
+    cdef int grow_passed(self) except -1
+    cdef int push_passed(self, Py_ssize_t first) except -1
 
     cdef inline int open_frame(self, int64_t due, int64_t state) except -1:
         self.enter()
@@ -75,6 +84,10 @@ cdef class Reader(ValueStack):
             self.frame_count -= 1
             self.due = self.frames[self.frame_count].due
             self.state = self.frames[self.frame_count].state
+
+    cdef inline void stand_at(self, Py_ssize_t position) noexcept:
+        if likely(<size_t>position <= <size_t>self.size):
+            self.position = position
 
     cdef inline int peek(self) noexcept:
         return self.data[self.position] if likely(self.position < self.size) else -1
@@ -206,7 +219,8 @@ cdef class Reader(ValueStack):
     cdef inline object try_take_number(self, int64_t kinds):
         cdef ss_decimal number
         cdef double value = 0
-        cdef const ss_byte *stop = ss_scan_decimal(self.data + self.position, self.data + self.size, &number)
+        cdef const ss_byte *start = self.data + self.position
+        cdef const ss_byte *stop = ss_scan_decimal(start, self.data + self.size, &number, not kinds & Kind.FLOAT)
         if unlikely(stop == NULL):
             return None
         if number.integer and kinds & Kind.INT:
@@ -220,9 +234,79 @@ cdef class Reader(ValueStack):
         return ss_new_float(value)
 
     cdef inline bint try_step_over_number(self) noexcept:
-        cdef ss_decimal number
-        cdef const ss_byte *stop = ss_scan_decimal(self.data + self.position, self.data + self.size, &number)
-        if unlikely(stop == NULL):
+        cdef Py_ssize_t start = self.position
+        self.position = self.number_end(start)
+        return self.position > start
+
+    cdef inline Py_ssize_t number_end(self, Py_ssize_t at) noexcept:
+        cdef const ss_byte *stop = NULL
+        if likely(<size_t>at < <size_t>self.size):
+            stop = ss_past_decimal(self.data + at, self.data + self.size)
+        return at if stop == NULL else stop - self.data
+
+    cdef inline Py_ssize_t space_end(self, Py_ssize_t at) noexcept:
+        return at + ss_space_run(self.data + at, self.size - at) if likely(<size_t>at < <size_t>self.size) else at
+
+    cdef inline Py_ssize_t run_end(self, Py_ssize_t at) noexcept:
+        if unlikely(<size_t>at > <size_t>self.size):
+            return at
+        at = ss_next_ascii_stop(&self.stops, self.data, self.size, at)
+        return ss_next_stop_in_utf8(self.data, self.size, at) if unlikely(self.byte_at(at) >= 0x80) else at
+
+    cdef inline bint has_word_at(self, Py_ssize_t at, const char *word, Py_ssize_t count) noexcept:
+        return at >= 0 and self.size - at >= count and memcmp(self.data + at, word, count) == 0
+
+    cdef inline bint try_take_name_after(self, int byte, NameTable table, Py_ssize_t index) noexcept:
+        if self.peek() != byte:
             return False
-        self.position = stop - self.data
+        if not ss_starts_with_name(table.members + index, self.data + self.position + 1, self.size - self.position - 1):
+            return False
+        self.position += 1 + table.members[index].encoded_size
         return True
+
+    cdef inline bint try_span_quoted(self) noexcept:
+        if unlikely(self.peek() != 34):
+            return False
+        cdef Py_ssize_t start = self.position + 1, stop = ss_next_ascii_stop(&self.stops, self.data, self.size, start)
+        if unlikely(self.byte_at(stop) != 34 or stop - start > self.max_string_length):
+            return False
+        self.span.start, self.span.size = start, stop - start
+        self.position = stop + 1
+        return True
+
+    cdef inline bint try_span_between(self, int before, int after) noexcept:
+        cdef Py_ssize_t start = self.position + 2, stop
+        if self.size <= start or self.data[start - 2] != before or self.data[start - 1] != 34:
+            return False
+        stop = ss_next_ascii_stop(&self.stops, self.data, self.size, start)
+        if unlikely(self.byte_at(stop + 1) != after or self.data[stop] != 34 or stop - start > self.max_string_length):
+            return False
+        self.span.start, self.span.size = start, stop - start
+        self.position = stop + 2
+        return True
+
+    cdef inline bint try_span(self, Py_ssize_t header, Py_ssize_t count) noexcept:
+        cdef Py_ssize_t start = self.position + header
+        if unlikely(header < 0 or not 0 <= count <= self.size - start or count > self.max_string_length):
+            return False
+        if unlikely(not ss_is_ascii(self.data + start, count)):
+            return False
+        self.span.start, self.span.size = start, count
+        self.position = start + count
+        return True
+
+    cdef inline Py_ssize_t find_span(self, NameTable table) noexcept:
+        return ss_find_span(&table.by_text, &self.span, self.data, self.size, Found.UNKNOWN)
+
+    cdef inline bint span_starts_with(self, int byte) noexcept:
+        return self.span.size != 0 and self.data[self.span.start] == byte
+
+    cdef inline int note_span(self) except -1:
+        if unlikely(self.passed_count == self.passed_capacity):
+            self.grow_passed()
+        self.passed[self.passed_count] = self.span
+        self.passed_count += 1
+        return 0
+
+    cdef inline bint passed_differ(self, Py_ssize_t first) noexcept:
+        return self.passed_count - first < 2 or ss_hashes_differ(self.passed + first, self.passed_count - first)

@@ -10,7 +10,7 @@ from shapeshift._core import failures
 from shapeshift._core.errors import DecoderError
 from shapeshift._core.primitives import buffers
 from shapeshift._core.primitives.stack import ValueStack
-from shapeshift._core.tokens import Kind
+from shapeshift._core.tokens import Found, Kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _SPACE = re.compile(rb"[ \t\r\n]*")
 _PLAIN_RUN = re.compile(rb'[^"\\\x00-\x1f]*')
+_ASCII_RUN = re.compile(rb'[^"\\\x00-\x1f\x80-\xff]*')
 _NUMBER = re.compile(rb"-?(?:0(?![0-9])|[1-9][0-9]*+)((?:\.[0-9]++|(?!\.))(?:[eE][+-]?[0-9]++|(?![eE])))")
 _LONGEST_QUICK_INTEGER = 18
 
@@ -34,7 +35,7 @@ class Reader(ValueStack):
 
     A frame is two integers. `due` counts the values that may be read now, and `state` is the format's own.
     At the root, `due` is endless and `state` is 0. Integers in the input are big-endian. A "run" is text up to
-    the next quote, backslash or control character.
+    the next quote, backslash or control character. The "span" is ASCII that has been passed, and not made a str.
     """
 
     partial = False
@@ -47,6 +48,9 @@ class Reader(ValueStack):
         self.frames: list[tuple[int, int]] = []
         self.scratch = bytearray()
         self.shared_names: dict[str, str] = {}
+        self.span = ""
+        self.passed: list[str] = []
+        self.passed_count = 0
 
     def error(self, reason: str, offset: int) -> DecoderError:
         """The error for invalid bytes. Text formats override this to add the line and column."""
@@ -77,6 +81,7 @@ class Reader(ValueStack):
         self.data = b""
         self.position = self.size = 0
         self.partial = False
+        self.span, self.passed, self.passed_count = "", [], 0
         self.scratch.clear()
         self.shared_names.clear()
         self.drop(0)
@@ -115,6 +120,10 @@ class Reader(ValueStack):
     def slice(self, start: int, stop: int) -> bytes:
         """A copy of part of the input, clipped to its ends."""
         return bytes(self.data[max(start, 0) : max(stop, 0)])
+
+    def stand_at(self, position: int) -> None:
+        """`move_to`, inline, for a position that is known to be within the input."""
+        self.position = position
 
     def peek(self) -> int:
         """The next byte, or -1 at the end."""
@@ -288,6 +297,79 @@ class Reader(ValueStack):
         """The digits of a well-formed decimal number, or None."""
         start = self.position
         return str(self.data[start : self.position], "ascii") if self.try_step_over_number() else None
+
+    def number_end(self, at: int) -> int:
+        """The offset after a well-formed decimal number, or `at` if none starts there."""
+        return _end_of(_NUMBER, self.data, at)
+
+    def space_end(self, at: int) -> int:
+        """The offset after any spaces, tabs and line ends."""
+        return _end_of(_SPACE, self.data, at)
+
+    def run_end(self, at: int) -> int:
+        """The offset after a run of UTF-8. It may stop short, at a character that is not ASCII."""
+        return _end_of(_ASCII_RUN, self.data, at)
+
+    def has_word_at(self, at: int, word: bytes, count: int) -> bool:
+        """Whether these `count` bytes are at an offset."""
+        return self.data[at : at + count] == word
+
+    def try_take_name_after(self, byte: int, table: NameTable, index: int) -> bool:
+        """`try_take_name`, with one byte in front of the name."""
+        return self.try_take(b"%c%b" % (byte, table.encoded_names[index]), 1 + len(table.encoded_names[index]))
+
+    def try_span_quoted(self) -> bool:
+        """Makes the span of a string in quotes that is one run of ASCII, within its limit, and moves past it."""
+        stop = self.run_end(self.position + 1)
+        if self.peek() != ord('"') or self.byte_at(stop) != ord('"') or not self.try_span(1, stop - self.position - 1):
+            return False
+        self.position += 1
+        return True
+
+    def try_span_between(self, before: int, after: int) -> bool:
+        """The same, for one that has these two bytes right around it. False is always allowed."""
+        return False
+
+    def try_span(self, header: int, count: int) -> bool:
+        """The same, for `count` bytes after a header."""
+        text = self.slice(self.position + header, self.position + header + count)
+        if len(text) != count or count > self.max_string_length or not text.isascii():
+            return False
+        self.span = text.decode()
+        self.position += header + count
+        return True
+
+    def span_text(self) -> str:
+        """The span as a str."""
+        return self.span
+
+    def span_starts_with(self, byte: int) -> bool:
+        """Whether this is its first byte."""
+        return self.span[:1] == chr(byte)
+
+    def span_as_base64(self) -> Any:
+        """The bytes that it spells, within their limit. None is always allowed."""
+
+    def span_as_int(self) -> Any:
+        """The integer that it spells as `str` would. None is always allowed."""
+
+    def find_span(self, table: NameTable) -> int:
+        """The index of the name that it holds, or `Found.UNKNOWN`."""
+        return table.indexes.get(self.span, Found.UNKNOWN)
+
+    def note_span(self) -> None:
+        """Adds the span, which `find_span` has seen, to the names that were passed. `passed_count` can be set back."""
+        self.passed[self.passed_count :] = [self.span]
+        self.passed_count += 1
+
+    def passed_differ(self, first: int) -> bool:
+        """Whether those from `first` on are all different. False is always allowed."""
+        return len(set(self.passed[first : self.passed_count])) == self.passed_count - first
+
+    def push_passed(self, first: int) -> None:
+        """Pushes each of them as a str."""
+        for name in self.passed[first : self.passed_count]:
+            self.push(name)
 
     def _take(self, count: int) -> bytes | memoryview:
         self.step_over(count)

@@ -4,6 +4,7 @@ from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize, PyBytes
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 
+from shapeshift._core.primitives.kernels cimport ss_base64_size, ss_decode_base64
 from shapeshift._core.primitives.kernels cimport (
     SS_NAME_BITS, SS_VALUE_BITS, ss_copy, ss_forget, ss_is_utf8, ss_new_text, ss_scratch_reserve,
     ss_text_utf8, ss_utf8_encode,
@@ -38,6 +39,7 @@ cdef class Reader(ValueStack):
             ss_forget(self.cache.values, 1 << SS_VALUE_BITS)
         PyMem_Free(self.cache)
         PyMem_Free(self.frames)
+        PyMem_Free(self.passed)
         PyMem_Free(self.scratch.bytes)
 
     cpdef object error(self, str reason, Py_ssize_t offset):
@@ -76,7 +78,7 @@ cdef class Reader(ValueStack):
         if type(source) is not bytes and not (type(source) is str and (<str>source).isascii()):
             source = buffers.as_bytes(source)
         ss_return_input(self.data, self.size)
-        self.size = self.position = 0
+        self.size = self.position = self.passed_count = self.span.start = self.span.size = 0
         self.source = source
         self.stops.block = 1
         if type(source) is bytes:
@@ -97,7 +99,7 @@ cdef class Reader(ValueStack):
     cdef void detach(self) noexcept:
         self.resume_collection()
         ss_return_input(self.data, self.size)
-        self.size = self.position = 0
+        self.size = self.position = self.passed_count = self.span.start = self.span.size = 0
         self.data = b""
         self.source = None
         self.stops.block = 1
@@ -106,6 +108,9 @@ cdef class Reader(ValueStack):
         if self.shared_below:
             self.shared_below = 0
             ss_forget(self.cache.values, 1 << SS_VALUE_BITS)
+        if self.passed_capacity > KEPT_SCRATCH // 32:
+            PyMem_Free(self.passed)
+            self.passed, self.passed_capacity = NULL, 0
         if self.scratch.capacity > KEPT_SCRATCH:
             PyMem_Free(self.scratch.bytes)
             self.scratch.bytes = NULL
@@ -175,6 +180,9 @@ cdef class Reader(ValueStack):
 
     cdef int step_over_checked_run(self) except -1:
         cdef Py_ssize_t start = self.position
+        self.position = ss_next_stop_in_utf8(self.data, self.size, start)
+        if self.position > start:
+            return 0
         self.position += ss_plain_run(self.data + start, self.size - start)
         return self.check_text(start)
 
@@ -214,3 +222,43 @@ cdef class Reader(ValueStack):
         if not self.try_step_over_number():
             return None
         return ss_new_ascii(self.data + start, self.position - start)
+
+    cdef str span_text(self):
+        text = ss_cached_name(self.cache, self.data + self.span.start, self.span.size, self.size - self.span.start)
+        if text is None:
+            # It was ASCII when it was checked, so another process has written to the buffer.
+            self.fail_text(self.span.start, self.span.start + self.span.size)
+        return <str>text
+
+    cdef object span_as_base64(self):
+        if self.span.size & 3:
+            return None
+        cdef Py_ssize_t count = ss_base64_size(self.data + self.span.start, self.span.size)
+        if count > self.max_binary_length:
+            return None
+        data = PyBytes_FromStringAndSize(NULL, count)
+        return data if ss_decode_base64(<ss_byte *>PyBytes_AS_STRING(data), count, self.data + self.span.start) else None
+
+    cdef object span_as_int(self):
+        cdef ss_decimal number
+        cdef const ss_byte *start = self.data + self.span.start
+        cdef const ss_byte *end = start + self.span.size
+        if self.span.size > 18 or ss_scan_decimal(start, end, &number, True) != end:
+            return None
+        if not number.integer or (number.negative and number.digits == 0):
+            return None
+        return ss_new_int(-<int64_t>number.digits if number.negative else <int64_t>number.digits)
+
+    cdef int grow_passed(self) except -1:
+        cdef Py_ssize_t capacity = 2 * self.passed_capacity + 32
+        cdef void *passed = PyMem_Realloc(self.passed, capacity * sizeof(ss_span))
+        if passed == NULL:
+            raise MemoryError
+        self.passed, self.passed_capacity = <ss_span *>passed, capacity
+        return 0
+
+    cdef int push_passed(self, Py_ssize_t first) except -1:
+        for at in range(first, self.passed_count):
+            self.span = self.passed[at]
+            self.push(self.span_text())
+        return 0

@@ -1,9 +1,11 @@
-from cpython.object cimport PyObject
+from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
+from cpython.set cimport PySet_Add, PySet_GET_SIZE
 
 from shapeshift._core.primitives.bounds cimport Bounds
 from shapeshift._core.primitives.kernels cimport (
-    PyGC_Enable, likely, ss_dict_from_template, ss_list_of, ss_pause_collection, ss_template_cache, unlikely,
+    PyGC_Enable, likely, ss_dict_from_template, ss_empty_set, ss_list_of, ss_pause_collection, ss_template_cache,
+    ss_tuple_of, unlikely,
 )
 
 
@@ -57,6 +59,11 @@ cdef class ValueStack(Bounds):
         self.top = base
         return fresh
 
+    cdef inline object gather_tuple(self, Py_ssize_t base, type cls):
+        fresh = ss_tuple_of(<PyTypeObject *>cls, self.items + base, self.top - base)
+        self.top = base
+        return fresh
+
     cdef inline dict gather_dict(self, Py_ssize_t base, dict entries):
         cdef Py_ssize_t count = (self.top - base) >> 1
         if likely(entries is None):
@@ -66,6 +73,16 @@ cdef class ValueStack(Bounds):
                 self.top = base
                 return <dict>fresh
         return self.extend_dict(base, entries)
+
+    cdef inline object begin_set(self, bint frozen):
+        return ss_empty_set(frozen)
+
+    cdef inline Py_ssize_t add_to_set(self, members, item) except -1:
+        PySet_Add(members, item)
+        return PySet_GET_SIZE(members)
+
+    cdef inline object end_set(self, members, bint frozen):
+        return members
 
     cdef inline void pause_collection(self) noexcept:
         self.collection_paused = ss_pause_collection(self)

@@ -62,6 +62,12 @@ class ValueStack(Bounds):
         self.drop(base)
         return items
 
+    def gather_tuple(self, base: int, cls: Any) -> Any:
+        """Moves them into a new tuple, or an instance of a subclass of tuple, none of whose code runs."""
+        fresh = tuple.__new__(cls, self.items[base:])
+        self.drop(base)
+        return fresh
+
     def gather_dict(self, base: int, entries: dict[Any, Any] | None) -> dict[Any, Any]:
         """Moves alternating keys and values into a dict, or into a new one. A repeated key is an error."""
         if entries is None:
@@ -74,6 +80,19 @@ class ValueStack(Bounds):
                 raise failures.duplicate_key(key)
         self.drop(base)
         return entries
+
+    def begin_set(self, frozen: bool) -> Any:
+        """A set to fill. Keep only one reference to it until `end_set`."""
+        return set()
+
+    def add_to_set(self, members: Any, item: object) -> int:
+        """Adds an element, and gives the new size."""
+        members.add(item)
+        return len(members)
+
+    def end_set(self, members: Any, frozen: bool) -> Any:
+        """The set or the frozenset."""
+        return frozenset(members) if frozen else members
 
     def check_distinct(self, base: int, stride: int) -> None:
         """Raises if a name repeats. They are `stride` places apart, from `base` up."""

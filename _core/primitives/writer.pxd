@@ -14,6 +14,7 @@ from shapeshift._core.primitives.reader cimport Reader
 
 cdef enum:
     SMALL_OUTPUT = 4096
+    LONGEST_SPELLING = 48
 
 
 cdef class Writer(Bounds):
@@ -28,6 +29,8 @@ cdef class Writer(Bounds):
     # The last string that had no UTF-8 of its own, and its UTF-8. A format may ask for the size and then the bytes.
     cdef object encoded_text
     cdef ss_scratch encoded
+    cdef Py_ssize_t spelling_size
+    cdef ss_byte spelling[LONGEST_SPELLING]
     cdef ss_byte small[SMALL_OUTPUT]
 
     cdef int grow(self, Py_ssize_t more) except -1
@@ -38,6 +41,8 @@ cdef class Writer(Bounds):
     cpdef Py_ssize_t output_size(self) noexcept
     cpdef int truncate(self, Py_ssize_t size) except -1
     cpdef int put_bytes(self, data) except -1
+    cdef int put_base64(self, data) except -1
+    cdef str spelling_text(self)
 
     cdef inline Py_ssize_t written_size(self) noexcept:
         return self.cursor - self.start
@@ -158,4 +163,15 @@ cdef class Writer(Bounds):
         to[0] = 34
         to[1] = <ss_byte>then
         self.cursor = to + 2
+        return 0
+
+    cdef inline void spell_integer(self) noexcept:
+        self.spelling_size = ss_format_integer(self.spelling, self.integer) - self.spelling
+
+    cdef inline int put_spelling(self) except -1:
+        self.check_string_length(self.spelling_size)
+        self.reserve(LONGEST_SPELLING)
+        cdef ss_byte *to = self.cursor
+        memcpy(to, self.spelling, LONGEST_SPELLING)
+        self.cursor = to + self.spelling_size
         return 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import binascii
 import math
 import re
 import struct
@@ -20,13 +21,18 @@ _STOP = re.compile(rb'["\\\x00-\x1f]')
 
 
 class Writer(Bounds):
-    """Bytes that grow at the end. Integers are big-endian, and `then` is a byte to put after a value."""
+    """Bytes that grow at the end. Integers are big-endian, and `then` is a byte to put after a value.
+
+    The "spelling" is a short text that needs no escapes, and has not been made a str.
+    """
 
     writing = True
 
     def __init__(self) -> None:
         self.output = bytearray()
         self.integer = 0
+        self.spelling = b""
+        self.spelling_size = 0
 
     def discard(self) -> None:
         """Forgets the output."""
@@ -114,6 +120,25 @@ class Writer(Bounds):
     def put_quoted(self, text: str, escapes: tuple[bytes, ...], then: int) -> None:
         """The same in quotes, with each quote, backslash and control character replaced by `escapes[byte]`."""
         self.output += b'"%b"%c' % (_STOP.sub(lambda stop: escapes[stop[0][0]], self._encode(text)), then)
+
+    def put_base64(self, data: bytes | bytearray | memoryview) -> None:
+        """Binary data within its limit, as base64."""
+        self.check_binary_length(memoryview(data).nbytes)
+        self.output += binascii.b2a_base64(data, newline=False)
+
+    def spell_integer(self) -> None:
+        """Makes the digits of `integer` the spelling."""
+        self.spelling = b"%d" % self.integer
+        self.spelling_size = len(self.spelling)
+
+    def put_spelling(self) -> None:
+        """The spelling, within the limit of a string."""
+        self.check_string_length(self.spelling_size)
+        self.output += self.spelling
+
+    def spelling_text(self) -> str:
+        """The spelling as a str."""
+        return self.spelling.decode()
 
     def _encode(self, text: str) -> bytes:
         self.check_string_length(len(text))

@@ -7,6 +7,7 @@ from cpython.pyport cimport PY_SSIZE_T_MAX
 from cpython.ref cimport Py_CLEAR, Py_INCREF
 from cpython.unicode cimport PyUnicode_GetLength
 
+from shapeshift._core.primitives.kernels cimport ss_encode_base64, ss_new_ascii
 from shapeshift._core.primitives.kernels cimport (
     ss_encode_text, ss_is_encoded_often, ss_resize_bytes, ss_scratch_reserve, ss_trim_bytes,
 )
@@ -129,3 +130,17 @@ cdef class Writer(Bounds):
         finally:
             PyBuffer_Release(&view)
         return 0
+
+    cdef int put_base64(self, data) except -1:
+        cdef Py_buffer view
+        PyObject_GetBuffer(data, &view, PyBUF_SIMPLE)
+        try:
+            self.check_binary_length(view.len)
+            self.reserve(<size_t>view.len // 3u * 4u + 4u)
+            self.cursor = ss_encode_base64(self.cursor, <const ss_byte *>view.buf, view.len)
+        finally:
+            PyBuffer_Release(&view)
+        return 0
+
+    cdef str spelling_text(self):
+        return <str>ss_new_ascii(self.spelling, self.spelling_size)

@@ -30,6 +30,8 @@ class Codec:
         self.kinds = kinds
         self.scalars = scalars
         self.contract = None
+        # `is_plain_key` and `read_span` are worth asking, and hashing what is read cannot fail.
+        self.has_plain_keys = False
 
     def read(self, decoder: decoding.Decoder) -> Any:
         """Consumes one value."""
@@ -38,6 +40,39 @@ class Codec:
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         """Writes one value, having checked it against the declared type."""
         raise NotImplementedError
+
+    def parts(self) -> tuple[Codec, ...] | None:
+        """The codecs that reading uses, or None if it may itself run the program's code."""
+        return () if self.kinds else None
+
+    def reads_without_code(self) -> bool:
+        """Whether reading runs none of the program's code, so that it can be tried and taken back."""
+        found: list[Codec] = [self]
+        seen = {id(self)}
+        for codec in found:
+            parts = codec.parts()
+            if parts is None:
+                return False
+            for part in parts:
+                if id(part) not in seen:
+                    seen.add(id(part))
+                    found.append(part)
+        return True
+
+    def is_plain_key(self, key: Any) -> bool:
+        """Whether `write_key` takes this value. No two that it takes are written alike."""
+        return False
+
+    def write_key(self, encoder: encoding.Encoder, key: Any) -> int:
+        """Writes such a value as a name, in a format whose keys are strings."""
+        raise NotImplementedError
+
+    def hashed_as(self, key: Any) -> Any:
+        """What has the same hash as a key, and is quickest to hash."""
+        return key
+
+    def read_span(self, decoder: decoding.Decoder) -> Any:
+        """The value that the span spells, as a string or as a key. None is always allowed."""
 
     def read_from(self, decoder: decoding.Decoder) -> Any:
         """`read`, for callers that are not compiled."""

@@ -2,7 +2,7 @@ from libc.stdint cimport int64_t, uint64_t
 
 from shapeshift._core cimport tokens
 from shapeshift._core.primitives cimport reader
-from shapeshift._core.primitives.members cimport NameTable
+from shapeshift._core.primitives.members cimport MemberTable, NameTable
 
 
 @cython.final
@@ -19,6 +19,7 @@ cdef class Decoder(reader.Reader):
     cdef public int64_t origin
     cdef public bint strict
     cdef public Py_ssize_t spellings_declined
+    cdef Py_ssize_t expected
 
     cpdef int begin(self, source) except -1
     cpdef int end(self) except -1
@@ -57,6 +58,12 @@ cdef class Decoder(reader.Reader):
     cpdef int64_t try_begin_definition(self) except -1
     cpdef int end_definition(self) except -1
     cdef bint try_read_member(self, NameTable table, Py_ssize_t index) except -1
+    cdef Py_ssize_t next_member(self, NameTable table, Py_ssize_t expected) except -1
+    cdef Py_ssize_t fill_scalars(self, MemberTable table, Py_ssize_t base, Py_ssize_t expected) except -1
+    cdef Py_ssize_t push_scalars(self, MemberTable table, Py_ssize_t index, Py_ssize_t stop) except -1
+    cdef bint try_read_span(self) except -1
+    cdef Py_ssize_t try_open_at_tag(self, NameTable name, NameTable tags) except -1
+    cdef Py_ssize_t look_for_tag(self, NameTable name, NameTable tags) except -1
     cdef object read_plain(self, int64_t kinds)
 
     cpdef int read_null(self) except -1
@@ -96,3 +103,5 @@ cdef class Decoder(reader.Reader):
 cdef class FusedDecoder(Decoder):
     @cython.final
     cdef object refusal(self, int64_t kinds)
+    @cython.locals(index=Py_ssize_t)
+    cdef inline Py_ssize_t _find_tag(self, NameTable name, NameTable tags, bint peeks) except -1

@@ -93,6 +93,8 @@ class Decoder(reader.Reader):
         # A union sets `strict` while it looks for a case that needs no lenient spelling, and counts those it met.
         self.strict = False
         self.spellings_declined = 0
+        # The index of the member that is likely to be next, as `fill_scalars` leaves it.
+        self.expected = 0
 
     def begin(self, source: Any) -> int:
         """Starts on a buffer. A text format overrides this to take str and other encodings too."""
@@ -291,6 +293,40 @@ class Decoder(reader.Reader):
     def try_read_member(self, table: members.NameTable, index: int) -> bool:
         """Consumes the next name if one comparison shows it to be this member's. False is always allowed."""
         return False
+
+    def next_member(self, table: members.NameTable, expected: int) -> int:
+        """In a map, consumes a name and gives its index, or gives a `Found`. `Found.END` has closed the map."""
+        # Members nearly always arrive in declared order, and then a name costs one comparison.
+        if expected < table.count and self.try_read_member(table, expected):
+            return expected
+        return tokens.Found.END if self.try_read_end_map() else tokens.Found.OTHER
+
+    def fill_scalars(self, table: members.MemberTable, base: int, expected: int) -> int:
+        """`next_member`, which may first read on through members that are scalars, into their empty places."""
+        self.expected = expected
+        return self.next_member(table, expected)
+
+    def push_scalars(self, table: members.MemberTable, index: int, stop: int) -> int:
+        """In a vector, may push the elements from `index` that are declared as scalars. Gives the next index.
+
+        The table's last member stands for all the elements after it.
+        """
+        return index
+
+    def try_read_span(self) -> bool:
+        """Consumes a string of plain ASCII as the span, making no str. False is always allowed."""
+        return False
+
+    def try_open_at_tag(self, name: members.NameTable, tags: members.NameTable) -> int:
+        """If a map is next and starts with this name and one of the tags, reads that far and gives the tag's index.
+
+        Otherwise it moves nothing, and gives a `Found`. `Found.OTHER` is always allowed.
+        """
+        return tokens.Found.OTHER
+
+    def look_for_tag(self, name: members.NameTable, tags: members.NameTable) -> int:
+        """The same for a tag anywhere in the map, with nothing moved. `Found.END` says that it has no metadata."""
+        return tokens.Found.OTHER
 
     def read_plain(self, kinds: int) -> Any:
         """One whole value of the given `Kind` bits."""
@@ -496,8 +532,7 @@ class Decoder(reader.Reader):
 
     def count_hash(self, key: Any, census: dict[int, int] | None) -> dict[int, int] | None:
         """Refuses keys that were made to collide. Keep the result, and pass it with the container's next key."""
-        if type(key) is str or (type(key) is int and -0x7FFFFFFFFFFFFFF < key < 0x7FFFFFFFFFFFFFF):
-            # The hash of a str is secret, and the hash of a small int is that int.
+        if self.has_own_hash(key):
             return census
         self.resume_collection()
         return hashing.count_hash(key, census, self.max_hash_collisions)
@@ -637,6 +672,29 @@ class FusedDecoder(Decoder):
 
     def read_string(self) -> Any:
         return self.read_plain(tokens.Kind.STR)
+
+    def try_open_at_tag(self, name: members.NameTable, tags: members.NameTable) -> int:
+        return self._find_tag(name, tags, False)
+
+    def look_for_tag(self, name: members.NameTable, tags: members.NameTable) -> int:
+        # Nested maps could each pass over the same bytes. Past this, the general look-ahead remembers their ends.
+        return self._find_tag(name, tags, True) if self.looked_over <= 4 * self.size else tokens.Found.OTHER
+
+    def _find_tag(self, name: members.NameTable, tags: members.NameTable, peeks: bool) -> int:
+        position, frame_count, due, state = self.position, self.frame_count, self.due, self.state
+        if self.graph is not None or not self.try_read_start_map():
+            return tokens.Found.OTHER
+        index = self.next_member(name, 0)
+        while peeks and index == tokens.Found.UNKNOWN and not self.span_starts_with(tokens.Reserved.MARK):
+            self.skip()
+            index = self.next_member(name, 0)
+        if index == 0:
+            index = self.find_span(tags) if self.try_read_span() else tokens.Found.OTHER
+        if peeks or index < 0:
+            self.looked_over += self.position - position
+            self.depth -= self.frame_count - frame_count
+            self.restore(position, frame_count, due, state)
+        return index
 
     def refusal(self, kinds: int) -> Exception:
         """The error for the value at the position, which is none of the kinds and has been counted as begun."""

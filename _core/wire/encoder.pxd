@@ -2,6 +2,7 @@ from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
 from shapeshift._core.primitives cimport writer
+from shapeshift._core.primitives.members cimport MemberTable
 
 
 cdef class Encoder(writer.Writer):
@@ -9,6 +10,7 @@ cdef class Encoder(writer.Writer):
     cdef public bint native_keys, rehearses_keys
     cdef public Py_ssize_t conversions
     cdef Py_ssize_t wasted
+    cdef object met_class, met_by, met_codec
 
     cpdef int begin(self) except -1
     cpdef bytes finish(self)
@@ -38,7 +40,11 @@ cdef class Encoder(writer.Writer):
     cpdef int end_definition(self, begun) except -1
     cpdef object mark(self)
     cpdef int rewind(self, mark) except -1
+    cdef int write_spelling(self) except -1
+    cdef int write_spelling_as_name(self) except -1
     cdef bint try_write_scalar(self, value, int64_t kinds) except -1
+    cdef Py_ssize_t write_scalar_members(self, MemberTable table, instance, Py_ssize_t index) except -1
+    cdef Py_ssize_t write_scalar_items(self, MemberTable table, tuple items, Py_ssize_t index) except -1
     cdef bint try_write_container(self, value, int64_t kinds) except -1
 
     @cython.final

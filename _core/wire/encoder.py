@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from shapeshift._core.primitives.members import MemberTable
     from shapeshift._core.value import Extension, Number
 
 
@@ -28,6 +29,10 @@ class Encoder(writer.Writer):
         # How many values have been written that read back as another type, as their declared type allows.
         self.conversions = 0
         self.wasted = 0
+        # The class of the last value that had no declared type, the codec that met it, and the one that wrote it.
+        self.met_class: Any = None
+        self.met_by: Any = None
+        self.met_codec: Any = None
 
     def begin(self) -> int:
         """Starts an empty output."""
@@ -172,6 +177,24 @@ class Encoder(writer.Writer):
     def take_settled_output(self) -> bytes:
         """Between the elements of a streamed vector: gives the bytes that no later token can change."""
         return self.take_output()
+
+    def write_spelling(self) -> int:
+        """The spelling, as a string."""
+        return self.write_string(self.spelling_text())
+
+    def write_spelling_as_name(self) -> int:
+        """The same, as the key of the next entry."""
+        return self.write_name(self.spelling_text())
+
+    def write_scalar_members(self, table: MemberTable, instance: Any, index: int) -> int:
+        """May write the members from `index` that are scalars. Then writes the next name, and gives its index."""
+        if index < table.count:
+            self.put_name(table, index)
+        return index
+
+    def write_scalar_items(self, table: MemberTable, items: tuple[Any, ...], index: int) -> int:
+        """The same for a tuple's elements. The table's last member stands for all the elements after it."""
+        return index
 
     def try_write_container(self, value: Any, kinds: int) -> bool:
         """Writes a whole list or dict, if it is plain data of the `Kind` bits. False may leave part of it written."""

@@ -1,11 +1,6 @@
+from shapeshift._core cimport tokens
 from shapeshift._core.primitives cimport dates
 
 
-cpdef object parse_datetime(str text)
-cpdef object parse_date(str text)
-cpdef object parse_uuid(str text)
-cpdef object format_datetime(value)
-cpdef object format_date(value)
-cpdef object format_uuid(number)
-cpdef object datetime_at(microseconds)
-cpdef object utc_microseconds(value)
+cpdef object parse(int form, str text, decoder)
+cpdef object spell(int form, value)

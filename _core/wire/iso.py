@@ -6,7 +6,7 @@ import re
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Any
 
-from shapeshift._core import errors, user_code
+from shapeshift._core import errors, tokens, user_code
 from shapeshift._core.primitives import dates
 from shapeshift._core.wire.decoder import Decoder
 
@@ -69,7 +69,7 @@ def _time(fields: tuple[Any, ...], expected: str) -> time:
 
 def parse_datetime(text: str) -> Any:
     """A date and a time of day, with or without an offset. Digits after the microseconds are dropped."""
-    if (quick := dates.try_parse_datetime(text)) is not None:
+    if (quick := dates.try_parse(tokens.Form.DATETIME, text)) is not None:
         return quick
     match = _DATETIMES.fullmatch(text)
     if not match:
@@ -79,8 +79,6 @@ def parse_datetime(text: str) -> Any:
 
 def parse_date(text: str) -> Any:
     """A calendar date."""
-    if (quick := dates.try_parse_date(text)) is not None:
-        return quick
     match = _DATES.fullmatch(text)
     if not match:
         raise _invalid("date such as 2024-03-01")
@@ -121,8 +119,6 @@ def parse_timedelta(text: str, decoder: Decoder) -> timedelta:
 
 def parse_uuid(text: str) -> Any:
     """The integer of 32 hexadecimal digits, with all four hyphens or none."""
-    if (quick := dates.try_parse_uuid(text)) is not None:
-        return quick
     if not _UUIDS.fullmatch(text):
         raise _invalid("UUID")
     return int(text.replace("-", ""), 16)
@@ -137,7 +133,7 @@ def _offset(value: datetime | time) -> timedelta | None:
 
 def format_datetime(value: datetime | time) -> Any:
     """As `isoformat` spells it, with Z for an offset of zero."""
-    if (quick := dates.try_format_datetime(value)) is not None:
+    if (quick := dates.try_format(tokens.Form.DATETIME, value)) is not None:
         return quick
     offset = _offset(value)
     return value.isoformat().removesuffix("+00:00") + "Z" if offset == timedelta(0) else value.isoformat()
@@ -145,8 +141,6 @@ def format_datetime(value: datetime | time) -> Any:
 
 def format_date(value: date) -> Any:
     """YYYY-MM-DD."""
-    if (quick := dates.try_format_date(value)) is not None:
-        return quick
     return value.isoformat()
 
 
@@ -164,8 +158,6 @@ def format_timedelta(value: timedelta) -> str:
 
 def format_uuid(number: int) -> Any:
     """The usual form of a UUID's integer, with hyphens."""
-    if (quick := dates.try_format_uuid(number)) is not None:
-        return quick
     digits = f"{number:032x}"
     return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:]}"
 
@@ -185,3 +177,31 @@ def utc_microseconds(value: datetime) -> Any:
     if (quick := dates.try_utc_microseconds(value)) is not None:
         return None if quick is False else quick
     return (value - _EPOCH) // _MICROSECOND if _offset(value) == timedelta(0) else None
+
+
+def timedelta_of(microseconds: int) -> Any:
+    """A duration, which must be within the range of timedelta."""
+    return quick if (quick := dates.try_timedelta_of(microseconds)) is not None else microseconds * _MICROSECOND
+
+
+def microseconds_of(value: timedelta) -> Any:
+    """The inverse."""
+    return quick if (quick := dates.try_microseconds_of(value)) is not None else value // _MICROSECOND
+
+
+def parse(form: int, text: str, decoder: Decoder) -> Any:
+    """The value that a text spells in one `Form`. A UUID is its integer."""
+    if (quick := dates.try_parse(form, text)) is not None:
+        return quick
+    if form == tokens.Form.TIME or form == tokens.Form.DURATION:
+        return (parse_time if form == tokens.Form.TIME else parse_timedelta)(text, decoder)
+    return (parse_uuid if form == tokens.Form.UUID else parse_date if form == tokens.Form.DATE else parse_datetime)(
+        text
+    )
+
+
+def spell(form: int, value: Any) -> Any:
+    """The inverse."""
+    if form == tokens.Form.UUID or form == tokens.Form.DURATION:
+        return format_uuid(value) if form == tokens.Form.UUID else format_timedelta(value)
+    return format_date(value) if form == tokens.Form.DATE else format_datetime(value)

@@ -5,9 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from shapeshift._core import errors, failures, tokens
-from shapeshift._core.path import Path
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import reserved
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift._core.path import Path
 
 
 def pass_over(decoder: decoding.Decoder) -> int:

@@ -16,7 +16,7 @@ import ssrjson
 
 import shapeshift.json
 import shapeshift.msgpack
-from bench import chart, documents, models, timing
+from bench import documents, models, timing
 from bench.pure import pure_calls
 from bench.report import require, table
 
@@ -30,11 +30,19 @@ UNTYPED_PEERS = {
     },
     "msgpack": {"ormsgpack": (ormsgpack.unpackb, ormsgpack.packb), "msgpack": (msgpack.unpackb, msgpack.packb)},
 }
-WORK = {"slotted dataclasses": models.slotted_class, "plain dataclasses": models.plain_class, "untyped": None}
+WORK = {
+    "slotted dataclasses": models.slotted_class,
+    "plain dataclasses": models.plain_class,
+    "attrs classes": models.attrs_class,
+    "TypedDicts": models.typed_dict,
+    "untyped": None,
+}
 # The rows of the summary: the work, and the peers of which the faster counts.
 SUMMARY = [
     ("slotted dataclasses", ["msgspec"]),
     ("plain dataclasses", ["msgspec"]),
+    ("attrs classes", ["msgspec"]),
+    ("TypedDicts", ["msgspec"]),
     ("slotted dataclasses", ["msgspec Struct"]),
     ("untyped", ["msgspec", "orjson", "ormsgpack"]),
     ("untyped", ["ssrJSON"]),
@@ -57,6 +65,8 @@ def contestants(format_name, plain, make_class):
     elif make_class is models.slotted_class:
         structs = models.infer([plain], models.struct_class)
         found["msgspec Struct"] = (theirs.Decoder(structs).decode, theirs.Encoder().encode)
+    if make_class in (models.attrs_class, models.typed_dict):
+        return found
     if make_class is not None and format_name == "json":
         adapter = pydantic.TypeAdapter(declared)
         found["pydantic"] = (adapter.validate_json, adapter.dump_json)
@@ -132,9 +142,3 @@ def run(options):
         rows.append([work, " or ".join(peers), *means, *(min(each, default=None) for each in found)])
     headings = ["Work", "Peer", "Read", "Write", "Worst read", "Worst write", "Worst peak memory"]
     table("The peer's figure over ours: the geometric mean over documents and formats, and the worst", headings, rows)
-    if options.chart:
-        bars = [
-            (f"{work} against {peer.replace('msgspec or orjson or ormsgpack', 'the fastest of three')}", read, write)
-            for work, peer, read, write, *_ in rows[:4]
-        ]
-        chart.draw(options.chart, "Times as fast as the peer, over JSON and MessagePack", bars)

@@ -44,8 +44,8 @@ def heaviest_vector(value, steps=()):
     return max((heaviest_vector(item, (*steps, key)) for key, item in children), default=(0, ()), key=lambda f: f[0])
 
 
-def elements(source, seconds):
-    steps = heaviest_vector(json.loads(source))[1]
+def elements(source, seconds, steps=None):
+    steps = heaviest_vector(json.loads(source))[1] if steps is None else steps
     prefix = ".".join("item" if isinstance(step, int) else step for step in (*steps, 0))
     calls = {
         "ours": lambda: FORMATS["json"][0].iter_sequence(io.BytesIO(source), Any, path=Path(steps)),
@@ -56,11 +56,22 @@ def elements(source, seconds):
     return times["ijson"] / times["ours"]
 
 
+def large_elements(source, seconds):
+    """Six elements, each of which is the document over and over, up to a megabyte."""
+    element = b"[%b]" % b",".join([source] * max(1, round(2**20 / len(source))))
+    return elements(b"[%b]" % b",".join([element] * 6), seconds, ())
+
+
 def run(options):
     rows = [
-        [name, *(last_field(form, source, options.seconds) for form in FORMATS), elements(source, options.seconds)]
+        [
+            name,
+            *(last_field(form, source, options.seconds) for form in FORMATS),
+            elements(source, options.seconds),
+            large_elements(source, options.seconds),
+        ]
         for name, source in documents.load(options.folder).items()
     ]
     rows.append(["geometric mean", *map(statistics.geometric_mean, list(zip(*rows, strict=True))[1:])])
-    headings = ["Document", "Last field, JSON", "Last field, MessagePack", "Streamed elements"]
+    headings = ["Document", "Last field, JSON", "Last field, MessagePack", "Streamed elements", "Of 1 MB each"]
     table("Peer time over ours: msgspec with a one-field Struct, and ijson's C back end", headings, rows)

@@ -14,6 +14,12 @@ cdef class JsonDecoder(lexer.JsonLexer):
     cdef inline bint _reach_element(self) except -1
     cdef inline bint _reach_name(self) except -1
     cdef inline bint _try_open(self, int opener, int state) except -1
+    @cython.locals(index=Py_ssize_t, step=Py_ssize_t)
+    cdef Py_ssize_t fill_scalars(self, authoring.MemberTable table, Py_ssize_t base, Py_ssize_t expected) except -1
+    @cython.locals(kinds=int64_t, busy=bint)
+    cdef Py_ssize_t push_scalars(self, authoring.MemberTable table, Py_ssize_t index, Py_ssize_t stop) except -1
+    @cython.locals(index=Py_ssize_t)
+    cdef inline Py_ssize_t _next_member(self, authoring.NameTable table, Py_ssize_t expected) except -1
     cdef inline int _begin_value(self) except -2
     cdef inline object _name(self)
     cdef inline int _colon(self) except -1
@@ -22,7 +28,10 @@ cdef class JsonDecoder(lexer.JsonLexer):
     cdef list _array(self, int64_t kinds)
     @cython.locals(base=Py_ssize_t, step=Py_ssize_t, entries=dict, byte=int, inner=int64_t)
     cdef dict _object(self, int64_t kinds)
-    cdef inline int _skip_string(self) except -1
-    cdef inline int _skip_scalar(self, int byte) except -1
+    cdef int _skip_scalar(self, int byte) except -1
+    cdef inline Py_ssize_t _past_filler(self, Py_ssize_t at) except -1
+    cdef inline Py_ssize_t _past_string(self, Py_ssize_t at) except -1
+    cdef Py_ssize_t _past_string_rest(self, Py_ssize_t at) except -1
+    cdef inline Py_ssize_t _past_other_scalar(self, Py_ssize_t at, int byte) except -1
     @cython.locals(closer=int, byte=int)
-    cdef int _skip_container(self, int opener) except -1
+    cdef Py_ssize_t _past_container(self, Py_ssize_t at, int opener) except -1

@@ -70,17 +70,74 @@ class JsonDecoder(lexer.JsonLexer):
         self.due = 1
         return name
 
-    def try_read_member(self, table: authoring.NameTable, index: int) -> bool:
-        if not self._reach_name() or not self.try_take_name(table, index):
-            return False
-        self.state = markers.State.AFTER_MEMBER
+    def next_member(self, table: authoring.NameTable, expected: int) -> int:
+        return self._next_member(table, expected)
+
+    def fill_scalars(self, table: authoring.MemberTable, base: int, expected: int) -> int:
+        step = -1
+        try:
+            while True:
+                index = self._next_member(table, expected)
+                if index < 0 or not table.sole_kinds_at(index) or self.is_filled(base + index):
+                    self.expected = expected
+                    return index
+                step, self.due = index, 0
+                self.fill(base + index, self._scalar(self._peek(), table.sole_kinds_at(index)))
+                step, expected = -1, index + 1
+        finally:
+            if step >= 0:
+                authoring.note_step(table.names[step])
+
+    def push_scalars(self, table: authoring.MemberTable, index: int, stop: int) -> int:
+        busy = False
+        try:
+            while index < stop and (kinds := table.sole_kinds_at(min(index, table.count - 1))) and self._reach_value():
+                busy, self.due = True, self.due - 1
+                self.push(self._scalar(self._peek(), kinds))
+                busy, index = False, index + 1
+        finally:
+            if busy:
+                authoring.note_step(index)
+        return index
+
+    def _next_member(self, table: authoring.NameTable, expected: int) -> int:
+        index = expected
+        is_after_member = self.state == markers.State.AFTER_MEMBER
+        # Compact text has the comma, the name and the colon side by side.
+        if is_after_member and expected < table.count and self.try_take_name_after(markers.COMMA, table, expected):
+            pass
+        elif is_after_member and self.try_span_between(markers.COMMA, markers.COLON):
+            index = self.find_span(table)
+        elif not self._reach_name():
+            self.advance()
+            self.close_frame()
+            return authoring.Found.END
+        else:
+            if not (expected < table.count and self.try_take_name(table, expected)):
+                if not self.try_span_quoted():
+                    return authoring.Found.OTHER
+                index = self.find_span(table)
+                self._colon()
+            self.state = markers.State.AFTER_MEMBER
         self.due = 1
+        return index
+
+    def try_read_span(self) -> bool:
+        if not (self._reach_value() and self._peek() == markers.QUOTE and self.try_span_quoted()):
+            return False
+        self.due -= 1
         return True
 
-    def read_binary(self) -> bytes:
+    def read_binary(self) -> Any:
         if self.next_token() != authoring.Token.STRING:
             raise self.mismatch("bytes")
-        return authoring.read_base64(self)
+        start = self.position
+        data = self.span_as_base64() if self.try_span_quoted() else None
+        if data is None:
+            self.move_to(start)
+            return authoring.read_base64(self)
+        self.due -= 1
+        return data
 
     def read_dynamic_number(self) -> authoring.Number:
         if self.next_token() != authoring.Token.NUMBER:
@@ -109,8 +166,12 @@ class JsonDecoder(lexer.JsonLexer):
     def skip(self) -> int:
         byte = self._begin_value()
         if byte == markers.BEGIN_ARRAY or byte == markers.BEGIN_OBJECT:
-            return self._skip_container(byte)
-        return self._skip_scalar(byte)
+            self.move_to(self._past_container(self.position, byte))
+        elif byte == markers.QUOTE:
+            self.stand_at(self._past_string(self.position))
+        else:
+            self.stand_at(self._past_other_scalar(self.position, byte))
+        return 0
 
     # Separators
 
@@ -196,7 +257,7 @@ class JsonDecoder(lexer.JsonLexer):
             self.advance()
             value = self.try_take_quoted(False)
             return value if value is not None else self.take_escaped_string()
-        if byte < markers.FALSE:
+        if byte < markers.BEGIN_ARRAY:
             value = self.try_take_number(kinds)
             return value if value is not None else self.take_unusual_number(kinds)
         if kinds & authoring.Kind.NONE and self.try_take(b"null", 4):
@@ -207,7 +268,8 @@ class JsonDecoder(lexer.JsonLexer):
             if self.try_take(b"true", 4):
                 return True
         start = self.position
-        self._skip_scalar(byte)
+        if byte != markers.BEGIN_OBJECT and byte != markers.BEGIN_ARRAY:
+            self._skip_scalar(byte)
         self.move_to(start)
         raise self.refusal(kinds)
 
@@ -276,17 +338,9 @@ class JsonDecoder(lexer.JsonLexer):
         self.leave()
         return self.gather_dict(base, entries)
 
-    def _skip_string(self) -> int:
-        self.advance()
-        self.step_over_run()
-        if self.peek() != markers.QUOTE:
-            return self.step_over_string_rest()
-        self.advance()
-        return 0
-
     def _skip_scalar(self, byte: int) -> int:
         if byte == markers.QUOTE:
-            self._skip_string()
+            self.move_to(self._past_string(self.position))
         elif byte < markers.FALSE:
             if not self.try_step_over_number() and self.try_take_non_finite() is None:
                 self.take_digits()
@@ -294,23 +348,80 @@ class JsonDecoder(lexer.JsonLexer):
             raise self.faulty_word()
         return 0
 
-    def _skip_container(self, opener: int) -> int:
+    # Skipping keeps its own offset, and sets the position only to hand something unusual to the methods above.
+
+    def _past_filler(self, at: int) -> int:
+        if self.byte_at(at) > markers.SLASH or self.byte_at(at) == markers.QUOTE:
+            return at
+        at = (
+            at + 1 if self.byte_at(at) == markers.SPACE and self.byte_at(at + 1) > markers.SPACE else self.space_end(at)
+        )
+        if self.byte_at(at) != markers.SLASH:
+            return at
+        self.move_to(at)
+        self.peek_past_comments()
+        return self.position
+
+    def _past_string(self, at: int) -> int:
+        at = self.run_end(at + 1)
+        return at + 1 if self.byte_at(at) == markers.QUOTE else self._past_string_rest(at)
+
+    def _past_string_rest(self, at: int) -> int:
+        while self.byte_at(at) == markers.BACKSLASH and self.byte_at(at + 1) in b'"\\/nrt':
+            at = self.run_end(at + 2)
+        if self.byte_at(at) == markers.QUOTE:
+            return at + 1
+        self.move_to(at)
+        self.step_over_run()
+        self.step_over_string_rest()
+        return self.position
+
+    def _past_other_scalar(self, at: int, byte: int) -> int:
+        if byte < markers.FALSE:
+            end = self.number_end(at)
+            if end > at:
+                return end
+        elif self.has_word_at(at, b"null", 4) or self.has_word_at(at, b"true", 4):
+            return at + 4
+        elif self.has_word_at(at, b"false", 5):
+            return at + 5
+        self.move_to(at)
+        self._skip_scalar(byte)
+        return self.position
+
+    def _past_container(self, at: int, opener: int) -> int:
+        self.stand_at(at)
         self.enter()
-        self.advance()
         closer = markers.END_ARRAY if opener == markers.BEGIN_ARRAY else markers.END_OBJECT
-        more = self._peek() != closer
-        while more:
+        at = self._past_filler(at + 1)
+        byte = self.byte_at(at)
+        while byte != closer:
             if opener == markers.BEGIN_OBJECT:
-                if self.peek() != markers.QUOTE:
+                if byte != markers.QUOTE:
+                    self.move_to(at)
                     raise self.unexpected("a name in double quotes")
-                self._skip_string()
-                self._colon()
-            byte = self._peek()
-            if byte == markers.BEGIN_ARRAY or byte == markers.BEGIN_OBJECT:
-                self._skip_container(byte)
+                at = self._past_string(at)
+                if self.byte_at(at) != markers.COLON:
+                    self.move_to(at)
+                    self._colon()
+                    at = self.position - 1
+                at = self._past_filler(at + 1)
+                byte = self.byte_at(at)
+            if byte == markers.QUOTE:
+                at = self._past_string(at)
+            elif byte == markers.BEGIN_ARRAY or byte == markers.BEGIN_OBJECT:
+                at = self._past_container(at, byte)
             else:
-                self._skip_scalar(byte)
-            more = self._has_more(closer)
-        self.advance()
+                at = self._past_other_scalar(at, byte)
+            if self.byte_at(at) != markers.COMMA:
+                at = self._past_filler(at)
+                if self.byte_at(at) == closer:
+                    break
+            end = at
+            at = self._past_filler(at + 1) if self.byte_at(at) == markers.COMMA else at
+            byte = self.byte_at(at)
+            if byte == closer or at == end:
+                self.move_to(end)
+                self._has_more(closer)
         self.leave()
-        return 0
+        return at + 1

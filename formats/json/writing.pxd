@@ -11,6 +11,11 @@ cdef class JsonEncoder(authoring.Encoder):
     cdef public object indenter
     cdef Py_ssize_t settled_depth
 
+    @cython.locals(busy=bint)
+    cdef Py_ssize_t write_scalar_members(self, authoring.MemberTable table, instance, Py_ssize_t index) except -1
+    @cython.locals(busy=bint)
+    cdef Py_ssize_t write_scalar_items(self, authoring.MemberTable table, tuple items, Py_ssize_t index) except -1
+
     cdef inline bint _container(self, value, int64_t kinds) except -1
     @cython.locals(count=Py_ssize_t, index=Py_ssize_t, busy=bint)
     cdef bint _items(self, list items, int64_t kinds) except -1

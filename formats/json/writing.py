@@ -63,8 +63,20 @@ class JsonEncoder(authoring.Encoder):
 
     def write_binary(self, data: bytes | bytearray | memoryview) -> int:
         self.put(markers.QUOTE)
-        self.put_bytes(authoring.as_base64(self, data))
+        self.put_base64(data)
         self.put_word(b'",', 2)
+        return 0
+
+    def write_spelling(self) -> int:
+        self.put(markers.QUOTE)
+        self.put_spelling()
+        self.put_word(b'",', 2)
+        return 0
+
+    def write_spelling_as_name(self) -> int:
+        self.put(markers.QUOTE)
+        self.put_spelling()
+        self.put_word(b'":', 2)
         return 0
 
     def write_start_map(self, count: int) -> int:
@@ -112,6 +124,31 @@ class JsonEncoder(authoring.Encoder):
 
     def try_write_scalar(self, value: Any, kinds: int) -> bool:
         return self._scalar(value, kinds)
+
+    def write_scalar_members(self, table: authoring.MemberTable, instance: Any, index: int) -> int:
+        busy = True
+        try:
+            while index < table.count:
+                self.put_name(table, index)
+                if not self._scalar(table.stored(index, instance), table.scalars_at(index)):
+                    break
+                index += 1
+            busy = False
+        finally:
+            if busy:
+                authoring.note_step(table.names[index])
+        return index
+
+    def write_scalar_items(self, table: authoring.MemberTable, items: tuple[Any, ...], index: int) -> int:
+        busy = True
+        try:
+            while index < len(items) and self._scalar(items[index], table.scalars_at(min(index, table.count - 1))):
+                index += 1
+            busy = False
+        finally:
+            if busy:
+                authoring.note_step(index)
+        return index
 
     def try_write_container(self, value: Any, kinds: int) -> bool:
         return self._container(value, kinds)

@@ -42,6 +42,8 @@ NEGATIVE_FIXINT = 0xE0
 # A frame's state is the number of names left in a map, or this.
 IN_ARRAY = -1
 LARGEST_DECIMAL_SCALE = 28
+# The unit of a duration.
+TICKS_PER_MICROSECOND = 10
 
 
 class Code:

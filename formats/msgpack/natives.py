@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift import authoring
-from shapeshift.msgpack import ext, markers, payloads, reading, writing
+from shapeshift.msgpack import ext, markers, reading, writing
 
 
 class TimestampCodec(authoring.Codec):
@@ -18,6 +18,9 @@ class TimestampCodec(authoring.Codec):
         self.cls = text.contract.type
         self.datetime_at = authoring.datetime_at
         self.utc_microseconds = authoring.utc_microseconds
+
+    def parts(self) -> tuple[authoring.Codec, ...]:
+        return (self.text,)
 
     def read(self, decoder: Any) -> Any:
         if not isinstance(decoder, reading.MsgPackDecoder):
@@ -75,31 +78,51 @@ class TimestampCodec(authoring.Codec):
         return 0
 
 
-class DurationCodec(authoring.InterpretedCodec):
+class DurationCodec(authoring.Codec):
     """A timedelta as extension 104. One that does not fit is left to the shared codec, as text."""
 
     def __init__(self, text: authoring.Codec) -> None:
         super().__init__(text.label)
         self.text = text
+        self.cls = text.contract.type
+        self.timedelta_of = authoring.timedelta_of
+        self.microseconds_of = authoring.microseconds_of
 
-    def read_value(self, decoder: Any) -> Any:
-        if not isinstance(decoder, reading.MsgPackDecoder) or decoder.peek_extension() != markers.Code.DURATION:
-            return self.text.read_from(decoder)
-        start = decoder.mark()
-        payload = decoder.read_extension()
-        if len(payload) == 8:
-            return payloads.declared_duration(payload, decoder)
-        # The decoder has the error for any other size.
-        decoder.rewind(start)
-        return decoder.read_any()
+    def parts(self) -> tuple[authoring.Codec, ...]:
+        return (self.text,)
 
-    def write_value(self, encoder: Any, value: Any) -> None:
-        value = authoring.plain_instance(encoder, value, self.contract.type)
-        payload = payloads.duration_payload(value) if isinstance(encoder, writing.MsgPackEncoder) else None
-        if payload is None:
-            self.text.write_to(encoder, value)
-        else:
-            encoder.write_extension(markers.Code.DURATION, payload)
+    def read(self, decoder: Any) -> Any:
+        if not isinstance(decoder, reading.MsgPackDecoder):
+            return self.text.read(decoder)
+        source = decoder
+        if source.peek_extension() != markers.Code.DURATION:
+            return self.text.read(decoder)
+        start = source.position
+        if source.take_extension_header() == 8:
+            ticks = source.take_signed(8)
+            # Cutting to microseconds is lenient, and goes toward zero as it does in text.
+            is_cut = ticks % markers.TICKS_PER_MICROSECOND != 0
+            if not is_cut or source.allows_lenient():
+                source.due -= 1
+                return self.timedelta_of(ticks // markers.TICKS_PER_MICROSECOND + (is_cut and ticks < 0))
+        # The decoder has the errors.
+        source.move_to(start)
+        return source.read_any()
+
+    def write(self, encoder: Any, value: Any) -> int:
+        if type(value) is not self.cls:
+            value = authoring.plain_instance(encoder, value, self.cls)
+        if not isinstance(encoder, writing.MsgPackEncoder):
+            return self.text.write(encoder, value)
+        target = encoder
+        microseconds = self.microseconds_of(value)
+        if target.load_integer(microseconds) and -1 <= target.integer >> 59 <= 0:
+            target.integer *= markers.TICKS_PER_MICROSECOND
+        elif not target.load_integer(microseconds * markers.TICKS_PER_MICROSECOND):
+            return self.text.write(encoder, value)
+        target.put(markers.FIXEXT8)
+        target.put_marked(markers.Code.DURATION, target.integer, 8)
+        return 0
 
 
 class ExtensionCodec(authoring.InterpretedCodec):

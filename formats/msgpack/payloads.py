@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 parse_decimal = authoring.parse_decimal
-_TICKS_PER_MICROSECOND = 10
 _MICROSECOND = timedelta(microseconds=1)
 
 
@@ -48,21 +47,6 @@ def _moment(stamp: Timestamp) -> Any:
 
 
 def _duration(ticks: int) -> timedelta:
-    if ticks % _TICKS_PER_MICROSECOND:
+    if ticks % markers.TICKS_PER_MICROSECOND:
         raise authoring.SerializationError("the duration is finer than a microsecond; declare timedelta to cut it")
-    return ticks // _TICKS_PER_MICROSECOND * _MICROSECOND
-
-
-def declared_duration(payload: bytes, decoder: authoring.Decoder) -> timedelta:
-    """Extension 104's eight bytes. Cutting them to microseconds is lenient, and goes toward zero as it does in text."""
-    ticks = int.from_bytes(payload, signed=True)
-    rest = abs(ticks) % _TICKS_PER_MICROSECOND
-    if rest and decoder.allows_lenient():
-        ticks += rest if ticks < 0 else -rest
-    return _duration(ticks)
-
-
-def duration_payload(value: timedelta) -> bytes | None:
-    """Extension 104's bytes, if they can hold it."""
-    ticks = value // _MICROSECOND * _TICKS_PER_MICROSECOND
-    return ticks.to_bytes(8, signed=True) if -(2**63) <= ticks < 2**63 else None
+    return ticks // markers.TICKS_PER_MICROSECOND * _MICROSECOND

@@ -21,6 +21,13 @@ cdef class MsgPackDecoder(authoring.FusedDecoder):
     cpdef bytes read_extension(self)
     cdef object extension_value(self, int64_t kinds)
 
+    cdef inline bint _try_span(self) except -1
+    @cython.locals(index=Py_ssize_t, step=Py_ssize_t)
+    cdef Py_ssize_t fill_scalars(self, authoring.MemberTable table, Py_ssize_t base, Py_ssize_t expected) except -1
+    @cython.locals(kinds=int64_t, busy=bint)
+    cdef Py_ssize_t push_scalars(self, authoring.MemberTable table, Py_ssize_t index, Py_ssize_t stop) except -1
+    @cython.locals(index=Py_ssize_t)
+    cdef inline Py_ssize_t _next_member(self, authoring.NameTable table, Py_ssize_t expected) except -1
     cdef inline int _begin_value(self) except -2
     cdef inline uint64_t _take_length(self, int size_class) except? 0xFFFFFFFFFFFFFFFF
     cdef inline int64_t _take_array_header(self, int marker) except -1

@@ -118,12 +118,60 @@ class MsgPackDecoder(authoring.FusedDecoder):
         self.due = 2
         return True
 
-    def try_read_member(self, table: authoring.NameTable, index: int) -> bool:
-        if self.state <= 0 or not self.try_take_name(table, index):
-            return False
+    def next_member(self, table: authoring.NameTable, expected: int) -> int:
+        return self._next_member(table, expected)
+
+    def fill_scalars(self, table: authoring.MemberTable, base: int, expected: int) -> int:
+        step = -1
+        try:
+            while True:
+                index = self._next_member(table, expected)
+                if index < 0 or not table.sole_kinds_at(index) or self.is_filled(base + index):
+                    self.expected = expected
+                    return index
+                step, self.due = index, 0
+                self.fill(base + index, self._scalar(self.peek(), table.sole_kinds_at(index)))
+                step, expected = -1, index + 1
+        finally:
+            if step >= 0:
+                authoring.note_step(table.names[step])
+
+    def push_scalars(self, table: authoring.MemberTable, index: int, stop: int) -> int:
+        busy = False
+        try:
+            while index < stop and (kinds := table.sole_kinds_at(min(index, table.count - 1))) and self.due:
+                busy, self.due = True, self.due - 1
+                self.push(self._scalar(self.peek(), kinds))
+                busy, index = False, index + 1
+        finally:
+            if busy:
+                authoring.note_step(index)
+        return index
+
+    def _next_member(self, table: authoring.NameTable, expected: int) -> int:
+        if self.state <= 0:
+            self.close_frame()
+            return authoring.Found.END
+        index = expected
+        if not (expected < table.count and self.try_take_name(table, expected)):
+            if not self._try_span():
+                return authoring.Found.OTHER
+            index = self.find_span(table)
         self.state -= 1
         self.due = 1
+        return index
+
+    def try_read_span(self) -> bool:
+        if self.due == 0 or not self._try_span():
+            return False
+        self.due -= 1
         return True
+
+    def _try_span(self) -> bool:
+        marker = self.peek()
+        if marker & ~0x1F == markers.FIXSTR:
+            return self.try_span(1, marker - markers.FIXSTR)
+        return marker == markers.STR8 and self.try_span(2, self.peek_ahead(1))
 
     def read_binary(self) -> bytes:
         return self.take_bytes(self._take_binary_header())

@@ -53,6 +53,14 @@ class MsgPackEncoder(authoring.Encoder):
         self.put_bytes(data)
         return 0
 
+    def write_spelling(self) -> int:
+        if self.spelling_size < 32:
+            self.put(markers.FIXSTR | self.spelling_size)
+        else:
+            self.put_marked(markers.STR8, self.spelling_size, 1)
+        self.put_spelling()
+        return 0
+
     def write_start_map(self, count: int) -> int:
         self.enter()
         return self._header(markers.FIXMAP, markers.MAP16, count)
@@ -119,6 +127,31 @@ class MsgPackEncoder(authoring.Encoder):
 
     def try_write_scalar(self, value: Any, kinds: int) -> bool:
         return self._scalar(value, kinds)
+
+    def write_scalar_members(self, table: authoring.MemberTable, instance: Any, index: int) -> int:
+        busy = True
+        try:
+            while index < table.count:
+                self.put_name(table, index)
+                if not self._scalar(table.stored(index, instance), table.scalars_at(index)):
+                    break
+                index += 1
+            busy = False
+        finally:
+            if busy:
+                authoring.note_step(table.names[index])
+        return index
+
+    def write_scalar_items(self, table: authoring.MemberTable, items: tuple[Any, ...], index: int) -> int:
+        busy = True
+        try:
+            while index < len(items) and self._scalar(items[index], table.scalars_at(min(index, table.count - 1))):
+                index += 1
+            busy = False
+        finally:
+            if busy:
+                authoring.note_step(index)
+        return index
 
     def try_write_container(self, value: Any, kinds: int) -> bool:
         return self._container(value, kinds)

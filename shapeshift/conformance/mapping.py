@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
+from shapeshift._core.codecs.token_io import TokenReader, TokenWriter
 from shapeshift._core.errors import LimitError, SerializationError
 from shapeshift._core.settings import Limits
 from shapeshift._core.value import Value
@@ -23,7 +24,6 @@ from shapeshift.converters import Converter, Surrogate
 from shapeshift.marks import Char, Float32, Int8, Tagged
 from shapeshift.modes import References
 from shapeshift.serializer import Serializer
-from shapeshift.token_io import TokenReader, TokenWriter
 
 suite = Suite("mapping")
 

@@ -8,10 +8,10 @@ import operator
 import types
 from typing import Any, Literal
 
-from shapeshift._core import failures, user_code
+from shapeshift._core import failures
 from shapeshift._core.codecs.adapters import SurrogateCodec
-from shapeshift._core.codecs.choices import ChoiceCodec
-from shapeshift._core.codecs.collections import ListCodec
+from shapeshift._core.codecs.choices import ChoiceCodec, missing_member, value_of_member
+from shapeshift._core.codecs.collections import CollectionCodec
 from shapeshift._core.codecs.scalars import ScalarCodec
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.tokens import Kind
@@ -22,6 +22,8 @@ from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import NO_ITEMS, Shape, UnmappableError, union_of
 
 _KINDS = {types.NoneType: Kind.NONE, bool: Kind.BOOL, int: Kind.INT, float: Kind.FLOAT, str: Kind.STR}
+# A program uses few combinations of flags, and each is worked out once.
+_remembered = functools.lru_cache(1024)
 
 
 def rule(work: Inspection, shape: Shape) -> Codec:
@@ -41,8 +43,8 @@ def rule(work: Inspection, shape: Shape) -> Codec:
         return _by_composite_value(work, cls)
     codec = _choice(cls.__name__, choices)
     if not by_name and getattr(cls._missing_, "__func__", None) is not enum.Enum._missing_.__func__:  # type: ignore[attr-defined]
-        codec.from_other = functools.partial(_missing_member, cls)
-        codec.to_other = lambda member: member.value if type(member) is cls else NotImplemented
+        codec.from_other = functools.partial(missing_member, cls)
+        codec.to_other = functools.partial(value_of_member, cls)
     own = choices[: len(cls)]
     names = tuple(member.name for member, _ in own)
     return described(codec, EnumContract(cls, tuple(wire for _, wire in own), names, False, own_docstring(cls)))
@@ -65,13 +67,8 @@ def _literal(shape: Shape, by_name: bool) -> Codec:
     return described(_choice("a literal", choices), EnumContract(shape.annotation, tuple(wire for _, wire in choices)))
 
 
-def _missing_member(cls: Any, wire: Any) -> Any:
-    member = user_code.call(cls._missing_, f"{cls.__name__}._missing_", wire)
-    return member if type(member) is cls else NotImplemented
-
-
 def _exactly(cls: type, inner: Codec, to: Any, back: Any) -> Codec:
-    return SurrogateCodec(cls.__name__, inner, lambda value: type(value) is cls, to, back, True)
+    return SurrogateCodec(cls.__name__, inner, cls, to, back, True)
 
 
 def _flag_values(cls: Any) -> Codec:
@@ -86,13 +83,13 @@ def _flag_values(cls: Any) -> Codec:
 
     names = tuple(cls.__members__)
     contract = EnumContract(cls, tuple(cls[name].value for name in names), names, True, own_docstring(cls))
-    return described(_exactly(cls, ScalarCodec(Kind.INT), operator.attrgetter("value"), back), contract)
+    return described(_exactly(cls, ScalarCodec(Kind.INT), operator.attrgetter("_value_"), _remembered(back)), contract)
 
 
 def _flag_names(cls: Any) -> Codec:
     members = sorted(cls.__members__.values(), key=lambda member: member.value.bit_count())
 
-    def to(flags: Any) -> list[str]:
+    def to(flags: Any) -> tuple[str, ...]:
         names, covered = [], 0
         for member in members:
             if member.value & ~covered and not member.value & ~flags.value:
@@ -100,9 +97,9 @@ def _flag_names(cls: Any) -> Codec:
                 covered |= member.value
         if covered != flags.value:
             raise SerializationError(f'{flags!r} has bits with no name; pass enums="value" to write them')
-        return names
+        return tuple(names)
 
-    def back(names: list[str]) -> Any:
+    def back(names: tuple[str, ...]) -> Any:
         for name in names:
             if name not in cls.__members__:
                 choices = ", ".join(cls.__members__)
@@ -110,7 +107,7 @@ def _flag_names(cls: Any) -> Codec:
         return cls(functools.reduce(operator.or_, (cls[name].value for name in names), 0))
 
     names = tuple(cls.__members__)
-    codec = _exactly(cls, ListCodec(ScalarCodec(Kind.STR)), to, back)
+    codec = _exactly(cls, CollectionCodec("list", ScalarCodec(Kind.STR), tuple), _remembered(to), _remembered(back))
     return described(codec, EnumContract(cls, names, names, True, own_docstring(cls)))
 
 

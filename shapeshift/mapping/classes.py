@@ -7,8 +7,10 @@ from typing import Any, Union
 
 from shapeshift import marks
 from shapeshift._core.codecs import plans
-from shapeshift._core.codecs.classes import ClassCodec, PositionalCodec, TypedDictCodec
+from shapeshift._core.codecs.classes import ClassCodec
 from shapeshift._core.codecs.constraints import DerivedCodec
+from shapeshift._core.codecs.positional import PositionalCodec
+from shapeshift._core.codecs.typed_dicts import TypedDictCodec
 from shapeshift._core.codecs.unknown_members import UnknownMembers
 from shapeshift._core.primitives.members import MemberTable
 from shapeshift._core.wire import reserved
@@ -102,7 +104,6 @@ class _Members:
         self.contract: ObjectContract = codec.contract
         self.members: list[plans.MemberPlan] = []
         self.plan = plans.ClassPlan(shape.origin, self.members)
-        self.codecs: list[Codec] = []
         self.collected: Codec | None = None
         self.keys: list[int | None] = []
         # Other names that each member is read by, unless one is another member's.
@@ -131,6 +132,7 @@ class _Members:
         if plan.before_read and not plan.allocates:
             raise UnmappableError("__before_deserialize__ needs a blank instance, and this class allows none")
         plan.direct = found.transparent and len(self.members) == len(found.fields) and not plan.before_read
+        plan.validators, plan.validation_switch = found.validators, found.validation_switch
         for member, field in zip(self.members, found.fields if plan.direct else (), strict=False):
             if member.filler is plans.ABSENT:
                 member.filler = field.default if field.factory is None else plans.Factory(field.factory)
@@ -144,9 +146,7 @@ class _Members:
         self.contract.unknown = "collect" if keeps_unknown else "error" if plan.refuse_unknown else "skip"
         if keeps_unknown and self.collected is not None:
             self.contract.collected = self.collected.contract
-        names = [member.name for member in self.members]
-        attributes = [member.attribute for member in self.members]
-        table = MemberTable(self.codec.cls, attributes, names, map(work.encoder.encode_name, names), self.codecs)
+        table = MemberTable(self.codec.cls, self.members, [work.encoder.encode_name(m.name) for m in self.members])
         self.codec.complete(
             plan, table, UnknownMembers(self.shape.label, plan, self.collected, work.mapper.escapes_keys)
         )
@@ -206,7 +206,7 @@ class _Members:
         omit_defaults = self.work.serializer.omit_defaults or self.found.omits_defaults
         member.omit = omission.omission(field, settings, codec.contract, omit_defaults, self.plan.tracked)
         self.members.append(member)
-        self.codecs.append(codec)
+        member.codec = codec
         self.keys.append(settings.key)
         self.spare_aliases.append(field.public_alias and self._renamed(field.public_alias))
         self._describe(field, member, codec)
@@ -314,8 +314,7 @@ class _Members:
             self.contract.members[index].key = position
         if any(not member.written for member in self.members):
             raise UnmappableError("a positional class cannot have an InitVar or an excluded member")
-        codec.by_position = tuple(by_position)
-        codec.allows_longer = self.found.form != "tuple" and not self.plan.refuse_unknown
+        codec.place(by_position, self.found.form != "tuple" and not self.plan.refuse_unknown)
 
 
 def _with_only_its_converter(case: Shape) -> Shape:

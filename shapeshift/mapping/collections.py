@@ -10,9 +10,10 @@ from collections import abc
 from typing import Any, Union
 
 from shapeshift._core.codecs import value_checks
-from shapeshift._core.codecs.collections import CollectionCodec, DictCodec, ListCodec, TupleCodec
+from shapeshift._core.codecs.collections import AbstractType, CollectionCodec, DictCodec, ListCodec, TupleCodec
 from shapeshift._core.codecs.key_checks import KeyChecks
 from shapeshift._core.codecs.maps import MapCodec
+from shapeshift._core.settings import Settings
 from shapeshift._core.tokens import Kind, Token
 from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import MapContract, SequenceContract
@@ -49,11 +50,13 @@ _SCALAR_TOKENS = {Token.STRING, Token.NUMBER, Token.BOOLEAN}
 AS_PLAIN_DATA = object()
 
 
-@dataclasses.dataclass(frozen=True)
-class _Setting:
+class _Setting(Settings):
     """Marks a deque's `maxlen` or a defaultdict's factory."""
 
     value: Any
+
+    def __init__(self, value: Any) -> None:
+        self._settle(value=value)
 
 
 def rule(work: Inspection, shape: Shape) -> Codec | None:
@@ -103,7 +106,7 @@ def _accepts(declared: type, made: type) -> abc.Callable[[Any], bool] | None:
     if declared is made:
         return None
     text_or_map = (str, bytes, bytearray, memoryview, *(() if made is dict else (abc.Mapping,)))
-    return lambda value: isinstance(value, declared) and not isinstance(value, (*text_or_map, abc.Iterator))
+    return AbstractType(declared, (*text_or_map, abc.Iterator))
 
 
 def _key_checks(work: Inspection, shape: Shape, key: Codec, stay_apart: bool = True) -> KeyChecks | None:
@@ -148,7 +151,7 @@ def _sequence(work: Inspection, shape: Shape) -> Codec:
     is_plain = AS_PLAIN_DATA in shape.metadata
     # A format with keys of any type may have sets too, which it reads as lists if their elements merge.
     if unique and (not is_plain or work.encoder.native_keys):
-        codec.key_checks = _key_checks(work, item, element, not is_plain)
+        codec.checks = _key_checks(work, item, element, not is_plain)
     if made is collections.deque and not is_plain:
         codec.maxlen = getattr(shape.marked(_Setting), "value", None)
     if made in (tuple, frozenset):
@@ -173,12 +176,13 @@ def mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
         codec.make = functools.partial(made, _factory(shape))
         if AS_PLAIN_DATA not in shape.metadata:
             codec.check_factory = functools.partial(value_checks.check_factory, _factory(shape))
-    codec.key_checks = _key_checks(work, key_shape, key)
+    codec.checks = _key_checks(work, key_shape, key)
     codec.accepts = _accepts(shape.origin, made)
     codec.key_token = token
     codec.keeps_key_types = work.serializer.type_mode is TypeMode.AGGRESSIVE
     codec.escapes_keys = escapes_keys
     codec.freezes_keys = ANY in key_shape.walk()
+    codec.settle()
     return described(codec, contract)
 
 

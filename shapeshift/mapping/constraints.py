@@ -9,12 +9,19 @@ from typing import Any, Union
 from shapeshift._core.codecs.adapters import DeferredCodec
 from shapeshift._core.codecs.constraints import Checks, ConstrainedCodec, StrictCodec, ValidatedCodec
 from shapeshift._core.wire.codec import Codec
+from shapeshift._lazy import LazyModule
 from shapeshift.contracts import Contract
-from shapeshift.mapping import metadata, pydantic_values
+from shapeshift.mapping import introspection, metadata
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import NONE, Shape, UnmappableError
 from shapeshift.marks import Constraint, Tagged
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift.mapping import pydantic_values
+else:
+    pydantic_values = LazyModule("mapping.pydantic_values")
 
 _NUMBERS = ("integer", "float", "decimal")
 
@@ -27,7 +34,7 @@ def rule(work: Inspection, shape: Shape, unmarked: Callable[[Shape], Codec]) -> 
     """The codec of a type whose marks demand something, or None. `unmarked` maps a type and passes those marks by."""
     demands = metadata.demands_of(shape)
     converted = work.mapper.converters.find(shape) is not None
-    if not converted and (demands.share or pydantic_values.is_own_type(shape.origin)):
+    if not converted and (demands.share or introspection.is_pydantic_type(shape.origin)):
         codec = pydantic_values.adapted(work, shape, demands)
         return described(codec, _annotated(work, codec.contract, demands.notes, []))
     if demands.share:

@@ -39,7 +39,7 @@ def codec_for(work: Inspection, shape: Shape, converter: Any, trusted: bool = Fa
     runner = ConverterCodec(converter, _acceptance(shape, not (converter.subclasses or trusted)), SerializationContext)
     described(runner, contract or UndocumentedContract(shape.annotation, converter))
     if not trusted:
-        from shapeshift.token_io import TokenReader, TokenWriter
+        from shapeshift._core.codecs.token_io import TokenReader, TokenWriter
 
         surroundings: dict[str, Any] = {
             "codec_for": work.serializer._codec_for,

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+import _thread
 import os
-import threading
 import weakref
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
-from typing import Any, TypeVar, Union
+from typing import Any, TypeVar
 
 from shapeshift._core.codecs.adapters import DeferredCodec
-from shapeshift._core.codecs.references import RigidCodec
 from shapeshift._core.errors import UnmappableValueError
 from shapeshift._core.settings import Limits
 from shapeshift._core.wire.codec import Codec
@@ -20,7 +19,7 @@ from shapeshift.format import Format
 from shapeshift.mapping.converter_lookup import Converters
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.registry import Registry
-from shapeshift.mapping.shapes import NONE, Scope, Shape, UnmappableError
+from shapeshift.mapping.shapes import Scope, Shape, UnmappableError
 from shapeshift.modes import References, TypeMode
 
 T = TypeVar("T")
@@ -33,7 +32,7 @@ _mappers: weakref.WeakSet[Mapper] = weakref.WeakSet()
 def _renew_locks() -> None:
     """A thread that was mapping a type does not live on in a forked child. Nothing that it made was visible yet."""
     for mapper in _mappers:
-        mapper._lock = threading.RLock()
+        mapper._lock = _thread.RLock()
 
 
 if hasattr(os, "register_at_fork"):
@@ -53,7 +52,7 @@ class Mapper:
         self.hooked = serializer.on_serialize is not None or serializer.on_deserialize is not None
         self.escapes_keys = self.tracks or serializer.type_mode is TypeMode.AGGRESSIVE
         self.finished: dict[Any, Any] = {}
-        self._lock = threading.RLock()
+        self._lock = _thread.RLock()
         # The classes of values that codecs have met, each with the caches that hold it.
         self._met: dict[type, list[dict[type, Any]]] = {}
         self._most_met = _MOST_MET_CLASSES
@@ -90,11 +89,9 @@ class Mapper:
         """Whether it is time for a new mapper. A program that makes classes as it runs must not keep them all."""
         return len(self.finished) > _MOST_CODECS
 
-    def root(self, declared: Any) -> tuple[Codec, bool]:
-        """The codec of an annotation, and whether an equal annotation could need another."""
-        shape = self.inspect(lambda _: self.scope.shape(declared))
-        ordered = any(part.origin is Union and len(set(part.args) - {NONE}) > 1 for part in shape.walk())
-        return self.slot(shape), ordered
+    def root(self, declared: Any) -> Codec:
+        """The codec of an annotation."""
+        return self.slot(self.inspect(lambda _: self.scope.shape(declared)))
 
     def slot(self, shape: Shape) -> Codec:
         """The finished codec of a shape."""
@@ -191,6 +188,8 @@ class Inspection(ABC):
         """The same codec, for a value that no cycle can pass through. `what` names it in the error."""
         if not self.mapper.tracks or codec.kinds:
             return codec
+        from shapeshift._core.codecs.references import RigidCodec
+
         return described(RigidCodec(codec, what), codec.contract)
 
     def _alias(self, key: Any, shape: Shape, make: Callable[[], Codec]) -> Codec:

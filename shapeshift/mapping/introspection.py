@@ -9,6 +9,7 @@ import typing
 from collections.abc import Iterator
 from typing import Any
 
+from shapeshift._core.codecs.secrets import is_secret
 from shapeshift.mapping.scopes import HEAP_TYPE, own_annotations
 from shapeshift.mapping.shapes import UnmappableError
 
@@ -101,3 +102,20 @@ def has_members_of(cls: type, protocol: type) -> bool:
 def private_spellings(cls: type, name: str) -> set[str]:
     """The attributes that `self._name` and `self.__name` stand for in a class or its bases."""
     return {f"_{name}", *(f"_{base.__name__.lstrip('_')}__{name}" for base in cls.__mro__)}
+
+
+def is_pydantic_model(cls: Any) -> bool:
+    """Whether a class is one of pydantic's models or dataclasses."""
+    if not isinstance(cls, type):
+        return False
+    return derives_from(cls, "pydantic.BaseModel") or (
+        hasattr(cls, "__pydantic_validator__") and hasattr(cls, "__dataclass_fields__")
+    )
+
+
+def is_pydantic_type(cls: Any) -> bool:
+    """Whether a class is one of pydantic's types for a value, such as HttpUrl or AwareDatetime."""
+    if not hasattr(cls, "__get_pydantic_core_schema__") or not isinstance(cls, type):
+        return False
+    from_pydantic = any(library_name(base).startswith("pydantic") for base in cls.__mro__)
+    return from_pydantic and not is_pydantic_model(cls) and not is_secret(cls)

@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from shapeshift._core.codecs import value_checks
+from shapeshift._core.settings import Settings
+from shapeshift._records import record
 from shapeshift.mapping.introspection import library_name
 from shapeshift.mapping.shapes import Shape, UnmappableError
 from shapeshift.marks import CONSTRAINT_KEYWORDS, Constraint
@@ -34,14 +36,16 @@ class Share(enum.IntEnum):
     ALL = 3
 
 
-@dataclasses.dataclass(frozen=True)
-class Discriminator:
+class Discriminator(Settings):
     """pydantic's way to say that the cases of a union are told apart by one attribute."""
 
     attribute: Any
 
+    def __init__(self, attribute: Any) -> None:
+        self._settle(attribute=attribute)
 
-@dataclasses.dataclass
+
+@record
 class Check:
     """A function of a value that raises to refuse it, and gives the value to go on with."""
 
@@ -49,14 +53,14 @@ class Check:
     holds_for_writing: bool
 
 
-@dataclasses.dataclass
+@record
 class AfterValidator:
     """pydantic's mark of that name."""
 
     mark: Any
 
 
-@dataclasses.dataclass
+@record
 class Demands:
     """All that one type's marks ask for. The steps apply in order."""
 

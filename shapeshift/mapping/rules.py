@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Union
+from typing import Any, Union
 
 from shapeshift._core.codecs.scalars import OptionalCodec
 from shapeshift._core.value import Value
 from shapeshift._core.wire.codec import Codec
+from shapeshift._lazy import LazyModule
 from shapeshift.contracts import OptionalContract
 from shapeshift.converters import Surrogate
 from shapeshift.format import Format
@@ -15,20 +16,27 @@ from shapeshift.mapping import (
     classes,
     collections,
     constraints,
-    converters,
-    hooks,
     introspection,
     metadata,
-    references,
     scalars,
     secrets,
     subclasses,
-    unions,
-    untyped,
 )
 from shapeshift.mapping.describing import described, may_write_null
 from shapeshift.mapping.inspection import Inspection, Mapper
 from shapeshift.mapping.shapes import NONE, Shape, UnmappableError, union_of
+from shapeshift.marks import Tagged
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift.mapping import arrays, converters, hooks, references, unions, untyped
+else:
+    arrays = LazyModule("mapping.arrays")
+    converters = LazyModule("mapping.converters")
+    hooks = LazyModule("mapping.hooks")
+    references = LazyModule("mapping.references")
+    unions = LazyModule("mapping.unions")
+    untyped = LazyModule("mapping.untyped")
 
 
 def mapper_for(serializer: Format) -> Mapper:
@@ -36,14 +44,6 @@ def mapper_for(serializer: Format) -> Mapper:
     mapper = Mapper(serializer, Rules)
     classes.check_settings(serializer)
     return mapper
-
-
-def _array_rule(work: Inspection, shape: Shape) -> Codec | None:
-    if not introspection.library_name(shape.origin).startswith("numpy."):
-        return None
-    from shapeshift.mapping import arrays
-
-    return arrays.rule(work, shape)
 
 
 class Rules(Inspection):
@@ -82,7 +82,9 @@ class Rules(Inspection):
             return content
         if self.mapper.hooked:
             codec = hooks.hooked(self, shape, content)
-        return described(references.shared(self.mapper, shape, codec), content.contract)
+        return described(
+            references.shared(self.mapper, shape, codec) if self.mapper.tracks else codec, content.contract
+        )
 
     def _content(self, shape: Shape) -> Codec:
         return constraints.rule(self, shape, self._unconstrained) or self._unconstrained(shape)
@@ -115,15 +117,15 @@ class Rules(Inspection):
         return self.once(("exact", shape), make)
 
     def _shared(self, shape: Shape) -> Codec:
-        for rule in (
-            unions.rule,
-            untyped.rule,
-            secrets.rule,
-            scalars.rule,
-            _array_rule,
-            collections.rule,
-            classes.rule,
-        ):
+        # A rule's module is imported only for a type that it may claim.
+        rules: list[Callable[[Inspection, Shape], Codec | None]] = [secrets.rule, scalars.rule]
+        if shape.origin is Union or shape.has(Tagged):
+            rules = [unions.rule]
+        elif shape.origin is Any or shape.origin is Value:
+            rules = [untyped.rule]
+        elif introspection.library_name(shape.origin).startswith("numpy."):
+            rules.append(arrays.rule)
+        for rule in (*rules, collections.rule, classes.rule):
             codec = rule(self, shape)
             if codec is not None:
                 return codec

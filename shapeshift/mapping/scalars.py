@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import enum
-import re
-import sys
+import functools
+import operator
 import types
 from collections.abc import Callable
 from typing import Any, Literal
 
-from shapeshift._core import failures
 from shapeshift._core.codecs import scalars
 from shapeshift._core.codecs.adapters import SurrogateCodec
-from shapeshift._core.tokens import Kind
+from shapeshift._core.tokens import Form, Kind
 from shapeshift._core.wire.codec import Codec
+from shapeshift._lazy import LazyModule
 from shapeshift.contracts import PrimitiveContract, SurrogateContract
-from shapeshift.mapping import choices
 from shapeshift.mapping.collections import fixed_tuple
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.introspection import library_name
 from shapeshift.mapping.shapes import Shape, UnmappableError
 from shapeshift.marks import Width
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift.mapping import choices
+else:
+    choices = LazyModule("mapping.choices")
 
 SCALARS = {
     types.NoneType: (Kind.NONE, "null"),
@@ -32,16 +37,14 @@ SCALARS = {
 }
 # Classes are known by name, so that mapping a type imports none that the program has not.
 _TEXT_VALUES = {
-    "datetime.datetime": ("DatetimeCodec", "string", "date-time"),
-    "datetime.date": ("DateCodec", "string", "date"),
-    "datetime.time": ("TimeCodec", "string", "time"),
-    "datetime.timedelta": ("TimedeltaCodec", "string", "duration"),
-    "uuid.UUID": ("UuidCodec", "string", "uuid"),
-    "decimal.Decimal": ("DecimalCodec", "decimal", None),
+    "datetime.datetime": (Form.DATETIME, "date-time"),
+    "datetime.date": (Form.DATE, "date"),
+    "datetime.time": (Form.TIME, "time"),
+    "datetime.timedelta": (Form.DURATION, "duration"),
+    "uuid.UUID": (Form.UUID, "uuid"),
+    "decimal.Decimal": (None, None),
 }
 _TEXT_FORMATS = {"ipaddress.IPv4Address": "ipv4", "ipaddress.IPv6Address": "ipv6"}
-# An exponent is refused, because a short one can stand for a huge integer.
-_FRACTION = re.compile(r"-?([0-9]++)(?:[/.]([0-9]++))?")
 
 
 def text_value_base(cls: type) -> type | None:
@@ -77,15 +80,18 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     # freezegun puts a subclass in the place of each date class, which passes for that class.
     if (base := text_value_base(cls)) is not None and base is not cls and issubclass(base, cls):
         return work.exact(Shape(base))
+    codec: Codec
     if name in _TEXT_VALUES:
         from shapeshift._core.codecs import text_values
 
-        codec_class, primitive, format_name = _TEXT_VALUES[name]
-        codec: Codec = getattr(text_values, codec_class)(cls)
-        return described(codec, PrimitiveContract(cls, primitive, format_name))
+        form, format_name = _TEXT_VALUES[name]
+        if form is None:
+            return described(text_values.DecimalCodec(cls), PrimitiveContract(cls, "decimal"))
+        codec = (text_values.UuidCodec if form == Form.UUID else text_values.TextValueCodec)(cls, form)
+        return described(codec, PrimitiveContract(cls, "string", format_name))
     if cls is complex:
         parts = built_in(Shape(tuple, (Shape(float), Shape(float))), work)
-        return surrogate(shape, parts, cls, lambda value: (value.real, value.imag), lambda pair: complex(*pair))
+        return surrogate(shape, parts, cls, operator.attrgetter("real", "imag"), scalars.complex_of)
     return _as_text(shape, name)
 
 
@@ -114,7 +120,7 @@ def sized(shape: Shape, name: str) -> Codec:
 
 def surrogate(shape: Shape, inner: Codec, cls: type, to: Callable[[Any], Any], back: Callable[[Any], Any]) -> Codec:
     """Instances of exactly one class, as another built-in type."""
-    codec = SurrogateCodec(shape.label, inner, lambda value: type(value) is cls, to, back, True)
+    codec = SurrogateCodec(shape.label, inner, cls, to, back, True)
     return described(codec, SurrogateContract(shape.annotation, inner.contract))
 
 
@@ -128,21 +134,7 @@ def _as_text(shape: Shape, name: str) -> Codec | None:
         except NotImplementedError:
             raise UnmappableError(f"{cls.__name__} cannot be made on this platform; declare a pure path") from None
     elif name == "fractions.Fraction":
-
-        def parse(text: str) -> Any:
-            if (parts := _FRACTION.fullmatch(text)) is None:
-                raise ValueError("a fraction is written as 3/4")
-            # Fraction itself raises ten to the number of digits before it converts them.
-            if 0 < sys.get_int_max_str_digits() < max(map(len, parts.groups(""))):
-                raise failures.too_many_digits()
-            return cls(text)
-
-        def spell(fraction: Any) -> str:
-            try:
-                return str(fraction)
-            except ValueError:
-                raise failures.too_many_digits() from None
-
+        parse, spell = functools.partial(scalars.parse_fraction, cls), scalars.spell_fraction
     elif not name.startswith("ipaddress.IPv"):
         return None
     codec = surrogate(shape, scalars.ScalarCodec(Kind.STR), made, spell, parse)

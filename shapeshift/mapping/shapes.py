@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal, Union
 
 from shapeshift import marks
 from shapeshift._core.engine import Undeclared
+from shapeshift._records import record
 from shapeshift.converters import Converter, Surrogate
 
 T = typing.TypeVar("T")
@@ -25,7 +26,7 @@ class UnmappableError(Exception):
     """Why a type cannot be mapped. The mapper adds where it was met, and raises TypeError."""
 
 
-@dataclasses.dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(init=False, repr=False, eq=False)
 class Shape:
     """A type with its names resolved and its type variables replaced.
 
@@ -38,21 +39,31 @@ class Shape:
     metadata: tuple[Any, ...] = ()
     qualifiers: frozenset[str] = frozenset()
 
-    def __post_init__(self) -> None:
-        args = tuple((type(value), value) for value in self.args) if self.origin is Literal else self.args
-        object.__setattr__(self, "_key", (_identity(self.origin), args, tuple(map(_identity, self.metadata))))
-        object.__setattr__(self, "_hash", hash(vars(self)["_key"]))
-        inner = [vars(arg) for arg in self.args if isinstance(arg, Shape)]
-        object.__setattr__(self, "_depth", 1 + max((arg["_depth"] for arg in inner), default=0))
-        object.__setattr__(self, "_size", 1 + sum(arg["_size"] for arg in inner))
-        if vars(self)["_depth"] > _DEEPEST or vars(self)["_size"] > _LARGEST:
+    def __init__(
+        self,
+        origin: Any,
+        args: tuple[Any, ...] = (),
+        metadata: tuple[Any, ...] = (),
+        qualifiers: frozenset[str] = frozenset(),
+    ) -> None:
+        self.origin, self.args, self.metadata, self.qualifiers = origin, args, metadata, qualifiers
+        told_apart = tuple((type(value), value) for value in args) if origin is Literal else args
+        self._key = (_identity(origin), told_apart, tuple(map(_identity, metadata)))
+        self._hash = hash(self._key)
+        inner = [arg for arg in args if isinstance(arg, Shape)]
+        self._depth: int = 1 + max((arg._depth for arg in inner), default=0)
+        self._size: int = 1 + sum(arg._size for arg in inner)
+        if self._depth > _DEEPEST or self._size > _LARGEST:
             raise UnmappableError("its type arguments grow without end")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Shape) and bool(vars(self)["_key"] == vars(other)["_key"])
+        return isinstance(other, Shape) and self._key == other._key
 
     def __hash__(self) -> int:
-        return int(vars(self)["_hash"])
+        return self._hash
+
+    def __repr__(self) -> str:
+        return f"Shape({self.label})"
 
     def bare(self) -> Shape:
         """The same type without its `Annotated` metadata."""
@@ -163,7 +174,7 @@ def is_alias(origin: Any) -> bool:
     return type(origin).__name__ == "TypeAliasType"
 
 
-@dataclasses.dataclass(frozen=True)
+@record
 class Scope:
     """Where an annotation was written: the names that its strings can use, and what its type variables are."""
 

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import enum
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from shapeshift import marks
 from shapeshift._core import failures
 from shapeshift._core.codecs.classes import ClassCodec
+from shapeshift._core.codecs.positional import PositionalCodec
 from shapeshift._core.codecs.secrets import is_secret
-from shapeshift._core.codecs.subclasses import SubclassCodec, Variant
+from shapeshift._core.codecs.subclasses import SubclassCodec, TaggingCodec, Variant
+from shapeshift._core.codecs.tag_routes import TagRoutes
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
@@ -18,7 +21,6 @@ from shapeshift.mapping import introspection, metadata, scalars, scopes
 from shapeshift.mapping.collections import MAPPINGS, SEQUENCES
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection, Mapper
-from shapeshift.mapping.pydantic_values import is_own_type
 from shapeshift.mapping.registry import fits
 from shapeshift.mapping.shapes import Shape, UnmappableError
 from shapeshift.modes import TypeMode
@@ -41,7 +43,7 @@ def is_object_class(cls: Any) -> bool:
         and not scalars.is_value_class(cls)
         and not issubclass(cls, (dict, enum.Enum))
         and not is_secret(cls)
-        and not is_own_type(cls)
+        and not introspection.is_pydantic_type(cls)
         and not introspection.is_ours(cls)
         and cls.__module__.partition(".")[0] not in ("builtins", "numpy", "collections", "typing")
     )
@@ -68,6 +70,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     finder = _Subclasses(work.mapper, shape)
     finder.work_out_names()
     codec = SubclassCodec(shape.label, finder, cls, mode is not TypeMode.NONE, mode is TypeMode.AGGRESSIVE)
+    finder.on_renaming = codec.forget_names
     if not abstract:
         try:
             codec.base = finder.base = work.exact_or_hooked(shape)
@@ -79,12 +82,27 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         return described(codec, codec.base.contract)
     contract = UnionContract(shape.annotation, [])
     if codec.base is not None:
+        finder.contents[finder.name_of(cls)] = codec.base
         tagged = "always" if mode is TypeMode.AGGRESSIVE else "never"
         contract.cases.append(CaseContract(finder.name_of(cls), codec.base.contract, tagged))
     for subclass in admitted[1:]:
         if not introspection.is_abstract(subclass):
             work.later(lambda subclass=subclass: _describe_subclass(work, finder, subclass, contract))  # type: ignore[misc]
+    if codec.reads_tags:
+        work.last(lambda: route_tags(work, codec, reserved.TYPE, finder.contents))
     return described(codec, contract)
+
+
+def route_tags(work: Inspection, codec: TaggingCodec, name: str, contents: Mapping[Any, Codec]) -> None:
+    """Gives a codec the short way to those of its cases that are maps of members, and have text for a tag."""
+    by_tag = {
+        tag: content
+        for tag, content in contents.items()
+        if type(tag) is str and isinstance(content, ClassCodec) and not isinstance(content, PositionalCodec)
+        if name != reserved.TYPE or name not in content.indexes
+    }
+    if by_tag and not work.mapper.tracks and not work.mapper.hooked:
+        codec.routes = TagRoutes(name, work.encoder.encode_name(name), by_tag)
 
 
 def _describe_subclass(work: Inspection, finder: _Subclasses, cls: type, contract: UnionContract) -> None:
@@ -94,6 +112,7 @@ def _describe_subclass(work: Inspection, finder: _Subclasses, cls: type, contrac
     except UnmappableError:
         # It may be a base for others and have no instances. If one is written, that raises.
         return
+    finder.contents[finder.name_of(cls)] = content
     tagged = "never" if work.serializer.type_mode is TypeMode.NONE else "always"
     contract.cases.append(CaseContract(finder.name_of(cls), content.contract, tagged))
 
@@ -107,10 +126,15 @@ class _Subclasses:
         self.shape = shape
         self.base: Codec | None = None
         self.names: dict[str, type] = {}
+        # The codecs of the classes that there were when the slot was mapped.
+        self.contents: dict[str, Codec] = {}
+        self.on_renaming: Callable[[], None] = lambda: None
 
     def work_out_names(self) -> None:
         """Looks for subclasses again."""
-        self.names = self.mapper.registry.by_name(self.mapper.registry.admitted(self.shape.origin))
+        earlier, self.names = self.names, self.mapper.registry.by_name(self.mapper.registry.admitted(self.shape.origin))
+        if not earlier.items() <= self.names.items():
+            self.on_renaming()
 
     def name_of(self, cls: type) -> str:
         """The tag of a class."""

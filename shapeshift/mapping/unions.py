@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from typing import Any, Literal, Union
 
 from shapeshift._core.codecs.cases import Case, Outline, rank
-from shapeshift._core.codecs.classes import ClassCodec, PositionalCodec
+from shapeshift._core.codecs.classes import ClassCodec
+from shapeshift._core.codecs.positional import PositionalCodec
 from shapeshift._core.codecs.scalars import ScalarCodec
 from shapeshift._core.codecs.subclasses import SubclassCodec, Variant
-from shapeshift._core.codecs.unions import TaggedUnionCodec, UnionCodec
+from shapeshift._core.codecs.unions import CasesCodec, TaggedUnionCodec, UnionCodec
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire import reserved
@@ -20,7 +21,6 @@ from shapeshift.mapping import collections, introspection, metadata, scopes, sub
 from shapeshift.mapping.constraints import TaggedByAttribute
 from shapeshift.mapping.describing import described, first_tokens, written_as
 from shapeshift.mapping.inspection import Inspection, Mapper
-from shapeshift.mapping.pydantic_values import is_own_type
 from shapeshift.mapping.registry import fits
 from shapeshift.mapping.shapes import NONE, Shape, UnmappableError
 from shapeshift.marks import Tagged
@@ -43,11 +43,12 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     if all(type(case.variant.content) is ScalarCodec for case in cases):
         return described(ScalarCodec(sum({case.variant.content.kinds for case in cases})), contract)
     plain_call = not work.mapper.tracks and not work.mapper.hooked
-    codec = UnionCodec(shape.label, Cases(work.mapper, shape, cases), plain_call)
+    finder = Cases(work.mapper, shape, cases)
+    codec = UnionCodec(shape.label, finder, plain_call)
     # The contract is not known to be whole before then, and other unions may look at it.
     for case in contract.cases:
         case.tagged = "sometimes"
-    work.last(lambda: _settle(work, codec, cases, contract))
+    work.last(lambda: _settle(work, codec, finder, contract))
     return described(codec, contract)
 
 
@@ -78,9 +79,9 @@ def _distinct_tags(mapper: Mapper, shapes: list[Shape]) -> Iterator[str]:
         yield f"{_tag(mapper, shape)}#{earlier + 1}" if earlier else _tag(mapper, shape)
 
 
-def _settle(work: Inspection, codec: UnionCodec, cases: list[Case], contract: UnionContract) -> None:
+def _settle(work: Inspection, codec: UnionCodec, finder: Cases, contract: UnionContract) -> None:
     """Orders the cases for each token, and marks those whose values could be taken for another's."""
-    is_text = work.serializer.is_text
+    is_text, cases = work.serializer.is_text, finder.cases
     tokens = {case: first_tokens(case.variant.content.contract, is_text) for case in cases}
     for case in cases:
         case.outline = _outline(case.variant.content)
@@ -119,7 +120,20 @@ def _settle(work: Inspection, codec: UnionCodec, cases: list[Case], contract: Un
     for case in cases:
         for token in work.serializer.lenient_tokens(written_as(case.variant.content.contract)):
             by_token[token] += () if case in by_token[token] else (case,)
-    codec.complete(cases, by_token, _decisive(maps), reads_tags)
+    decisive = _decisive(maps)
+    codec.complete(cases, by_token, decisive, reads_tags)
+    _settle_classes(codec, finder)
+    if decisive:
+        name = max(sorted(decisive), key=lambda name: len(decisive[name]))
+        contents = {value: only[0].variant.content for (_, value), only in decisive[name].items()}
+        subclasses.route_tags(work, codec, name, contents)
+
+
+def _settle_classes(codec: CasesCodec, finder: Cases) -> None:
+    for case in finder.cases:
+        cls = case.variant.shape.origin
+        if isinstance(cls, type) and not case.ambiguous and finder.candidates(cls) == (case,):
+            codec.settle_class(cls, case.variant)
 
 
 def _own_tags(contract: Any) -> tuple[str, frozenset[tuple[type, Any]]] | None:
@@ -247,7 +261,7 @@ def closeness(shape: Shape, cls: type) -> int | None:
         return 0 if any(type(value) is cls for value in shape.args) else None
     if declared is Union:
         return min((found for case in shape.args if (found := closeness(case, cls)) is not None), default=None)
-    if declared is Any or not isinstance(declared, type) or is_own_type(declared):
+    if declared is Any or not isinstance(declared, type) or introspection.is_pydantic_type(declared):
         return 1000
     made = collections.SEQUENCES.get(declared) or collections.MAPPINGS.get(declared)
     declared = dict if introspection.is_typed_dict(declared) else declared
@@ -289,7 +303,7 @@ class Cases:
         """The tag for a value that a hook has replaced."""
         for case in self.candidates(cls):
             content = case.variant.content
-            return self.variant_in(case, cls) if isinstance(content, SubclassCodec) else case.variant
+            return self._variant_in(case, cls) if isinstance(content, SubclassCodec) else case.variant
         raise SerializationError(f"expected {self.label}, found {cls.__name__}")
 
     def tags_itself(self, case: Case, tag: object) -> bool:
@@ -299,8 +313,11 @@ class Cases:
             return False
         return bool(content.variant_named(tag).shape == self.variant_named(str(tag)).shape)
 
-    def variant_in(self, case: Case, cls: type) -> Variant:
+    def variant_in(self, cache: dict[type, Any], case: Case, cls: type) -> Variant:
         """How a case that has subclasses writes one of its classes with a tag."""
+        return self.remember(cache, cls, lambda cls: self._variant_in(case, cls))
+
+    def _variant_in(self, case: Case, cls: type) -> Variant:
         variant: Variant = case.variant.content.variant_of(cls)  # type: ignore[attr-defined]
         if not case.variant.shape.args or self.tags_itself(case, variant.tag):
             return variant
@@ -338,7 +355,8 @@ def _tagged_union(work: Inspection, shape: Shape, shapes: list[Shape], tagged: T
     contract = UnionContract(shape.annotation, [], tagged.member)
     variants: list[Variant] = []
     cases: list[Case] = []
-    codec = TaggedUnionCodec(shape.label, Cases(mapper, shape, cases), tagged.member)
+    finder = Cases(mapper, shape, cases)
+    codec = TaggedUnionCodec(shape.label, finder, tagged.member)
 
     def complete() -> None:
         if isinstance(tagged, TaggedByAttribute):
@@ -351,6 +369,9 @@ def _tagged_union(work: Inspection, shape: Shape, shapes: list[Shape], tagged: T
         if len({variant.tag for variant in variants}) < len(variants):
             raise UnmappableError("two cases have the same tag; give each its own with Tagged(..., tags={cls: tag})")
         codec.complete(variants)
+        _settle_classes(codec, finder)
+        if codec.member is not None:
+            subclasses.route_tags(work, codec, codec.member, {variant.tag: variant.content for variant in variants})
 
     work.last(complete)
     return described(codec, contract)
@@ -386,6 +407,6 @@ def _tags_of(mapper: Mapper, shape: Shape, content: Codec, member: str | None, g
     if not own.always_written:
         # omit_defaults must not take the tag away.
         assert isinstance(content, ClassCodec)
-        content.plan.members[content.indexes[member]].omit = None
+        content.always_write(member)
         own.always_written = True
     return list(written_as(own.contract).values)

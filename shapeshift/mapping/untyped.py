@@ -121,7 +121,7 @@ class Dynamic:
         if plain.origin not in (str, int, float, bytes):
             return self.content_of(work, plain, tagged, built_in=scalars.text_value_base(cls) is None)
         convert = plain_scalar if plain.origin is not bytes else bytes
-        return SurrogateCodec(cls.__name__, work.content(plain), lambda value: True, convert, cls, True)
+        return SurrogateCodec(cls.__name__, work.content(plain), None, convert, cls, True)
 
     def _plain_shape(self, cls: type) -> Shape | None:
         """For a subclass of a built-in type: the type that it is written as."""

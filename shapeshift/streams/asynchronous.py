@@ -12,10 +12,12 @@ from typing import Any
 
 from shapeshift._core.errors import DecoderError
 from shapeshift._core.path import Path
+from shapeshift._core.record_writing import DocumentWriter
+from shapeshift._core.records import MORE
 from shapeshift.calls import Call
 from shapeshift.format import Format
 from shapeshift.streams import files, writing
-from shapeshift.streams.cursor import MORE, Steps
+from shapeshift.streams.cursor import Steps
 from shapeshift.streams.reading import OnError, Reading
 from shapeshift.streams.synchronous import steps_of
 from shapeshift.streams.window import Window
@@ -189,7 +191,7 @@ async def write_one(serializer: Format, writer: Any, value: Any, declared: Any, 
     await _send(writer, write, data + (serializer.document_separator or b"") if open_ended else data)
 
 
-async def _write(records: writing.DocumentWriter, writer: Any, values: Iterable[Any] | AsyncIterable[Any]) -> int:
+async def _write(records: DocumentWriter, writer: Any, values: Iterable[Any] | AsyncIterable[Any]) -> int:
     write = files.write_method(writer)
     writing.check_values(values)
     if isinstance(values, AsyncIterable):

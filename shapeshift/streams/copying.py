@@ -10,7 +10,8 @@ from typing import IO, Any
 from shapeshift._core.codecs.keys import KeyEncoder, NotScalarError
 from shapeshift._core.errors import SerializationError, as_step
 from shapeshift._core.path import Path
-from shapeshift._core.records import UNSETTLED, RecordReader, write_next
+from shapeshift._core.record_writing import write_next
+from shapeshift._core.records import UNSETTLED, RecordReader
 from shapeshift._core.tokens import Token
 from shapeshift._core.value import Value
 from shapeshift.calls import Call

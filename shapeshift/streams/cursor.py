@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from shapeshift._core.errors import DecoderError, LimitError, SerializationError, ShapeShiftError
-from shapeshift._core.records import RecordReader
+from shapeshift._core.records import MORE, RecordReader
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire import navigation
 from shapeshift._core.wire.decoder import Decoder
@@ -20,7 +20,6 @@ from shapeshift.streams.window import Window
 T = TypeVar("T")
 Steps = Generator[Any, None, T]
 
-MORE: Any = object()
 ENDS = (Token.END_MAP, Token.END_VECTOR)
 _STARTS = (Token.START_MAP, Token.START_VECTOR)
 # A fault this near the end of the input may only be a word or a character that is cut short.
@@ -86,6 +85,17 @@ class Cursor:
             yield MORE
         self.slide(stand_in)
 
+    def read_ahead(self) -> Steps[bool]:
+        """From a source that never waits, takes in enough for another record like the last. False if there is none."""
+        window = self.window
+        lacking = self.records.last_size * 5 // 4 - (self.decoder.size - self.decoder.position)
+        if not window.is_at_hand or window.ended or lacking <= 0:
+            return False
+        while sum(map(len, window.waiting)) < lacking and not window.ended:
+            yield MORE
+        self.slide()
+        return True
+
     def attempt(self, read: Callable[[], T], settled: Callable[[T], bool] = lambda _: True) -> Steps[T]:
         """Runs a read of one token, again with more input if that was too short. Filler is read only once."""
         decoder = self.decoder
@@ -146,7 +156,7 @@ class Cursor:
         scanner.reset(decoder)
         # `piece` is what the scanner is given. It is followed by the waiting chunks from `fed` on.
         piece, start, fed = window.data, decoder.position, 0
-        size, next_check, checked = -start, _FIRST_CHECK_SIZE, 0
+        size, next_check, checked = -start, max(_FIRST_CHECK_SIZE, 2 * self.records.last_size), 0
         has_line_end = False
         while True:
             final = window.ended and fed == len(window.waiting)

@@ -6,8 +6,12 @@ import errno
 import inspect
 import io
 import os
+import stat
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
+
+from shapeshift._core.record_writing import write_all
 
 CHUNK = 1 << 17
 _BUFFERED_READERS = (io.BufferedReader, io.BufferedRandom, io.BufferedRWPair)
@@ -22,6 +26,13 @@ def is_in_memory(source: Any) -> bool:
     except TypeError:
         return False
     return True
+
+
+def never_waits(source: Any) -> bool:
+    """Whether a source is in memory or is a regular file, so that reading more than is needed holds nothing up."""
+    if type(source) in (io.FileIO, io.BufferedReader) and type(getattr(source, "raw", source)) is io.FileIO:
+        return stat.S_ISREG(os.fstat(source.fileno()).st_mode)
+    return type(source) is io.BytesIO or is_in_memory(source)
 
 
 def as_chunk(chunk: Any) -> bytes:
@@ -98,13 +109,7 @@ def chunk_writer(file: Any) -> Callable[[bytes], None]:
     write = write_method(file)
     if inspect.iscoroutinefunction(write):
         raise TypeError("this file's write must be awaited; use the calls whose names end in _async")
-
-    def write_all(data: bytes) -> None:
-        rest: bytes | memoryview = data
-        while rest and (taken := write(rest)) != len(rest):
-            rest = left_after(write, taken, rest, len(data))
-
-    return write_all
+    return partial(write_all, write, left_after)
 
 
 def rewritable_position(file: Any) -> int | None:

@@ -9,13 +9,13 @@ from typing import Any
 
 from shapeshift._core.codecs import adapters
 from shapeshift._core.errors import LimitError, SerializationError, ShapeShiftError
-from shapeshift._core.records import UNSETTLED, RecordReader
+from shapeshift._core.records import MORE, UNSETTLED, RecordReader
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire import inputs, navigation
 from shapeshift._core.wire.codec import NO_DEFAULT
 from shapeshift._core.wire.decoder import Decoder
 from shapeshift.calls import Call
-from shapeshift.streams.cursor import MORE, Cursor, Steps
+from shapeshift.streams.cursor import Cursor, Steps
 from shapeshift.streams.window import Window
 
 OnError = Callable[[ShapeShiftError, bytes], object]
@@ -50,6 +50,8 @@ class Reading:
         # A reference can lead to anything before it, so with references on a document is held whole too.
         self.holds_whole = self.holds_documents or call.graph is not None
         self.record: int | None = None
+        # The driver takes whole runs of records, and nobody looks at the window meanwhile.
+        self.gives_runs = False
         # The offsets in the stream at which torn documents failed, while those lie ahead.
         self.overruns: list[int] = []
 
@@ -203,7 +205,19 @@ class Reading:
         while True:
             self.record = number = number + 1
             try:
-                value = UNSETTLED if read_next is None or overruns else read_next(codec)
+                value = UNSETTLED
+                if read_next is not None and not overruns and not self.gives_runs:
+                    value = read_next(codec)
+                elif read_next is not None and not overruns:
+                    yield records.begin_run(codec)
+                    self.record = number = number + records.taken
+                    if are_documents:
+                        self.window.documents = number - 1
+                    if records.failure is not None:
+                        raise records.failure
+                    if (yield from cursor.read_ahead()):
+                        number -= 1
+                        continue
                 if value is UNSETTLED:
                     records.begun = None
                     token = yield from cursor.token()
@@ -218,6 +232,7 @@ class Reading:
                         self.call.start_document(decoder)
                     records.begun = decoder.mark()
                     value = self._read(records)
+                    records.last_size = decoder.position - decoder.position_of(records.begun)
             except ShapeShiftError as error:
                 yield from self._fail(cursor, error, None if steps is None else (*steps, number - 1))
                 value = UNSETTLED

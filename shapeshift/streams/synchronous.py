@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 from typing import Any
 
+from shapeshift._core import records
 from shapeshift._core.codecs.adapters import FragmentCodec
 from shapeshift._core.path import Path
 from shapeshift._core.primitives import buffers
+from shapeshift._core.record_writing import DocumentWriter
 from shapeshift.calls import Call
 from shapeshift.format import Format
 from shapeshift.streams import files, writing
-from shapeshift.streams.cursor import MORE, Steps
+from shapeshift.streams.cursor import Steps
 from shapeshift.streams.reading import OnError, Reading
 from shapeshift.streams.window import Window
 
@@ -26,12 +27,7 @@ def steps_of(path: Path | str) -> tuple[str | int, ...]:
 
 def drive(steps: Steps[None], reading: Reading, read: Callable[[], bytes]) -> Iterator[Any]:
     """The values of a generator, which is given input whenever it asks."""
-    with closing(steps):
-        for value in steps:
-            if value is MORE:
-                reading.window.receive(read(), reading.serializer)
-            else:
-                yield value
+    return records.drive(steps, lambda: reading.window.receive(read(), reading.serializer))
 
 
 def _open(
@@ -63,14 +59,15 @@ def iterate(
 ) -> Iterator[Any]:
     """`Serializer.iter_sequence`, or with no path `Serializer.iter_documents`."""
     reading, read = _open(serializer, source, declared, on_error, context)
+    reading.gives_runs = True
+    reading.window.is_at_hand = files.never_waits(source)
     return drive(reading.documents() if path is None else reading.sequence(steps_of(path), True), reading, read)
 
 
-def _write(writer: writing.DocumentWriter, file: Any, values: Iterable[Any]) -> int:
+def _write(writer: DocumentWriter, file: Any, values: Iterable[Any]) -> int:
     write = files.chunk_writer(file)
     writing.check_values(values)
-    for value in values:
-        write(writer.add(value))
+    writer.add_all(values, write)
     write(writer.finish())
     return writer.written
 

@@ -19,6 +19,8 @@ class Window:
         self.waiting: list[bytes] = []
         # The data is the whole input, in the caller's own memory.
         self.is_callers = self.ended = whole is not None
+        # Asking for more never waits, as with a file on disk.
+        self.is_at_hand = False
         self.offset = 0
         self.line = self.column = 1
         self.documents = 0

@@ -1,13 +1,14 @@
-"""Sequences and documents as a series of byte strings, for any driver. A value that fails gives no bytes."""
+"""Chooses the writer for a sequence or for documents, for any driver."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sized
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from shapeshift._core.errors import SerializationError
-from shapeshift._core.records import write_next
+from shapeshift._core.record_writing import DocumentWriter, SequenceWriter
 from shapeshift._core.wire.encoder import Encoder
 from shapeshift.calls import Call
 from shapeshift.format import Format
@@ -16,88 +17,22 @@ from shapeshift.format import Format
 _UNFINISHED_COUNT = 2**32 - 1
 
 
-class DocumentWriter:
-    """Turns each value into a document and its separator."""
-
-    def __init__(self, call: Call, encoder: Encoder, declared: Any) -> None:
-        self.call = call
-        self.encoder = encoder
-        self.declared = declared
-        self.codec = call.codec(declared)
-        self.written = 0
-
-    def _write(self, value: object, root: object) -> None:
-        try:
-            if self.call.is_plain:
-                write_next(self.encoder, self.codec, value)
-            else:
-                with self.call.writing(root):
-                    write_next(self.encoder, self.codec, value)
-        except SerializationError as error:
-            error.record = self.written + 1
-            raise
-        self.written += 1
-
-    def add(self, value: object) -> bytes:
-        """The bytes for one more value."""
-        self.call.start_document(self.encoder)
-        self.encoder.begin()
-        self._write(value, value)
-        data = self.encoder.finish()
-        self.call.check_depth(self.encoder, data, self.declared)
-        return data + (self.call.serializer.document_separator or b"")
-
-    def finish(self) -> bytes:
-        """The bytes after the last value."""
-        return b""
-
-
-class SequenceWriter(DocumentWriter):
-    """Turns values into the elements of one vector, of `count` of them if that is known."""
-
-    def __init__(self, call: Call, encoder: Encoder, declared: Any, count: int | None) -> None:
-        super().__init__(call, encoder, declared)
-        self.count = count
-        encoder.begin()
-        encoder.write_start_vector(count or 0)
-        if count is None and (header := call.serializer.vector_header(_UNFINISHED_COUNT)) is not None:
-            encoder.take_output()
-            encoder.put_bytes(header)
-
-    def add(self, value: object) -> bytes:
-        if self.written == self.count:
-            raise SerializationError(f"the sequence has more than the {self.count} elements that were counted")
-        try:
-            self._write(value, None)
-        except SerializationError as error:
-            error.steps_outward.append(self.written)
-            raise
-        return self.encoder.take_settled_output()
-
-    def finish(self) -> bytes:
-        if self.count not in (None, self.written):
-            raise SerializationError(
-                f"the sequence has {self.written} elements, not the {self.count} that were counted"
-            )
-        self.encoder.write_end_vector()
-        return self.encoder.finish()
-
-
 class HeldSequenceWriter(DocumentWriter):
     """For a format that can only write a value whole."""
 
     def __init__(self, call: Call, encoder: Encoder, declared: Any) -> None:
-        super().__init__(call, encoder, declared)
+        super().__init__(call, encoder, declared, b"")
+        self.write_whole = partial(call.given.serialize, context=call.context)
         self.declared = list[declared]
         self.values: list[object] = []
 
-    def add(self, value: object) -> bytes:
+    def encode(self, value: object) -> bytes:
         self.values.append(value)
         self.written += 1
         return b""
 
     def finish(self) -> bytes:
-        return self.call.given.serialize(self.values, self.declared, context=self.call.context)
+        return self.write_whole(self.values, self.declared)
 
 
 def needs_count(serializer: Format) -> bool:
@@ -142,7 +77,7 @@ def sequence_writer(serializer: Format, declared: Any, count: int | None, contex
     call = Call(serializer, context)
     with call.encoder() as encoder:
         if serializer.streams_within_values:
-            yield SequenceWriter(call, encoder, declared, count)
+            yield SequenceWriter(call, encoder, declared, count, serializer.vector_header(_UNFINISHED_COUNT))
         else:
             yield HeldSequenceWriter(call, encoder, declared)
 
@@ -154,4 +89,4 @@ def document_writer(serializer: Format, declared: Any, context: Any) -> Iterator
         raise SerializationError(f"a {serializer.format_name} file holds one document; use write_sequence")
     call = Call(serializer.for_documents(), context)
     with call.encoder() as encoder:
-        yield DocumentWriter(call, encoder, declared)
+        yield DocumentWriter(call, encoder, declared, serializer.document_separator)

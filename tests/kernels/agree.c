@@ -89,7 +89,7 @@ int main(void) {
         note_bytes(text, size);
         memcpy(input - size, text, size);
         ss_decimal number;
-        if (ss_scan_decimal(input - size, input, &number) != input) abort();
+        if (ss_scan_decimal(input - size, input, &number, size & 1) != input) abort();
         int converted = ss_decimal_to_double(&number, &back);
         if (converted && back != value) abort();
         note(converted);

@@ -71,9 +71,9 @@ def test_the_core_imports_nothing_above_it(imports):
 @pytest.mark.parametrize(
     ("floor", "above"),
     [
-        ("primitives", {"wire", "codecs", "engine", "records"}),
-        ("wire", {"codecs", "engine", "records"}),
-        ("codecs", {"engine", "records"}),
+        ("primitives", {"wire", "codecs", "engine", "records", "record_writing"}),
+        ("wire", {"codecs", "engine", "records", "record_writing"}),
+        ("codecs", {"engine", "records", "record_writing"}),
     ],
 )
 def test_a_floor_of_the_core_imports_none_above_it(imports, floor, above):

@@ -13,6 +13,31 @@ SS_INLINE PyObject *ss_list_of(PyObject **items, Py_ssize_t count) {
     return list;
 }
 
+/* The same, for tuple or a subclass of it. No code of the class runs. */
+SS_INLINE PyObject *ss_tuple_of(PyTypeObject *cls, PyObject **items, Py_ssize_t count) {
+    /* From 3.14 a tuple has a hash to set up, which only its own constructor knows how to do. */
+    int is_direct = cls != &PyTuple_Type && SS_TRUSTED && PY_VERSION_HEX < 0x030E0000;
+    PyObject *tuple = is_direct ? cls->tp_alloc(cls, count) : PyTuple_New(count);
+    if (SS_UNLIKELY(!tuple)) return NULL;
+    for (Py_ssize_t at = 0; at < count; at++) PyTuple_SET_ITEM(tuple, at, items[at]);
+    if (cls == &PyTuple_Type && count) {
+        /* The collector would find out for itself that a tuple of scalars is in no cycle, at greater cost. */
+        unsigned long flags = 0;
+        for (Py_ssize_t at = 0; at < count; at++) flags |= Py_TYPE(items[at])->tp_flags;
+        if (!(flags & Py_TPFLAGS_HAVE_GC)) PyObject_GC_UnTrack(tuple);
+    }
+    if (is_direct || cls == &PyTuple_Type) return tuple;
+    for (Py_ssize_t at = 0; at < count; at++) Py_INCREF(items[at]);
+    PyObject *arguments = PyTuple_Pack(1, tuple), *made = arguments ? PyTuple_Type.tp_new(cls, arguments, NULL) : NULL;
+    Py_XDECREF(arguments);
+    Py_DECREF(tuple);
+    for (Py_ssize_t at = 0; made && at < count; at++) Py_DECREF(items[at]);
+    return made;
+}
+
+/* A frozenset can be added to while there is only one reference to it. */
+#define ss_empty_set(frozen) ((frozen) ? PyFrozenSet_New(NULL) : PySet_New(NULL))
+
 /* Records repeat their keys, and the name cache gives repeated keys one identity. So a dict whose keys were
    seen together before is a copy of a template: no hashing, no probing, no growth and no duplicates. */
 #define SS_TEMPLATE_BITS 8

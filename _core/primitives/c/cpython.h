@@ -96,6 +96,18 @@ SS_INLINE PyObject *ss_new_uint128(const ss_byte *from) {
 #endif
 }
 
+/* To 16 big-endian bytes. Gives 0, with no error, for an int that does not fit. */
+SS_INLINE int ss_uint128_bytes(PyObject *number, ss_byte *to) {
+#if SS_PRIVATE_API && PY_VERSION_HEX < 0x030D0000
+    if (_PyLong_AsByteArray((PyLongObject *)number, to, 16, 0, 0) == 0) return 1;
+#elif PY_VERSION_HEX >= 0x030D0000
+    int flags = Py_ASNATIVEBYTES_BIG_ENDIAN | Py_ASNATIVEBYTES_UNSIGNED_BUFFER | Py_ASNATIVEBYTES_REJECT_NEGATIVE;
+    if ((size_t)PyLong_AsNativeBytes(number, to, 16, flags) <= 16) return 1;
+#endif
+    PyErr_Clear();
+    return 0;
+}
+
 SS_INLINE PyObject *ss_new_float(double value) {
 #if SS_DIRECT_OBJECTS
     if (SS_TRUSTED) {
@@ -146,6 +158,17 @@ SS_INLINE const ss_byte *ss_text_utf8(PyObject *text, Py_ssize_t *size) {
 #endif
     *size = PyUnicode_GET_LENGTH(text);
     return PyUnicode_IS_ASCII(text) ? (const ss_byte *)PyUnicode_DATA(text) : NULL;
+}
+
+/* Whether two exact strs are plainly equal. It gives 0 too where that is not quick to see. */
+SS_INLINE int ss_same_text(PyObject *one, PyObject *other) {
+    if (SS_LIKELY(one == other)) return 1;
+    Py_ssize_t size, other_size;
+    const ss_byte *bytes = ss_text_utf8(one, &size), *other_bytes = ss_text_utf8(other, &other_size);
+    if (!bytes || !other_bytes || size != other_size) return 0;
+    if (size < 4 || size > 16) return size == 2 ? !memcmp(bytes, other_bytes, 2) : !memcmp(bytes, other_bytes, (size_t)size);
+    if (size < 8) return ss_load32(bytes) == ss_load32(other_bytes) && ss_load32(bytes + size - 4) == ss_load32(other_bytes + size - 4);
+    return ss_load64(bytes) == ss_load64(other_bytes) && ss_load64(bytes + size - 8) == ss_load64(other_bytes + size - 8);
 }
 
 /* Bytes */

@@ -11,9 +11,10 @@ typedef struct {
     ss_byte head[SS_INLINE_NAME]; /* The start of the encoded name, padded with zeros. */
     const ss_byte *encoded;
     Py_ssize_t encoded_size;
-    int64_t kinds, scalars;
-    PyObject *codec, *attribute; /* Borrowed from the table that owns this. */
-    Py_ssize_t slot;             /* The offset of its slot, or 0. */
+    int64_t kinds, sole_kinds, scalars;
+    /* These five are borrowed from the table that owns this. The last three may be NULL. */
+    PyObject *plan, *attribute, *parameter, *filler, *omitted;
+    Py_ssize_t slot;             /* The offset of its slot, or 0, or in a tuple the complement of its index. */
     Py_ssize_t ordinal;          /* Its place among the members that __dict__ holds, or -1. */
     Py_ssize_t shared;           /* Its shared index, or -1. */
 } ss_member;
@@ -103,14 +104,76 @@ SS_OUTLINE void ss_find_shared(ss_layout *layout) {
 /* A member's value, borrowed, where it can be had without running code. Otherwise NULL. */
 SS_INLINE PyObject *ss_stored_member(const ss_layout *layout, const ss_member *member, PyObject *instance) {
     if (SS_UNLIKELY(!Py_IS_TYPE(instance, layout->cls))) return NULL;
-    if (member->slot) return *(PyObject **)((char *)instance + member->slot);
+    if (member->slot > 0) return *(PyObject **)((char *)instance + member->slot);
     if (SS_LIKELY(member->shared >= 0)) {
         PyObject **values = ss_instance_values(instance);
         if (SS_LIKELY(values)) return values[member->shared];
     }
+    if (member->slot) return ~member->slot < Py_SIZE(instance) ? ((PyTupleObject *)instance)->ob_item[~member->slot] : NULL;
     PyObject *dict = member->ordinal >= 0 ? ss_existing_dict(instance) : NULL;
     ss_entry *entries = dict && member->ordinal < PyDict_GET_SIZE(dict) ? ss_dict_entries(dict) : NULL;
     return entries && entries[member->ordinal].key == member->attribute ? entries[member->ordinal].value : NULL;
+}
+
+/* One bit for each member that is not its `omitted` object, or -1 if one is out of reach. Needs at most 63. */
+SS_INLINE int64_t ss_differing_members(const ss_layout *layout, PyObject *instance) {
+    const ss_member *members = layout->members;
+    int64_t bits = 0;
+    int missing = !Py_IS_TYPE(instance, layout->cls);
+    if (missing) return -1;
+    if (layout->in_slots == layout->count) {
+        for (Py_ssize_t at = layout->count; at--;) {
+            PyObject *value = *(PyObject **)((char *)instance + members[at].slot);
+            missing |= !value;
+            bits = 2 * bits + (value != members[at].omitted);
+        }
+        return missing ? -1 : bits;
+    }
+    PyObject **shared = layout->all_shared && layout->in_dict == layout->count ? ss_instance_values(instance) : NULL;
+    for (Py_ssize_t at = layout->count; at--;) {
+        PyObject *value = shared ? shared[members[at].shared] : ss_stored_member(layout, members + at, instance);
+        missing |= !value;
+        bits = 2 * bits + (value != members[at].omitted);
+    }
+    return missing ? -1 : bits;
+}
+
+/* A member's entry in an exact dict, or `absent`. It is likely to be the one at `ordinal`. */
+SS_INLINE PyObject *ss_member_entry(const ss_member *member, PyObject *dict, Py_ssize_t ordinal, PyObject *absent) {
+    ss_entry *entries = (size_t)ordinal < (size_t)PyDict_GET_SIZE(dict) ? ss_dict_entries(dict) : NULL;
+    if (SS_LIKELY(entries) && ss_same_text(entries[ordinal].key, member->attribute)) {
+        return Py_NewRef(entries[ordinal].value);
+    }
+#ifdef Py_GIL_DISABLED
+    PyObject *value;
+    return PyDict_GetItemRef(dict, member->attribute, &value) ? value : Py_NewRef(absent);
+#else
+    PyObject *value = PyDict_GetItemWithError(dict, member->attribute);
+    return value ? Py_NewRef(value) : PyErr_Occurred() ? NULL : Py_NewRef(absent);
+#endif
+}
+
+/* Calls a function with `first`, unless that is None, and by keyword with each value that has a parameter and is
+   not `absent`. `parameters` are those of all the members that have one. */
+SS_OUTLINE PyObject *ss_call_with_members(const ss_layout *layout, PyObject *function, PyObject *first,
+                                          PyObject **values, PyObject *parameters, PyObject *absent) {
+    PyObject *few[32], *result = NULL;
+    PyObject **arguments = layout->count < 32 ? few : (PyObject **)PyMem_Malloc((layout->count + 1) * sizeof *few);
+    if (!arguments) return PyErr_NoMemory();
+    Py_ssize_t count = 0, named = 0;
+    arguments[0] = first;
+    for (Py_ssize_t at = 0; at < layout->count; at++) {
+        if (layout->members[at].parameter && values[at] != absent) arguments[++count] = values[at];
+    }
+    PyObject *names = count == PyTuple_GET_SIZE(parameters) ? Py_NewRef(parameters) : PyTuple_New(count);
+    for (Py_ssize_t at = 0; names && names != parameters && at < layout->count; at++) {
+        PyObject *name = layout->members[at].parameter;
+        if (name && values[at] != absent) PyTuple_SET_ITEM(names, named++, Py_NewRef(name));
+    }
+    if (names) result = PyObject_Vectorcall(function, arguments + (first == Py_None), first != Py_None, names);
+    Py_XDECREF(names);
+    if (arguments != few) PyMem_Free(arguments);
+    return result;
 }
 
 /* Whether an instance's value array holds nothing but members. It is 0 too where that cannot be counted. */

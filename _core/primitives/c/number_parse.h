@@ -61,15 +61,16 @@ SS_OUTLINE int64_t ss_keep_leading_digits(const ss_byte *from, const ss_byte *en
 }
 
 /* Scans -?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)? and gives its end. Gives NULL if a part is
-   begun and left unfinished, or if a digit follows a leading zero. */
-SS_INLINE const ss_byte *ss_scan_decimal(const ss_byte *from, const ss_byte *end, ss_decimal *number) {
+   begun and left unfinished, or if a digit follows a leading zero. `likely_whole` changes only the speed. */
+SS_INLINE const ss_byte *ss_scan_decimal(const ss_byte *from, const ss_byte *end, ss_decimal *number, int likely_whole) {
     *number = (ss_decimal){.integer = 1};
     if (SS_UNLIKELY(from >= end)) return NULL;
     number->negative = *from == '-';
     const ss_byte *first = from + number->negative, *at = first;
     uint64_t digits = 0;
-    /* Most whole parts are short, and a word at a time only pays for the rest. */
-    for (int count = 0; at < end && ss_is_digit(*at); count++) {
+    /* Before a fraction most whole parts are short, and a word at a time only pays for the rest. */
+    if (likely_whole) at = ss_append_digits(at, end, &digits);
+    for (int count = 0; !likely_whole && at < end && ss_is_digit(*at); count++) {
         if (count == 3) {
             at = ss_append_digits(at, end, &digits);
             break;
@@ -105,6 +106,35 @@ SS_INLINE const ss_byte *ss_scan_decimal(const ss_byte *from, const ss_byte *end
         }
         number->exponent += negative ? -power : power;
         number->integer = 0;
+    }
+    return at;
+}
+
+SS_INLINE const ss_byte *ss_past_digits(const ss_byte *from, const ss_byte *end) {
+    for (; SS_LIKELY(end - from >= 8); from += 8) {
+        uint64_t word = ss_load64(from) ^ 0x3030303030303030u;
+        uint64_t others = ((word + 0x7676767676767676u) | word) & 0x8080808080808080u;
+        if (others) return from + (ss_trailing_zeros(others) >> 3);
+    }
+    while (from < end && ss_is_digit(*from)) from++;
+    return from;
+}
+
+/* What ss_scan_decimal gives, without working out the number. */
+SS_INLINE const ss_byte *ss_past_decimal(const ss_byte *from, const ss_byte *end) {
+    const ss_byte *first = from, *at;
+    if (first < end && *first == '-') first++;
+    for (at = first; at < end && ss_is_digit(*at);) {
+        if (++at - first == 4) at = ss_past_digits(at, end);
+    }
+    if (SS_UNLIKELY(at == first || (*first == '0' && at - first > 1))) return NULL;
+    if (at < end && *at == '.') {
+        first = at + 1;
+        if (SS_UNLIKELY((at = ss_past_digits(first, end)) == first)) return NULL;
+    }
+    if (SS_UNLIKELY(at < end && (*at | 0x20) == 'e')) {
+        first = at + 1 + (at + 1 < end && (at[1] == '-' || at[1] == '+'));
+        if ((at = ss_past_digits(first, end)) == first) return NULL;
     }
     return at;
 }

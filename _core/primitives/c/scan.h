@@ -16,6 +16,9 @@ typedef uint8x16_t ss_block;
 #define ss_block_store(to, block) vst1q_u8(to, block)
 #define ss_block_of(low, high) vcombine_u8(vcreate_u8(low), vcreate_u8(high))
 #define ss_block_or(a, b) vorrq_u8(a, b)
+#define ss_block_and(a, b) vandq_u8(a, b)
+#define ss_block_xor(a, b) veorq_u8(a, b)
+#define ss_lanes_from(block, byte) vcgeq_u8(block, vdupq_n_u8(byte))
 #define ss_block_max(a, b) vmaxq_u8(a, b)
 #define ss_lanes_equal(block, byte) vceqq_u8(block, vdupq_n_u8(byte))
 #define ss_lanes_below(block, byte) vcltq_u8(block, vdupq_n_u8(byte))
@@ -41,9 +44,12 @@ typedef __m128i ss_block;
 #define ss_block_store(to, block) _mm_storeu_si128((__m128i *)(to), block)
 #define ss_block_of(low, high) _mm_set_epi64x((long long)(high), (long long)(low))
 #define ss_block_or(a, b) _mm_or_si128(a, b)
+#define ss_block_and(a, b) _mm_and_si128(a, b)
+#define ss_block_xor(a, b) _mm_xor_si128(a, b)
+#define ss_lanes_from(block, byte) _mm_cmpeq_epi8(_mm_max_epu8(block, _mm_set1_epi8((char)(byte))), block)
 #define ss_block_max(a, b) _mm_max_epu8(a, b)
-#define ss_lanes_equal(block, byte) _mm_cmpeq_epi8(block, _mm_set1_epi8(byte))
-#define ss_lanes_below(block, byte) _mm_cmpeq_epi8(_mm_min_epu8(block, _mm_set1_epi8((byte) - 1)), block)
+#define ss_lanes_equal(block, byte) _mm_cmpeq_epi8(block, _mm_set1_epi8((char)(byte)))
+#define ss_lanes_below(block, byte) _mm_cmpeq_epi8(_mm_min_epu8(block, _mm_set1_epi8((char)((byte) - 1))), block)
 #define ss_lanes_below_signed(block, byte) _mm_cmplt_epi8(block, _mm_set1_epi8(byte))
 #define ss_lane_mask(lanes) ((uint64_t)_mm_movemask_epi8(lanes))
 #define SS_ALL_LANES 0xFFFFu
@@ -136,6 +142,29 @@ SS_INLINE size_t ss_plain_run(const ss_byte *from, size_t size) {
     }
 #endif
     while (at < size && !ss_is_stop(from[at])) at++;
+    return at;
+}
+
+/* The offset of the first stop from `at` on, if all before it is UTF-8. Gives `at` if not, or if that is not quick to
+   see. Each byte is checked against the three before it, by table 3-7 of Unicode. */
+SS_OUTLINE size_t ss_next_stop_in_utf8(const ss_byte *data, size_t size, size_t at) {
+#if SS_VECTOR
+    if (at < 3 || data[at - 1] >= 0xC0 || data[at - 2] >= 0xE0 || data[at - 3] >= 0xF0) return at;
+    for (size_t next = at; next + 16 <= size; next += 16) {
+        ss_block block = ss_block_load(data + next), before = ss_block_load(data + next - 1);
+        ss_block is_due = ss_block_or(ss_lanes_from(before, 0xC0), ss_lanes_from(ss_block_load(data + next - 2), 0xE0));
+        is_due = ss_block_or(is_due, ss_lanes_from(ss_block_load(data + next - 3), 0xF0));
+        ss_block faults = ss_block_xor(is_due, ss_lanes_below_signed(block, -64));
+        faults = ss_block_or(faults, ss_block_and(ss_lanes_from(block, 0xC0), ss_lanes_below(block, 0xC2)));
+        faults = ss_block_or(faults, ss_lanes_from(block, 0xF5));
+        faults = ss_block_or(faults, ss_block_and(ss_lanes_equal(before, 0xE0), ss_lanes_below(block, 0xA0)));
+        faults = ss_block_or(faults, ss_block_and(ss_lanes_equal(before, 0xED), ss_lanes_from(block, 0xA0)));
+        faults = ss_block_or(faults, ss_block_and(ss_lanes_equal(before, 0xF0), ss_lanes_below(block, 0x90)));
+        faults = ss_block_or(faults, ss_block_and(ss_lanes_equal(before, 0xF4), ss_lanes_from(block, 0x90)));
+        uint64_t ends = ss_lane_mask(ss_block_or(faults, ss_block_or(ss_quote_lanes(block), ss_lanes_below(block, 0x20))));
+        if (ends) return ss_lane_mask(faults) & ends & (0 - ends) ? at : next + ss_first_lane(ends);
+    }
+#endif
     return at;
 }
 

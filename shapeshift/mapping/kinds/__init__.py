@@ -6,38 +6,31 @@ the members, how an instance is built from them, and how it is taken apart. None
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from typing import Any
 
-from shapeshift.mapping.kinds import (
-    attrs_classes,
-    data_classes,
-    msgspec_structs,
-    named_tuples,
-    plain_classes,
-    pydantic_classes,
-    sqlalchemy_classes,
-    typed_dicts,
-)
+from shapeshift._lazy import LazyModule
 from shapeshift.mapping.kinds.structure import Structure
 from shapeshift.mapping.scopes import ClassScopes
 from shapeshift.mapping.shapes import Shape
 
-# The first that claims a class has it. pydantic and SQLAlchemy make dataclasses of their own.
-_KINDS: tuple[Any, ...] = (
-    typed_dicts,
-    named_tuples,
-    pydantic_classes,
-    msgspec_structs,
-    sqlalchemy_classes,
-    attrs_classes,
-    data_classes,
-    plain_classes,
+# The first that claims a class has it. pydantic and SQLAlchemy make dataclasses of their own. Each comes with the
+# module that a program must have imported to have such a class.
+_KINDS: tuple[tuple[Any, str], ...] = (
+    (LazyModule("mapping.kinds.typed_dicts"), "typing"),
+    (LazyModule("mapping.kinds.named_tuples"), "collections"),
+    (LazyModule("mapping.kinds.pydantic_classes"), "pydantic"),
+    (LazyModule("mapping.kinds.msgspec_structs"), "msgspec"),
+    (LazyModule("mapping.kinds.sqlalchemy_classes"), "sqlalchemy"),
+    (LazyModule("mapping.kinds.attrs_classes"), "attr"),
+    (LazyModule("mapping.kinds.data_classes"), "dataclasses"),
+    (LazyModule("mapping.kinds.plain_classes"), "builtins"),
 )
 
 
 def describe(shape: Shape, supplied: Mapping[str, Any]) -> Structure:
     """The structure of a class, with the type arguments of the shape in place."""
-    kind = next(kind for kind in _KINDS if kind.claims(shape.origin))
+    kind = next(kind for kind, library in _KINDS if library in sys.modules and kind.claims(shape.origin))
     structure: Structure = kind.describe(ClassScopes(shape, supplied))
     return structure

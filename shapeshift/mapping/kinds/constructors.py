@@ -31,6 +31,14 @@ def annotated_attributes(scopes: ClassScopes, bases: tuple[type, ...]) -> Iterat
             yield Field(name, scopes.declared(name), None, optional=True)
 
 
+def stores_plainly(cls: type, fields: list[Field]) -> bool:
+    """Whether a blank instance can be made, and has a slot or a `__dict__` entry for each field."""
+    descriptors = [user_code.data_descriptor(cls, field.attribute) for field in fields]
+    return introspection.allocates(cls) and all(
+        isinstance(found, types.MemberDescriptorType) if found else cls.__dictoffset__ for found in descriptors
+    )
+
+
 def of_decorated(scopes: ClassScopes, found: Structure, fields_name: str, generated: bool) -> Structure:
     """The structure that a decorator gave a class, unless the class or a subclass has gone its own way."""
     cls = scopes.cls

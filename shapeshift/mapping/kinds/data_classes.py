@@ -6,7 +6,6 @@ import dataclasses
 import types
 from typing import Any
 
-from shapeshift._core import user_code
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import constructors
 from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, Structure
@@ -21,16 +20,14 @@ def describe(scopes: ClassScopes) -> Structure:
     fields = fields_of(scopes)
     # A frozen class's __init__ goes round __setattr__, and so may we.
     assigns_plainly = cls.__dataclass_params__.frozen or cls.__setattr__ is object.__setattr__
-    descriptors = [user_code.data_descriptor(cls, field.attribute) for field in fields]
     transparent = (
         assigns_plainly
-        and introspection.allocates(cls)
+        and constructors.stores_plainly(cls, fields)
         and all(field.parameter and field.role == "state" for field in fields)
-        and all(isinstance(found, types.MemberDescriptorType) if found else cls.__dictoffset__ for found in descriptors)
     )
     generated = _is_generated(cls.__init__)
     post_init = generated and "__post_init__" in cls.__init__.__code__.co_names
-    found = Structure(fields, transparent=bool(transparent), post_init=post_init)
+    found = Structure(fields, transparent=transparent, post_init="__post_init__" if post_init else None)
     return constructors.of_decorated(scopes, found, "__dataclass_fields__", generated)
 
 

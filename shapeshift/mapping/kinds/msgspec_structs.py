@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
+import operator
 import sys
+from functools import partial
 from typing import Any, Literal, Union
 
+from shapeshift._core.codecs import plans
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds.structure import Field, Structure
 from shapeshift.mapping.scopes import ClassScopes
@@ -26,7 +29,8 @@ def describe(scopes: ClassScopes) -> Structure:
     ]
     if config.tag is not None:
         tag = Field("__tag__", lambda: Shape(Literal, (config.tag,)), None, optional=not config.array_like)
-        fields.insert(0, dataclasses.replace(tag, role="tag", name=config.tag_field, take=lambda _: config.tag))
+        take = partial(plans.take_constant, config.tag)
+        fields.insert(0, dataclasses.replace(tag, role="tag", name=config.tag_field, take=take))
     return Structure(
         fields,
         "vector" if config.array_like else "attributes",
@@ -52,7 +56,7 @@ def _field(scopes: ClassScopes, attribute: str, name: str, defaults: dict[str, A
     field.name = None if name == attribute else name
     field.unchecked_default = True
     if default is msgspec.UNSET:
-        field.omit = lambda value: value is default
+        field.omit = partial(operator.is_, default)
     elif introspection.library_name(type(default)) == "msgspec.Factory":
         field.factory = default.factory
     elif field.optional:

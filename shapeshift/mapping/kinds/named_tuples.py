@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, Structure
 from shapeshift.mapping.scopes import ClassScopes
@@ -15,4 +17,13 @@ def describe(scopes: ClassScopes) -> Structure:
         Field(name, scopes.declared(name), name, defaults.get(name, NO_DEFAULT), optional=name in defaults)
         for name in scopes.cls._fields
     ]
-    return Structure(fields, "tuple")
+    return Structure(fields, "tuple", transparent=_only_packs(scopes.cls))
+
+
+def _only_packs(cls: Any) -> bool:
+    """Whether calling the class runs nothing but the `__new__` that collections wrote."""
+    is_generated = getattr(getattr(cls.__new__, "__code__", None), "co_names", None) == ("_tuple_new",)
+    has_callbacks = hasattr(cls, "__after_deserialize__") or hasattr(cls, "__del__")
+    return (
+        is_generated and cls.__init__ is object.__init__ and type(cls).__call__ is type.__call__ and not has_callbacks
+    )

@@ -11,6 +11,7 @@ from shapeshift._core import user_code
 from shapeshift._core.codecs import plans
 from shapeshift._core.codecs.adapters import SurrogateCodec
 from shapeshift._core.codecs.constraints import HandoverCodec
+from shapeshift._core.codecs.pydantic_calls import Model
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import SurrogateContract, UndocumentedContract
@@ -26,7 +27,7 @@ _SEES_INPUT = ("before", "wrap", "plain")
 
 
 def claims(cls: type) -> bool:
-    return pydantic_values.is_model(cls)
+    return introspection.is_pydantic_model(cls)
 
 
 def describe(scopes: ClassScopes) -> Structure:
@@ -44,7 +45,8 @@ class _Model:
     def __init__(self, scopes: ClassScopes) -> None:
         self.scopes = scopes
         self.cls = cls = scopes.cls
-        self.is_dataclass = not hasattr(cls, "model_config")
+        self.calls = Model(cls)
+        self.is_dataclass = self.calls.is_dataclass
         self._finish_definition()
         self.config = cls.__pydantic_config__ if self.is_dataclass else cls.model_config
         self.decorators = cls.__pydantic_decorators__
@@ -52,7 +54,6 @@ class _Model:
         whole = (*self.decorators.model_validators.values(), *self.decorators.root_validators.values())
         # Such a validator may take names that are no members, and supply members that the document lacks.
         self.sees_input = any(found.info.mode in _SEES_INPUT for found in whole)
-        self.parameters: dict[str, str] = {}
 
     def _finish_definition(self) -> None:
         cls = self.cls
@@ -77,12 +78,14 @@ class _Model:
             return Structure([], make_codec=functools.partial(self._root, fields[0]))
         fields += [self._computed(name, found) for name, found in self.decorators.computed_fields.items()]
         extra = self.config.get("extra")
-        found = Structure(fields, build=self._build, builds_from_anything=self.sees_input, also_takes=self._is_twin)
+        found = Structure(
+            fields, build=self.calls.build, builds_from_anything=self.sees_input, also_takes=self.calls.is_twin
+        )
         reads_paths = any(path for info in self.infos.values() for path in _read_names(info) if len(path) > 1)
         if extra == "allow":
-            found.extras = Extras(lambda: ANY, self._extras)
+            found.extras = Extras(lambda: ANY, self.calls.extras)
         elif self.sees_input or reads_paths or getattr(self.cls, "__pydantic_custom_init__", False):
-            found.extras = Extras(lambda: ANY, lambda _: {}, are_kept=False)
+            found.extras = Extras(lambda: ANY, functools.partial(plans.take_constant, {}), are_kept=False)
             for field in fields:
                 field.optional = True
         else:
@@ -97,7 +100,7 @@ class _Model:
         if not paths or self.config.get("validate_by_name") or self.config.get("populate_by_name"):
             names.append(attribute)
         written = info.serialization_alias if info.serialization_alias in names else next(iter(names), attribute)
-        self.parameters[attribute] = written
+        self.calls.parameters[attribute] = written
         field = Field(attribute, lambda: self._shape(attribute, info.annotation, info), written)
         if paths:
             field.name, field.aliases = written, tuple(name for name in names if name != written)
@@ -160,61 +163,30 @@ class _Model:
         )
         typed = None if serialized or holds_values else pydantic_values.typed_codec(work, shape, work.slot)
         if typed is None:
-            member.take = member.take or functools.partial(self._serialized_member, attribute)
+            member.take = member.take or functools.partial(self.calls.serialize_member, attribute)
             contract = UndocumentedContract(Any) if serialized else pydantic_values.contract_of(shape)
             return described(pydantic_values.untyped_handover(work, shape), contract)
         sees_input = self.sees_input or any(info.mode in _SEES_INPUT for info in validators)
         return pydantic_values.handover(work, shape, typed, typed, sees_input, coerces=True)
 
-    # Taking apart
-
-    def _serialized_member(self, attribute: str, instance: Any) -> Any:
-        dumped = pydantic_values.dump(self._dumper(instance, include={attribute}), f"{self.cls.__name__}.{attribute}")
-        return next(iter(dumped.values()), plans.ABSENT)
-
-    def _dumper(self, instance: Any, **options: Any) -> Any:
-        return functools.partial(self.cls.__pydantic_serializer__.to_python, instance, **options)
-
-    def _extras(self, instance: Any) -> dict[str, Any]:
-        if not self.is_dataclass:
-            return dict(instance.__pydantic_extra__ or {})
-        return {name: value for name, value in vars(instance).items() if name not in self.infos and name[:2] != "__"}
-
-    def _is_twin(self, other: type) -> bool:
-        """`Box[int]` is a subclass that pydantic makes of `Box`, and their instances can be equal."""
-
-        def generic(cls: type) -> Any:
-            return getattr(cls, "__pydantic_generic_metadata__", {}).get("origin") or cls
-
-        return generic(other) is generic(self.cls)
-
-    # Building
-
-    def _build(self, data: Any) -> Any:
-        def make(given: Any) -> Any:
-            by_keywords = self.is_dataclass and type(given) is dict
-            return self.cls(**given) if by_keywords else self.cls.__pydantic_validator__.validate_python(given)
-
-        return pydantic_values.validate(make, data, self.cls.__name__, self.parameters)
-
     # Classes that are not written as their members
 
     def _whole(self, work: Inspection, inner: Codec, take: Any) -> Codec:
         shape = self.scopes.shape
-        codec = SurrogateCodec(shape.label, inner, lambda value: self._is_twin(type(value)), take, self._build, True)
+        codec = SurrogateCodec(shape.label, inner, self.calls.takes, take, self.calls.build, True)
         return work.rigid(described(codec, SurrogateContract(shape.annotation, inner.contract)), "a model")
 
     def _serialized_whole(self, work: Inspection) -> Codec:
         inner: HandoverCodec = pydantic_values.untyped_handover(work, ANY)
         described(inner, UndocumentedContract(self.cls))
-        return self._whole(work, inner, lambda value: pydantic_values.dump(self._dumper(value), self.cls.__name__))
+        return self._whole(work, inner, self.calls.serialize)
 
     def _root(self, field: Field, work: Inspection) -> Codec:
         member = plans.MemberPlan(field.attribute, field.attribute)
         inner = work.recursive(self.scopes.shape, lambda: self._member_codec(work, field.shape(), member))
         if member.take is not None:
             return self._serialized_whole(work)
-        return self._whole(work, inner, lambda value: user_code.get(value, field.attribute))
+        return self._whole(work, inner, functools.partial(user_code.get, attribute=field.attribute))
 
 
 def _marked_if(cls: type, mark: Any, part: Shape) -> Shape:

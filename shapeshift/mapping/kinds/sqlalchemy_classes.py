@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
+from functools import partial
 from typing import Any
 
-from shapeshift._core import user_code
 from shapeshift._core.codecs import plans
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import constructors, data_classes
@@ -50,14 +50,10 @@ def _adapt(field: Field, is_relationship: bool) -> None:
             return outer
         return outer.argument(0).with_marks(*outer.metadata)
 
-    def take(instance: Any) -> Any:
-        value = user_code.get(instance, name)
-        return plans.ABSENT if value is None and name not in vars(instance) else value
-
     def make_codec(work: Any, member_shape: Shape, member: plans.MemberPlan) -> Any:
         # What was never set looks like None. It is not an int, and as a relationship it would clear the foreign key.
         if field.optional and (is_relationship or NONE not in member_shape.args):
-            member.take = take
+            member.take = partial(plans.take_if_set, name)
         return work.slot(member_shape)
 
     field.shape, field.make_codec, field.unchecked_default = shape, make_codec, True

@@ -9,13 +9,14 @@ from typing import Any, Literal
 
 from shapeshift._core.codecs.plans import MemberPlan
 from shapeshift._core.wire.codec import Codec
+from shapeshift._records import record
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import Shape
 
 NO_DEFAULT: Any = inspect.Parameter.empty
 
 
-@dataclasses.dataclass
+@record
 class Field:
     """One declared member. `shape` is a function, so that a member which is ignored need not be resolvable."""
 
@@ -52,7 +53,7 @@ class Field:
     make_codec: Callable[[Inspection, Shape, MemberPlan], Codec] | None = None
 
 
-@dataclasses.dataclass
+@record
 class Extras:
     """The entries that a class takes without declaring them. They are passed to it among its members."""
 
@@ -62,7 +63,7 @@ class Extras:
     are_kept: bool = True
 
 
-@dataclasses.dataclass
+@record
 class OtherState:
     """An instance may have attributes that are not members, and writing must refuse to lose them."""
 
@@ -71,7 +72,7 @@ class OtherState:
     harmless: frozenset[str] = frozenset()
 
 
-@dataclasses.dataclass
+@record
 class Structure:
     """A class's members in declared order, and what building an instance involves."""
 
@@ -86,9 +87,12 @@ class Structure:
     # Whether instances of another class are written as this one's.
     also_takes: Callable[[type], bool] | None = None
 
-    # Assigning the members to a blank instance does all that its __init__ does, before any __post_init__.
+    # Assigning the members to a blank instance does all that its __init__ does, before these next three, which are
+    # as a ClassPlan has them.
     transparent: bool = False
-    post_init: bool = False
+    validators: tuple[tuple[int, Any, Any], ...] = ()
+    validation_switch: Any = None
+    post_init: str | None = None
     hand_written: bool = False
     positional_only: tuple[tuple[str, Any], ...] = ()
     # Makes a blank instance in place of `object.__new__`.

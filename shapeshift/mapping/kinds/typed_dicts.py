@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
 
+from shapeshift._core.codecs.typed_dicts import undeclared_entries
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds.structure import Extras, Field, Structure
 from shapeshift.mapping.scopes import ClassScopes, own_annotations
@@ -32,7 +33,7 @@ def describe(scopes: ClassScopes) -> Structure:
         if extra_items is not None and getattr(extra_items().origin, "_name", None) in ("Never", "NoReturn"):
             found.refuses_unknown = True
         elif extra_items is not None:
-            found.extras = Extras(extra_items, _undeclared_entries(frozenset(own_annotations(scopes.cls))))
+            found.extras = Extras(extra_items, partial(undeclared_entries, frozenset(own_annotations(scopes.cls))))
         if found.refuses_unknown or found.extras:
             break
     return found
@@ -42,7 +43,3 @@ def _extra_items(scopes: ClassScopes, cls: type) -> Callable[[], Shape] | None:
     annotation = getattr(cls, "__extra_items__", NotImplemented)
     is_unset = annotation is NotImplemented or repr(annotation).endswith("NoExtraItems")
     return None if is_unset else scopes.later(cls, annotation)
-
-
-def _undeclared_entries(declared: frozenset[str]) -> Callable[[Any], dict[str, Any]]:
-    return lambda entries: {key: item for key, item in entries.items() if key not in declared}

@@ -1,0 +1,13 @@
+from shapeshift._core cimport user_code
+
+
+cpdef bint same(value, default_value) except -1
+
+
+@cython.final
+cdef class Omission:
+    cdef str comparing, asking
+    cdef public object by_class, default_value, write_if
+    cdef public bint if_none, if_default
+
+    cpdef bint applies(self, value) except -1

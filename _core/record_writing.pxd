@@ -1,0 +1,25 @@
+from shapeshift._core.primitives cimport writer
+from shapeshift._core.wire.codec cimport Codec
+from shapeshift._core.wire.encoder cimport Encoder
+
+
+cdef class DocumentWriter:
+    cdef public object call, declared
+    cdef readonly Encoder encoder
+    cdef Codec codec
+    cdef bytes separator
+    cdef bint is_plain
+    cdef public Py_ssize_t written
+
+    @cython.locals(busy=bint)
+    cdef int write_value(self, value, root) except -1
+    cpdef bytes encode(self, value)
+    @cython.locals(pending=writer.Writer)
+    cpdef int add_all(self, values, write) except -1
+
+
+cdef class SequenceWriter(DocumentWriter):
+    cdef Py_ssize_t count
+
+
+cpdef int write_next(Encoder encoder, Codec codec, value) except -1

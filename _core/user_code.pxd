@@ -1,0 +1,2 @@
+cpdef object get(instance, attribute)
+cpdef object call_on(function, str origin, value)

@@ -15,6 +15,6 @@ cdef class Engine:
     @cython.locals(entry=tuple)
     cdef codec.Codec _look_up(self, declared)
     @cython.locals(encoder=Encoder, root=codec.Codec)
-    cdef inline bytes _write(self, declared, value)
+    cdef inline object _write(self, declared, value)
     @cython.locals(decoder=Decoder, root=codec.Codec)
     cdef inline object _read(self, declared, codec.Codec part, data)

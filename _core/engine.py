@@ -55,7 +55,7 @@ class Engine:
         self._needs_context = needs_context
         self._can_refer = can_refer
 
-    def serialize(self, value: Any, type: Any = Undeclared, *, context: Any = None) -> bytes:
+    def serialize(self, value: Any, type: Any = Undeclared, *, context: Any = None) -> Any:
         """The bytes of a value, checked against its declared type."""
         if context is not None or self._needs_context:
             return self._serialize_in(context, value, type)
@@ -100,7 +100,7 @@ class Engine:
             self._by_address[id(declared)] = (declared, found)
         return found
 
-    def _write(self, declared: Any, value: Any) -> bytes:
+    def _write(self, declared: Any, value: Any) -> Any:
         encoder: encoding.Encoder | None = self._encoder_pool.take()
         if encoder is None:
             encoder = self._make_encoder()
@@ -141,7 +141,8 @@ class Engine:
             decoder.locate(error)
             if isinstance(error, errors.DepthError):
                 raise failures.explain_depth(error, False, False) from None
-            inputs.explain(error, data)
+            if decoder.size:
+                inputs.explain(error, data)
             raise
         finally:
             decoder.end()

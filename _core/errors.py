@@ -27,21 +27,20 @@ class ShapeShiftError(ValueError):
         self.line: int | None = None
         self.column: int | None = None
         self.record: int | None = None
+        self.file: str | None = None
 
-    def _place(self) -> str:
-        parts = []
-        if self.record is not None:
-            parts.append(f"record {self.record}")
-        if self.line is not None:
-            parts.append(f"line {self.line}")
-        if self.column is not None:
-            parts.append(f"column {self.column}")
-        if self.offset is not None:
-            parts.append(f"offset {self.offset}")
-        return f" ({', '.join(parts)})" if parts else ""
+    def _placed(self, message: str) -> str:
+        """With a file, its name and the line come first, as editors expect."""
+        named = {"record": self.record, "line": self.line, "column": self.column, "offset": self.offset}
+        places = {name: number for name, number in named.items() if number is not None}
+        if self.file is not None:
+            position = "".join([f":{places.pop(name)}" for name in ("line", "column") if name in places])
+            message = f"{self.file}{position}: {message}"
+        spelled = ", ".join([f"{name} {number}" for name, number in places.items()])
+        return f"{message} ({spelled})" if places else message
 
     def __str__(self) -> str:
-        return self.reason + self._place()
+        return self._placed(self.reason)
 
 
 class DecoderError(ShapeShiftError):
@@ -74,7 +73,7 @@ class SerializationError(ShapeShiftError):
         return Path(reversed(self.steps_outward))
 
     def __str__(self) -> str:
-        return f"{spell_path(self.steps_outward)}: {self.reason}{self._place()}"
+        return self._placed(f"{spell_path(self.steps_outward)}: {self.reason}")
 
 
 class LimitError(SerializationError):

@@ -47,11 +47,12 @@ def write_all(write: Callable[[Any], Any], left_after: Callable[..., Any], data:
 class DocumentWriter:
     """Turns each value into a document and its separator."""
 
-    def __init__(self, call: Call, encoder: Encoder, declared: Any, separator: bytes) -> None:
+    def __init__(self, call: Call, encoder: Encoder, declared: Any, separator: bytes, start: bytes = b"") -> None:
         self.call = call
         self.encoder = encoder
         self.declared = declared
         self.separator = separator
+        self.start = start
         self.codec = call.codec(declared)
         self.is_plain = call.is_plain
         self.written = 0
@@ -81,7 +82,7 @@ class DocumentWriter:
         data = self.encoder.finish()
         if self.encoder.went_deep:
             self.call.check_depth(self.encoder, data, self.declared)
-        return data
+        return self.start + data if self.start else data
 
     def add(self, value: object) -> bytes:
         """The same, with it."""

@@ -68,6 +68,8 @@ class Limits(Settings):
     max_binary_length: int
     max_buffered_size: int
     max_hash_collisions: int
+    max_aliased_values: int
+    max_decompressed_size: int
 
     def __init__(
         self,
@@ -78,6 +80,8 @@ class Limits(Settings):
         max_binary_length: int = 2**30,
         max_buffered_size: int = 2**28,
         max_hash_collisions: int = 256,
+        max_aliased_values: int = 2**20,
+        max_decompressed_size: int = 2**30,
     ) -> None:
         self._settle(
             max_depth=max_depth,
@@ -86,6 +90,8 @@ class Limits(Settings):
             max_binary_length=max_binary_length,
             max_buffered_size=max_buffered_size,
             max_hash_collisions=max_hash_collisions,
+            max_aliased_values=max_aliased_values,
+            max_decompressed_size=max_decompressed_size,
         )
         for name, limit in self._settings.items():
             if type(limit) is not int:

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
         positional,
         type_name,
     )
+    from shapeshift.shortcuts import from_plain, read_file, to_plain, write_file
     from shapeshift.streams.asynchronous import take_read_ahead
 else:
     __getattr__ = lazy_exports(
@@ -50,6 +51,7 @@ else:
             "converters": "Converter Surrogate",
             "marks": "Char CollectUnknown Constraint ExtensionData Float32 Int8 Int16 Int32 Int64 Member Nested Tagged "
             "UInt8 UInt16 UInt32 UInt64 class_options polymorphic positional type_name",
+            "shortcuts": "from_plain read_file to_plain write_file",
             "streams.asynchronous": "take_read_ahead",
             "_core.codecs.token_io": "TokenReader TokenWriter",
         },
@@ -91,8 +93,12 @@ __all__ = [
     "UInt64",
     "Value",
     "class_options",
+    "from_plain",
     "polymorphic",
     "positional",
+    "read_file",
     "take_read_ahead",
+    "to_plain",
     "type_name",
+    "write_file",
 ]

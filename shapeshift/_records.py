@@ -32,7 +32,7 @@ def _repr(self: Any) -> str:
 @dataclass_transform(eq_default=False, field_specifiers=(dataclasses.field,))
 def record(cls: Class) -> Class:
     """`dataclass(eq=False)`."""
-    made: Any = dataclasses.dataclass(cls, init=False, repr=False, eq=False)  # type: ignore[call-overload]
+    made: Any = dataclasses.dataclass(cls, init=False, repr=False, eq=False)
     made.__init__, made.__repr__ = _init, _repr
     made._field_names = tuple(field.name for field in dataclasses.fields(made))
     return cls

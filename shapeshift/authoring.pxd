@@ -7,3 +7,6 @@ from shapeshift._core.primitives.members cimport MemberTable, NameTable
 from shapeshift._core.wire.scanner cimport Scanner
 from shapeshift._core.primitives.buffers cimport is_ascii
 from shapeshift._core.tokens cimport Batch, Found, Kind, Token
+from shapeshift._core.wire.nodes cimport Node
+from shapeshift._core.wire.tree_decoder cimport TreeDecoder
+from shapeshift._core.wire.tree_encoder cimport TreeEncoder

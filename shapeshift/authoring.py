@@ -41,8 +41,10 @@ if TYPE_CHECKING:
         utc_microseconds,
     )
     from shapeshift._core.wire.navigation import seek
+    from shapeshift._core.wire.nodes import Node
     from shapeshift._core.wire.scanner import Scanner
-    from shapeshift._core.wire.tree import Node, TreeDecoder, TreeEncoder
+    from shapeshift._core.wire.tree_decoder import TreeDecoder
+    from shapeshift._core.wire.tree_encoder import TreeEncoder
     from shapeshift.contracts import PrimitiveContract
     from shapeshift.converters import Converter
     from shapeshift.streams.files import chunk_writer
@@ -57,7 +59,9 @@ else:
             "utc_microseconds",
             "_core.wire.scanner": "Scanner",
             "_core.wire.navigation": "seek",
-            "_core.wire.tree": "Node TreeDecoder TreeEncoder",
+            "_core.wire.nodes": "Node",
+            "_core.wire.tree_decoder": "TreeDecoder",
+            "_core.wire.tree_encoder": "TreeEncoder",
             "contracts": "PrimitiveContract",
             "converters": "Converter",
             "streams.files": "chunk_writer",

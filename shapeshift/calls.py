@@ -149,6 +149,7 @@ class Call:
                 value = codec.read_paused(decoder)
                 decoder.read_end_document()
             except ShapeShiftError as error:
-                inputs.explain(error, data)
+                if decoder.size:
+                    inputs.explain(error, data)
                 raise
             return value

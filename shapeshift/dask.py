@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from typing import Any
 
@@ -15,6 +16,8 @@ from dask.utils import parse_bytes
 
 from shapeshift import known_formats
 from shapeshift._core.errors import ShapeShiftError
+from shapeshift.files import opening
+from shapeshift.files.compression import BUILT_IN, compressed, compression_of
 from shapeshift.serializer import Serializer
 from shapeshift.streams.files import CHUNK
 
@@ -80,18 +83,18 @@ def _files(urlpath: Any, mode: str, compression: str | None, options: dict[str, 
     files = []
     for file in fsspec.open_files(urlpath, mode, num=count, **options):
         # fsspec's own inference would take a name whose library is missing for that of a plain file.
-        chosen = known_formats.compression_of(file.path) if compression == "infer" else compression
-        if chosen not in (available := fsspec.available_compressions()):
-            library = "backports.zstd" if chosen == "zstd" else "its library"
+        chosen = compression_of(file.path) if compression == "infer" else compression
+        if chosen not in (available := dict.fromkeys((*BUILT_IN, *fsspec.available_compressions()))):
             raise ValueError(
-                f"fsspec has no {chosen} compression; install {library}, or use {', '.join(filter(None, available))}"
+                f"fsspec has no {chosen} compression; install its library, or use {', '.join(filter(None, available))}"
             )
-        files.append(fsspec.core.OpenFile(file.fs, file.path, mode, chosen))
+        file.compression = chosen
+        files.append(file)
     return files
 
 
 def _serializer_for(file: Any) -> Serializer:
-    return known_formats.by_extension(known_formats.without_compression(file.path))()
+    return known_formats.by_extension(file.path)()
 
 
 def _has_lines(serializer: Serializer, file: Any, blocksize: int) -> bool:
@@ -122,10 +125,24 @@ class _Partition:
         self.declared = declared
         self.span = span
 
+    @contextmanager
+    def _open(self) -> Iterator[Any]:
+        """Each task has a file object of its own, since tasks may run in threads."""
+        system, path, mode, compression = self.opener
+        ours = compression if compression in BUILT_IN else None
+        with ExitStack() as stack:
+            stack.enter_context(opening.named_errors(path))
+            if mode == "wb" and "local" in system.protocol and compression == ours:
+                file = stack.enter_context(opening.replacement(path))
+            else:
+                file = stack.enter_context(fsspec.core.OpenFile(system, path, mode, None if ours else compression))
+            yield stack.enter_context(
+                opening.decompressed(file, ours) if mode == "rb" else compressed(file, ours, mode)
+            )
+
     def read(self) -> list[Any]:
         first = 0
-        # Each task has a file object of its own, since tasks may run in threads.
-        with fsspec.core.OpenFile(*self.opener) as file:
+        with self._open() as file:
             if self.span is not None and self.span[0]:
                 # A line belongs to the span in which it starts.
                 file.seek(self.span[0] - 1)
@@ -135,14 +152,14 @@ class _Partition:
                 source = file if self.span is None else _lines_before(file, self.span[1])
                 return list(self.serializer.iter_documents(source, self.declared))
             except ShapeShiftError as error:
-                error.reason += f" in {self.path}"
                 if first:
                     # Only the offset is known from the start of the file.
-                    error.offset, error.line, error.record = first + (error.offset or 0), None, None
+                    error.offset = first + (error.offset or 0)
+                    error.line = error.column = error.record = None
                 raise
 
     def write(self, *parts: Iterable[Any]) -> str:
-        with fsspec.core.OpenFile(*self.opener) as file:
+        with self._open() as file:
             self.serializer.write_documents(file, chain(*parts), self.declared)
         return self.path
 

@@ -26,6 +26,10 @@ class Format(Engine, Options):
     # Binary data is base64, and an array's data is a vector.
     is_text: ClassVar[bool] = False
     has_positional_mode: ClassVar[bool] = False
+    # Without it, a member whose default is None is left out when it is None.
+    has_null: ClassVar[bool] = True
+    # What starts each value in a stream of documents.
+    document_start: ClassVar[bytes] = b""
     # What follows each value in a stream of documents. None if an input holds only one.
     document_separator: ClassVar[bytes | None] = b""
     # The decoder keeps all of its state in its frames, so its input can be replaced in the middle of a value,
@@ -71,6 +75,15 @@ class Format(Engine, Options):
     def lenient_tokens(self, contract: Contract) -> tuple[Token, ...]:
         """The tokens that a type is also read from here, and never written as. A union tries it last for those."""
         return ()
+
+    def slot_codec(self, codec: Codec) -> Codec:
+        """The codec for a place where a type is declared, for a format that has more than tokens to offer there."""
+        return codec
+
+    def as_message(self, data: bytes) -> bytes:
+        """A document, followed by whatever tells a reader that is waiting that it has ended."""
+        # In text, a number or a word would run into the next document.
+        return data + (self.document_separator or b"") if self.is_text and data[-1:].isalnum() else data
 
     def root_codec(self, codec: Codec, codec_for: Callable[[Any], Codec]) -> Codec:
         """The codec that calls use for a declared type. A format wraps it to learn what a document is declared as."""

@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
+from shapeshift._core.engine import Undeclared
+from shapeshift._lazy import LazyModule
+from shapeshift.mapped import Mapped
+from shapeshift.options import Options
 from shapeshift.streams import StreamCalls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import builtins
     from collections.abc import Callable
-    from typing import Any, TypeVar, overload
+    from typing import Any, overload
+
+    from typing_extensions import TypeForm, TypeVar
 
     from shapeshift._core.path import Path
-    from shapeshift._core.wire.codec import Codec
     from shapeshift.context import SerializationContext
-    from shapeshift.mapping.inspection import Mapper
+    from shapeshift.files import whole as _whole
 
-    T = TypeVar("T")
+    T = TypeVar("T", default=Any)
+else:
+    _whole = LazyModule("files.whole")
+
+_ANY: Any = Undeclared
 
 
-class Serializer(StreamCalls):
+class Serializer(Mapped, StreamCalls):
     """Maps values to one format and back. It is immutable, thread-safe and picklable.
 
     docs/serializers.md describes the options. A format subclasses this, sets the class attributes that differ,
@@ -29,10 +38,33 @@ class Serializer(StreamCalls):
 
     def _prepare(self) -> None:
         super()._prepare()
-        self._mapper: Mapper | None = None
-        if self.types or self.converters or self.members or self.classes:
-            # A mistake in these shows now, rather than at the first call.
-            self._mapping()
+        self._plain: dict[Any, Any] = {}
+
+    def to_plain(self, value: Any, type: Any = Undeclared, *, text: bool = False) -> Any:
+        """A value as dicts, lists and scalars. With `text`, dates and the like are strings, as in JSON."""
+        return (self._plain.get(text) or self._make_plain(text, text, False)).serialize(value, type)
+
+    def from_plain(self, data: Any, type: TypeForm[T] = _ANY, *, attributes: bool = False) -> T:
+        """The inverse, for either form. With `attributes`, any object is read by the names of its attributes."""
+        key = "attributes" if attributes else False
+        value: T = (self._plain.get(key) or self._make_plain(key, False, attributes)).deserialize(data, type)
+        return value
+
+    def _make_plain(self, key: Any, text: bool, attributes: bool) -> Any:
+        from shapeshift.plain import Plain
+
+        shared = {name: getattr(self, name) for name in Options.__init__.__kwdefaults__ or ()}
+        plain = Plain(text=bool(text), attributes=attributes, allow_nan=getattr(self, "allow_nan", False), **shared)
+        return self._plain.setdefault(key, plain)
+
+    def read_file(self, source: Any, type: TypeForm[T] = _ANY, path: Path | str = "$") -> T:
+        """The value in a file, given by name or open in binary mode, or the part of it at `path`."""
+        value: T = _whole.read(self, source, type, path)
+        return value
+
+    def write_file(self, target: Any, value: Any, type: Any = Undeclared) -> None:
+        """Writes a value to a binary file, or to a name, whose file is replaced only when all has been written."""
+        _whole.write(self, target, value, type)
 
     def json_schema(self, type: Any, *, limits: bool = False) -> dict[str, Any]:
         """The contract as JSON Schema 2020-12. `limits` adds this serializer's limits on lengths."""
@@ -57,23 +89,3 @@ class Serializer(StreamCalls):
         @overload
         def deserialize(self, data: Any, type: Any = ..., *, context: SerializationContext | None = None) -> Any: ...
         def deserialize(self, data: Any, type: Any = ..., *, context: SerializationContext | None = None) -> Any: ...
-
-    def _mapping(self) -> Mapper:
-        if self._mapper is None or self._mapper.is_crowded():
-            from shapeshift.mapping.rules import mapper_for
-
-            self._mapper = mapper_for(self)
-        return self._mapper
-
-    def _map_type(self, declared: Any) -> Codec:
-        return self.root_codec(self._mapping().root(declared), self._codec_for)
-
-    def _serialize_in(self, context: Any, value: Any, declared: Any) -> bytes:
-        from shapeshift.calls import Call
-
-        return Call(self, context).serialize(value, declared)
-
-    def _deserialize_in(self, context: Any, data: Any, declared: Any) -> Any:
-        from shapeshift.calls import Call
-
-        return Call(self, context).deserialize(data, declared)

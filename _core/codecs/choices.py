@@ -117,6 +117,6 @@ def missing_member(cls: Any, wire: Any) -> Any:
     return member if type(member) is cls else NotImplemented
 
 
-def value_of_member(cls: type, member: Any) -> Any:
+def value_of_member(cls: Any, member: Any) -> Any:
     """Its `to_other`."""
     return member._value_ if type(member) is cls else NotImplemented

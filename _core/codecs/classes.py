@@ -59,10 +59,10 @@ class ClassCodec(codec.Codec):
         if plan.state is not None:
             self.allowed = plans.bare_table(self.cls, sorted(plan.state.allowed))
             self.has_other_slots = bool(plan.state.other_slots)
-        by_plan = plan.before_write or plan.after_write or plan.unwritable or self.collects
-        self.writes_sparsely = table.is_encoded and not (by_plan or any(member.take for member in plan.members))
+        has_steps = plan.before_write or plan.after_write or plan.unwritable or self.collects
+        self.writes_sparsely = not (has_steps or any(member.take for member in plan.members))
         self.writes_simply = self.writes_sparsely and all(m.written and not m.omit for m in plan.members)
-        self.doubtful = _bits([bool(member.omit) and not member.omit.omits_nothing_else() for member in plan.members])
+        self.doubtful = _bits([m.omit is not None and not m.omit.omits_nothing_else() for m in plan.members])
         self.hidden = _bits([not member.written for member in plan.members])
         self.kept = 0
 
@@ -374,7 +374,7 @@ class ClassCodec(codec.Codec):
                     if index == table.count:
                         break
                 else:
-                    encoder.put_name(table, index)
+                    encoder.put_member_name(table, index)
                 step = index
                 self.write_member(table, index, encoder, table.get(index, value))
                 step, index = -1, index + 1
@@ -402,7 +402,7 @@ class ClassCodec(codec.Codec):
             self.start_map(encoder, count, tag_name, tag)
             while bits:
                 step = table.lowest(bits)
-                encoder.put_name(table, step)
+                encoder.put_member_name(table, step)
                 self.write_member(table, step, encoder, table.get(step, value))
                 bits &= bits - 1
             step = -1
@@ -458,10 +458,7 @@ class ClassCodec(codec.Codec):
                 step = index
                 if chosen[index] is _ABSENT:
                     continue
-                if self.table.is_encoded:
-                    encoder.put_name(self.table, index)
-                else:
-                    encoder.write_name(self.table.names[index])
+                encoder.put_member_name(self.table, index)
                 self.write_member(self.table, index, encoder, chosen[index])
             step = -1
         finally:

@@ -85,7 +85,7 @@ class MapCodec(codec.Codec):
             while True:
                 index = len(entries)
                 key = step = None
-                if self.is_native and decoder.try_begin_native_key():
+                if (self.is_native or decoder.takes_any_keys) and decoder.try_begin_native_key():
                     step = key = self.key.read(decoder)
                 else:
                     found = decoder.next_member(_NO_NAMES, 0)
@@ -118,9 +118,10 @@ class MapCodec(codec.Codec):
     def _read_any_keys(self, decoder: decoding.Decoder) -> Any:
         decoder.resume_collection()
         mapping = decoder.define(self.make())
-        in_pairs = self.style == "pairs" or (
-            self.style == "dynamic" and decoder.next_token() == tokens.Token.START_VECTOR
-        )
+        in_pairs = self.style == "pairs"
+        if self.style == "dynamic" or (in_pairs and decoder.takes_any_keys):
+            in_pairs = decoder.next_token() == tokens.Token.START_VECTOR
+        is_native = self.is_native or (decoder.takes_any_keys and self.style != "string")
         if not (decoder.try_read_start_vector() if in_pairs else decoder.try_read_start_map()):
             raise decoder.mismatch(f"{self.label} as a vector of pairs" if in_pairs else self.label)
         entries = mapping if type(mapping) is dict else {}
@@ -140,7 +141,7 @@ class MapCodec(codec.Codec):
                     key = self.key.read(decoder)
                     if decoder.try_read_end_vector():
                         raise errors.SerializationError("expected a key and a value, found only a key")
-                elif self.style == "native" and decoder.try_begin_native_key():
+                elif is_native and decoder.try_begin_native_key():
                     step = key = self.key.read(decoder)
                 else:
                     step = decoder.read_name()
@@ -196,7 +197,7 @@ class MapCodec(codec.Codec):
         try:
             for key, item in entries.items():
                 busy = True
-                if self.is_native:
+                if self.is_native or encoder.takes_any_keys:
                     if not (self.key.scalars and encoder.try_write_scalar(key, self.key.scalars)):
                         converted |= self._write_key(encoder, key)
                 elif self.key.is_plain_key(key):
@@ -235,7 +236,7 @@ class MapCodec(codec.Codec):
         if self.check_factory is not None:
             self.check_factory(value.default_factory)
         encoder.check_count(len(pairs))
-        if self.style == "pairs":
+        if self.style == "pairs" and not (encoder.takes_any_keys and 0 < self.key.kinds <= tokens.Kind.SCALAR):
             return self._write_pairs(encoder, pairs, value)
         try:
             names = self._spell_keys(encoder, pairs)
@@ -268,7 +269,7 @@ class MapCodec(codec.Codec):
                 name = key
             elif self.style == "dynamic" and self.keeps_key_types:
                 raise keys.NotScalarError
-            elif self.style == "native" and not isinstance(key, str):
+            elif (self.is_native or encoder.takes_any_keys) and not isinstance(key, str):
                 names.append(self._reserved_name(encoder, key))
                 continue
             elif type(key) is int and self.key.scalars & tokens.Kind.INT and encoder.load_integer(key):
@@ -310,7 +311,10 @@ class MapCodec(codec.Codec):
             if busy:
                 errors.note_step(key, owner)
         self._check_keys(encoder, pairs, converted)
-        return encoder.write_end_map()
+        encoder.keeps_order = self.cls is OrderedDict
+        encoder.write_end_map()
+        encoder.keeps_order = False
+        return 0
 
     def _write_pairs(self, encoder: encoding.Encoder, pairs: list[Any], owner: Any) -> int:
         encoder.write_start_vector(len(pairs))

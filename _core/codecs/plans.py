@@ -122,7 +122,8 @@ class ClassPlan:
         self.allocates = False
         self.hand_written = False
         self.positional_only: Sequence[tuple[str, object]] = ()
-        self.refuse_unknown = False
+        # A class that is closed refuses them by itself, whatever the serializer says.
+        self.refuse_unknown = self.is_closed = False
         self.tracked = False
         # Every declared attribute, on the wire or not.
         self.accounted_for: frozenset[str] = frozenset()
@@ -218,5 +219,5 @@ def unknown_member(label: str, name: str, known: Sequence[str], path: Sequence[A
     from difflib import get_close_matches
 
     close = get_close_matches(name[:100], known, 1)
-    hint = f"did you mean {failures.quote(close[0])}?" if close else f"its members are {', '.join(known) or 'none'}"
-    return errors.SerializationError(f"{label} has no such member; {hint}", path)
+    hint = f"did you mean {failures.quote(close[0])}?" if close else f"{label} has {', '.join(known) or 'none'}."
+    return errors.SerializationError(f"unknown member; {hint}", path)

@@ -61,4 +61,6 @@ class SecretCodec(InterpretedCodec):
         return True
 
     def write_value(self, encoder: Any, value: Any) -> None:
-        raise refusal(self.cls)
+        if not (getattr(encoder, "stays_inside", False) and isinstance(value, self.cls)):
+            raise refusal(self.cls)
+        encoder.add(value)

@@ -35,7 +35,7 @@ class Variant:
     def __init__(self, tag: Any, shape: Any, content: codec.Codec) -> None:
         self.tag = tag
         self.shape = shape
-        self.content = content
+        self.content: codec.Codec = content
         self.as_map = None
         if isinstance(content, classes.ClassCodec) and not isinstance(content, positional.PositionalCodec):
             self.as_map = content

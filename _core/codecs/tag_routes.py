@@ -37,7 +37,7 @@ class TagRoutes:
         self.tags = members.NameTable(by_tag, [None] * len(by_tag))
         self.routes = tuple([Route(name, tag, codec) for tag, codec in by_tag.items()])
         self.opens = all(route.resumes for route in self.routes)
-        self.is_current = encoded_name is not None
+        self.is_current = True
 
     def read(self, decoder: decoding.Decoder) -> Any:
         """The instance that is next. Or with nothing moved: UNTAGGED for a map with no metadata, or else UNSURE."""

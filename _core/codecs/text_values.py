@@ -17,7 +17,7 @@ from shapeshift._core.wire import encoder as encoding
 class TextValueCodec(codec.Codec):
     """Instances of one class, as strings in one `Form`."""
 
-    def __init__(self, cls: type, form: int) -> None:
+    def __init__(self, cls: Any, form: int) -> None:
         super().__init__(cls.__name__)
         self.cls = cls
         self.form = form
@@ -32,6 +32,8 @@ class TextValueCodec(codec.Codec):
             if value is not None:
                 return value
             text = decoder.span_text()
+        elif decoder.has_natives and (value := decoder.try_read_native(self.cls)) is not None:
+            return value
         elif decoder.next_token() == tokens.Token.STRING or decoder.may_read_as(tokens.Token.STRING):
             text = decoder.read_plain(tokens.Kind.STR)
         else:
@@ -39,7 +41,11 @@ class TextValueCodec(codec.Codec):
         return self.made_from(decoder, iso.parse(self.form, text, decoder))
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        plain = self.hashed_as(value if type(value) is self.cls else plain_instance(encoder, value, self.cls))
+        if type(value) is not self.cls:
+            value = plain_instance(encoder, value, self.cls)
+        if encoder.has_natives and encoder.try_write_native(value):
+            return 0
+        plain = self.hashed_as(value)
         if dates.try_spell(self.form, encoder, plain):
             return encoder.write_spelling()
         return encoder.write_string(iso.spell(self.form, plain))
@@ -97,6 +103,8 @@ class DecimalCodec(codec.Codec):
         return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
+        if decoder.has_natives and (number := decoder.try_read_native(self.cls)) is not None:
+            return number
         digits = decoder.read_digits()
         for character in digits:
             if not ("0" <= character <= "9" or character in "-.E"):
@@ -108,4 +116,6 @@ class DecimalCodec(codec.Codec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         plain = value if type(value) is self.cls else plain_instance(encoder, value, self.cls)
+        if encoder.has_natives and encoder.try_write_native(plain):
+            return 0
         return encoder.write_digits(str(plain))

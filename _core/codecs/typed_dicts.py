@@ -77,7 +77,7 @@ class TypedDictCodec(classes.ClassCodec):
                     continue
                 found += 1
                 step = index
-                encoder.put_name(table, index)
+                encoder.put_member_name(table, index)
                 self.write_member(table, index, encoder, item)
                 step = -1
         finally:

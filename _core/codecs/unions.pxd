@@ -48,7 +48,7 @@ cdef class UnionCodec(CasesCodec):
     cdef object _try_in_turn(self, Decoder decoder, tuple order, survey)
     cdef object _no_fit(self, Decoder decoder, dict reasons, survey)
     @cython.locals(probe=Decoder, variant=subclasses.Variant, order=tuple)
-    cdef bint _reads_back(self, Encoder encoder, case, bytes data, value) except -1
+    cdef bint _reads_back(self, Encoder encoder, case, data, value) except -1
 
 
 cdef class TaggedUnionCodec(CasesCodec):

@@ -108,7 +108,7 @@ class CasesCodec(subclasses.TaggingCodec):
         """The case of a value, and whether it needs a tag."""
         return self.rehearse(encoder, value, self.cases_for(value))[0], True
 
-    def decision(self, encoder: encoding.Encoder, value: Any) -> tuple[Any, bool]:
+    def decision(self, encoder: encoding.Encoder, value: Any) -> tuple[Case, bool]:
         """`decide`, once for each value, however often the unions around it rehearse."""
         if encoder.decisions is None:
             encoder.decisions = {}

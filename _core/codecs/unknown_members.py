@@ -33,8 +33,10 @@ class UnknownMembers:
                 raise reserved.unknown_type(found, self.label, self.plan.type_names)
         elif self.codec is not None and not is_tag and not self.plan.refuse_unknown:
             return self.codec.read(decoder)
-        elif self.plan.refuse_unknown and not is_tag:
-            raise plans.unknown_member(self.label, name, self.declared)
+        elif self.plan.refuse_unknown and not is_tag and not decoder.may_pass_unknown():
+            error = plans.unknown_member(self.label, name, self.declared)
+            error.reason += "" if self.plan.is_closed else ' To pass over such members, use unknown="skip"'
+            raise error
         else:
             decoder.skip_unwanted()
         return plans.ABSENT

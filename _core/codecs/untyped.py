@@ -32,7 +32,7 @@ class AnyCodec(codec.Codec):
             encoder.check_stack()
             encoder.conversions += 1
             found = encoder.met_codec
-            return found.write(encoder, value)
+            return found.write(encoder, value)  # type: ignore[no-any-return]
         if type(value) is list:
             return self.lists.write(encoder, value)
         if type(value) is dict and encoder.has_text_keys(value):
@@ -252,7 +252,7 @@ class ValueCodec(codec.Codec):
         if type(key) is str:
             escapes = encoder.graph is not None and key.lstrip("$") in _REFERENCE_STEMS
             return encoder.write_name(reserved.escape(key) if escapes else key)
-        if encoder.native_keys:
+        if encoder.native_keys or encoder.takes_any_keys:
             return self.write(encoder, key)
         try:
             name = keys.KeyEncoder(encoder).spell(self, key)

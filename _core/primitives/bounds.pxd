@@ -10,7 +10,9 @@ cdef class Bounds:
     cdef readonly Py_ssize_t depth
     cdef readonly bint writing
     cdef readonly Py_ssize_t max_depth, max_collection_length, max_string_length, max_binary_length, max_hash_collisions
+    cdef readonly Py_ssize_t max_aliased_values
     cdef public object context, graph
+    cdef public bint takes_any_keys
     cdef object last_declared, last_codec
     cdef uintptr_t stack_floor
     # The depth at which `enter` next takes a closer look, and the stack that was left at the first.

@@ -20,9 +20,12 @@ class Bounds:
     max_string_length = 0
     max_binary_length = 0
     max_hash_collisions = 0
+    max_aliased_values = 0
     # Writing has nested so far that reading, which takes more stack for each level, might not manage it.
     went_deep = False
     writing = False
+    # Maps here have keys of any type, whatever form the mapping has chosen for them.
+    takes_any_keys = False
     # These are carried for the floors above, and never looked into here.
     context: Any = None
     graph: Any = None
@@ -37,6 +40,7 @@ class Bounds:
         self.max_string_length = limits.max_string_length
         self.max_binary_length = limits.max_binary_length
         self.max_hash_collisions = limits.max_hash_collisions
+        self.max_aliased_values = limits.max_aliased_values
 
     def inherit(self, outer: Bounds) -> None:
         """Takes part in another coder's call, from where that one is."""

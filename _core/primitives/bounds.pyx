@@ -13,6 +13,7 @@ cdef class Bounds:
         self.max_string_length = limits.max_string_length
         self.max_binary_length = limits.max_binary_length
         self.max_hash_collisions = limits.max_hash_collisions
+        self.max_aliased_values = limits.max_aliased_values
         self.watched_depth = min(self.max_depth, <Py_ssize_t>FIRST_WATCHED)
 
     cpdef inherit(self, Bounds outer):

@@ -237,7 +237,9 @@ cdef class Reader(ValueStack):
         if count > self.max_binary_length:
             return None
         data = PyBytes_FromStringAndSize(NULL, count)
-        return data if ss_decode_base64(<ss_byte *>PyBytes_AS_STRING(data), count, self.data + self.span.start) else None
+        if not ss_decode_base64(<ss_byte *>PyBytes_AS_STRING(data), count, self.data + self.span.start):
+            return None
+        return data
 
     cdef object span_as_int(self):
         cdef ss_decimal number

@@ -15,6 +15,12 @@ from shapeshift._core.primitives.reader cimport Reader
 cdef enum:
     SMALL_OUTPUT = 4096
     LONGEST_SPELLING = 48
+    KEPT_NAMES = 256
+
+ctypedef struct KeptName:
+    PyObject *text
+    Py_ssize_t size
+    ss_byte quoted[32]
 
 
 cdef class Writer(Bounds):
@@ -29,6 +35,8 @@ cdef class Writer(Bounds):
     # The last string that had no UTF-8 of its own, and its UTF-8. A format may ask for the size and then the bytes.
     cdef object encoded_text
     cdef ss_scratch encoded
+    # NULL, or KEPT_NAMES of them. Each owns its text.
+    cdef KeptName *kept_names
     cdef Py_ssize_t spelling_size
     cdef ss_byte spelling[LONGEST_SPELLING]
     cdef ss_byte small[SMALL_OUTPUT]
@@ -36,6 +44,7 @@ cdef class Writer(Bounds):
     cdef int grow(self, Py_ssize_t more) except -1
     cdef int encode(self, text) except -1
     cdef int put_escaped_rest(self, const ss_byte *source, Py_ssize_t size, tuple escapes) except -1
+    cdef int put_new_name(self, text, tuple escapes, int then) except -1
     cdef void discard(self) noexcept
     cpdef bytes take_output(self)
     cpdef Py_ssize_t output_size(self) noexcept
@@ -163,6 +172,19 @@ cdef class Writer(Bounds):
         to[0] = 34
         to[1] = <ss_byte>then
         self.cursor = to + 2
+        return 0
+
+    cdef inline KeptName *place_of_name(self, text) noexcept:
+        return self.kept_names + (<uint64_t><size_t><void *>text * 0x9E3779B97F4A7C15ULL >> 56)
+
+    cdef inline int put_quoted_name(self, text, tuple escapes, int then) except -1:
+        cdef KeptName *kept = self.place_of_name(text) if self.kept_names != NULL else NULL
+        if kept == NULL or kept.text != <PyObject *>text or kept.size > self.max_string_length:
+            return self.put_new_name(text, escapes, then)
+        self.reserve(32)
+        cdef ss_byte *to = self.cursor
+        memcpy(to, kept.quoted, 32)
+        self.cursor = to + kept.size
         return 0
 
     cdef inline void spell_integer(self) noexcept:

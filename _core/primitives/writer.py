@@ -126,6 +126,10 @@ class Writer(Bounds):
         self.check_binary_length(memoryview(data).nbytes)
         self.output += binascii.b2a_base64(data, newline=False)
 
+    def put_quoted_name(self, text: str, escapes: tuple[bytes, ...], then: int) -> None:
+        """`put_quoted`, for text that is likely to come again. The other arguments must always be the same."""
+        self.put_quoted(text, escapes, then)
+
     def spell_integer(self) -> None:
         """Makes the digits of `integer` the spelling."""
         self.spelling = b"%d" % self.integer

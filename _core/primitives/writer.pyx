@@ -2,19 +2,20 @@
 
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from cpython.mem cimport PyMem_Free
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from cpython.ref cimport Py_CLEAR, Py_INCREF
 from cpython.unicode cimport PyUnicode_GetLength
 
-from shapeshift._core.primitives.kernels cimport ss_encode_base64, ss_new_ascii
 from shapeshift._core.primitives.kernels cimport (
-    ss_encode_text, ss_is_encoded_often, ss_resize_bytes, ss_scratch_reserve, ss_trim_bytes,
+    ss_encode_base64, ss_encode_text, ss_is_encoded_often, ss_new_ascii, ss_resize_bytes, ss_scratch_reserve,
+    ss_trim_bytes,
 )
 
 from shapeshift._core import failures
 
 cdef extern from "Python.h":
+    Py_ssize_t Py_REFCNT(object value)
     const char *keep_utf8 "PyUnicode_AsUTF8AndSize" (object text, Py_ssize_t *size) except NULL
 
 cdef enum:
@@ -29,6 +30,10 @@ cdef class Writer(Bounds):
         self.discard()
 
     def __dealloc__(self):
+        cdef int at
+        for at in range(KEPT_NAMES if self.kept_names != NULL else 0):
+            Py_CLEAR(self.kept_names[at].text)
+        PyMem_Free(self.kept_names)
         Py_CLEAR(self.large)
         PyMem_Free(self.encoded.bytes)
 
@@ -87,6 +92,23 @@ cdef class Writer(Bounds):
             self.cursor += plain
             source += plain + 1
             size -= plain + 1
+        return 0
+
+    cdef int put_new_name(self, text, tuple escapes, int then) except -1:
+        cdef Py_ssize_t start = self.written_size()
+        self.put_quoted(text, escapes, then)
+        # The names of records are shared by all of them. Keys that are data are not, and are never kept.
+        if Py_REFCNT(text) < 8 or self.written_size() - start > 32:
+            return 0
+        if self.kept_names == NULL:
+            self.kept_names = <KeptName *>PyMem_Calloc(KEPT_NAMES, sizeof(KeptName))
+            if self.kept_names == NULL:
+                raise MemoryError
+        cdef KeptName *kept = self.place_of_name(text)
+        Py_CLEAR(kept.text)
+        Py_INCREF(text)
+        kept.text, kept.size = <PyObject *>text, self.written_size() - start
+        ss_copy(kept.quoted, self.start + start, kept.size)
         return 0
 
     cdef void discard(self) noexcept:

@@ -13,7 +13,7 @@ cdef class Findings:
 
 cdef class Decoder(reader.Reader):
     cdef public Findings known
-    cdef public bint is_probing, is_rereading
+    cdef public bint is_probing, is_rereading, reads_several, has_natives
     cdef public int64_t defining
     cdef readonly Py_ssize_t looked_over
     cdef public int64_t origin
@@ -52,6 +52,8 @@ cdef class Decoder(reader.Reader):
     cpdef int advance_to(self, mark) except -1
     cpdef int visit(self, mark) except -1
     cpdef object place(self)
+    cpdef object try_read_native(self, cls)
+    cpdef bint may_pass_unknown(self) except -1
     cpdef object try_read_packed_vector(self)
     cpdef object try_read_extension(self)
     cpdef int64_t try_read_reference(self) except -1

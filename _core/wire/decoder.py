@@ -84,6 +84,10 @@ class Decoder(reader.Reader):
         self.known: Findings | None = None
         # Reading only to see which case a union's bytes give, or going back for a definition that was skipped.
         self.is_probing = self.is_rereading = False
+        # The input is a stream of documents, which may have none.
+        self.reads_several = False
+        # `try_read_native` is worth asking.
+        self.has_natives = False
         # How many bytes look-ahead has passed over.
         self.looked_over = 0
         # Where the input starts in its stream.
@@ -111,7 +115,7 @@ class Decoder(reader.Reader):
         self.detach()
         self.known = self.context = None
         self.defining = self.looked_over = self.origin = 0
-        self.strict = self.is_probing = self.is_rereading = False
+        self.strict = self.is_probing = self.is_rereading = self.reads_several = False
         return 0
 
     # Every format implements these.
@@ -270,6 +274,13 @@ class Decoder(reader.Reader):
     def locate(self, error: errors.ShapeShiftError) -> None:
         """Gives an error that a codec raised the line of its value, if this decoder keeps one. Call before `rewind`."""
 
+    def try_read_native(self, cls: type) -> Any:
+        """Consumes a value of this class, such as a date or a Decimal, if the format holds it as one."""
+
+    def may_pass_unknown(self) -> bool:
+        """Whether the next value is there for another purpose, so that an unknown name before it is no mistake."""
+        return False
+
     def try_read_packed_vector(self) -> tuple[str, memoryview] | None:
         """Consumes a vector that is stored as one block of numbers. Gives their numpy dtype and the block."""
         return None
@@ -406,7 +417,7 @@ class Decoder(reader.Reader):
     def read_unlimited_string(self) -> str:
         """A string that stands for something with a limit of its own, such as binary data."""
         limit = self.max_string_length
-        self.max_string_length = self.size
+        self.max_string_length = sys.maxsize
         try:
             return self.read_string()
         finally:
@@ -613,6 +624,8 @@ class Decoder(reader.Reader):
             data = self.read_binary()
             self.check_binary_length(len(data))
             return data
+        if kinds & tokens.Kind.BOOL and not kinds & tokens.Kind.STR and self.may_read_as(tokens.Token.BOOLEAN):
+            return self.read_bool()
         if kinds & tokens.Kind.STR and self.may_read_as(tokens.Token.STRING):
             return self._read_scalar(tokens.Kind.STR)
         raise self.mismatch("a value" if kinds == tokens.Kind.ANY else failures.name_kinds(kinds))

@@ -7,13 +7,13 @@ from shapeshift._core.primitives.members cimport MemberTable
 
 cdef class Encoder(writer.Writer):
     cdef public dict decisions
-    cdef public bint native_keys, rehearses_keys
+    cdef public bint native_keys, rehearses_keys, has_natives, keeps_order
     cdef public Py_ssize_t conversions
     cdef Py_ssize_t wasted
     cdef object met_class, met_by, met_codec
 
     cpdef int begin(self) except -1
-    cpdef bytes finish(self)
+    cpdef object finish(self)
     cpdef int end(self) except -1
 
     cpdef int write_null(self) except -1
@@ -34,6 +34,7 @@ cdef class Encoder(writer.Writer):
     cpdef int write_decimal_number(self, number) except -1
     cpdef int write_dynamic_number(self, number) except -1
     cpdef object encode_name(self, str name)
+    cpdef bint try_write_native(self, value) except -1
     cpdef bint try_write_extension(self, extension) except -1
     cpdef int write_reference(self, int64_t number) except -1
     cpdef object begin_definition(self, int64_t number)
@@ -47,6 +48,7 @@ cdef class Encoder(writer.Writer):
     cdef Py_ssize_t write_scalar_items(self, MemberTable table, tuple items, Py_ssize_t index) except -1
     cdef bint try_write_container(self, value, int64_t kinds) except -1
 
+    cdef inline int put_member_name(self, MemberTable table, Py_ssize_t index) except -1
     @cython.final
     @cython.locals(start=Py_ssize_t, depth=Py_ssize_t)
     cdef bint try_write_plain(self, value, int64_t kinds) except -1

@@ -22,6 +22,10 @@ class Encoder(writer.Writer):
     def __init__(self) -> None:
         super().__init__()
         self.native_keys = False
+        # `try_write_native` is worth asking.
+        self.has_natives = False
+        # Set before the end of a map whose order is part of its value, for a format that might change it.
+        self.keeps_order = False
         # What unions have decided about the values of this call.
         self.decisions: dict[Any, Any] | None = None
         # Writing keys only to see how they read back.
@@ -140,6 +144,10 @@ class Encoder(writer.Writer):
         """The bytes of `write_name`, if they are the same wherever it is called and it keeps no state."""
         return None
 
+    def try_write_native(self, value: Any) -> bool:
+        """Writes a date, a time, a duration, a UUID or a Decimal, if the format holds it as one."""
+        return False
+
     def try_write_extension(self, extension: Extension) -> bool:
         """Writes a value from `try_read_extension` as it arrived, if it came from this format."""
         return False
@@ -189,8 +197,15 @@ class Encoder(writer.Writer):
     def write_scalar_members(self, table: MemberTable, instance: Any, index: int) -> int:
         """May write the members from `index` that are scalars. Then writes the next name, and gives its index."""
         if index < table.count:
-            self.put_name(table, index)
+            self.put_member_name(table, index)
         return index
+
+    def put_member_name(self, table: MemberTable, index: int) -> int:
+        """`write_name`, with the bytes that were encoded ahead if there are any."""
+        if not table.is_encoded:
+            return self.write_name(table.names[index])
+        self.put_name(table, index)
+        return 0
 
     def write_scalar_items(self, table: MemberTable, items: tuple[Any, ...], index: int) -> int:
         """The same for a tuple's elements. The table's last member stands for all the elements after it."""

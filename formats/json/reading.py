@@ -367,7 +367,7 @@ class JsonDecoder(lexer.JsonLexer):
         return at + 1 if self.byte_at(at) == markers.QUOTE else self._past_string_rest(at)
 
     def _past_string_rest(self, at: int) -> int:
-        while self.byte_at(at) == markers.BACKSLASH and self.byte_at(at + 1) in b'"\\/nrt':
+        while self.byte_at(at) == markers.BACKSLASH and max(self.byte_at(at + 1), 0) in b'"\\/nrt':
             at = self.run_end(at + 2)
         if self.byte_at(at) == markers.QUOTE:
             return at + 1

@@ -194,7 +194,7 @@ class JsonEncoder(authoring.Encoder):
             for key, item in entries.items():
                 if type(key) is not str:
                     break
-                self.put_quoted(key, _ESCAPES, markers.COLON)
+                self.put_quoted_name(key, _ESCAPES, markers.COLON)
                 if not (self._scalar(item, kinds) or self._container(item, kinds)):
                     break
                 left -= 1

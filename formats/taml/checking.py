@@ -54,7 +54,7 @@ class CheckedRoot(authoring.InterpretedCodec):
 
     def _check(self, written: Any, encoder: TamlEncoder, data: bytes) -> None:
         root = outline.parse(data)
-        pairs = list(zip(entries(encoder.children[0]), _lines(root), strict=True))
+        pairs = list(zip(entries(encoder.root()), _lines(root), strict=True))
         doubtful = [entry for entry, line in pairs if entry.token != line.token]
         if not doubtful:
             return
@@ -79,7 +79,7 @@ class CheckedRoot(authoring.InterpretedCodec):
         if not _has_union(reader.contract) or _have_same_classes(value, written):
             return
         # Classes may also differ because the declaration says so, as for a subclass of dict. That needs no doubt.
-        informed = _begin(authoring.TreeDecoder(lambda _: encoder.children[0]), encoder, data)
+        informed = _begin(authoring.TreeDecoder(lambda _: encoder.root()), encoder, data)
         if not _have_same_classes(value, reader.read_from(informed)):
             reason = "this, or a later value that TAML cannot show the kind of, would read back as another case"
             advice = "mark the union as Tagged, or give its converter a contract"

@@ -139,7 +139,7 @@ class TamlEncoder(authoring.TreeEncoder):
         super().__init__(render)
         self.check: Callable[[TamlEncoder, bytes], None] | None = None
 
-    def finish(self) -> bytes:
+    def finish(self) -> Any:
         data: bytes = super().finish()
         check, self.check = self.check, None
         if check is not None:

@@ -67,10 +67,11 @@ def _parser() -> argparse.ArgumentParser:
 def _cause(error: Exception, source: str) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, ShapeShiftError) and source != STANDARD:
+        error.file = source
     # The library names its options, and here they are flags.
     text = re.sub(r"pass allow_(\w+)=True", lambda found: f"pass --allow-{found[1].replace('_', '-')}", str(error))
-    about_input = isinstance(error, (ShapeShiftError, OSError, EOFError)) and source != STANDARD
-    return f"{source}: {text}" if about_input else text
+    return f"{source}: {text}" if isinstance(error, OSError) and source != STANDARD else text
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -84,7 +85,7 @@ def main(words: Sequence[str] | None = None) -> int:
         # Otherwise the interpreter's last flush fails too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _READER_LEFT
-    except (commands.CommandError, ValueError, TypeError, OSError, EOFError) as error:
+    except (commands.CommandError, ValueError, TypeError, OSError, ImportError) as error:
         cause = _cause(error, getattr(arguments, "input", STANDARD))
         print("shapeshift:", " ".join(cause.splitlines()), file=sys.stderr)
         return _FAILED

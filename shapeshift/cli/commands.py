@@ -16,6 +16,7 @@ from shapeshift._core.settings import Limits
 from shapeshift._core.tokens import Token
 from shapeshift._core.value import Value
 from shapeshift.cli import files
+from shapeshift.files.compression import without_compression
 from shapeshift.serializer import Serializer
 from shapeshift.streams import copying
 
@@ -35,7 +36,7 @@ def _serializer(name: str | None, path: str, option: str, arguments: Namespace) 
         if name is not None or path == files.STANDARD:
             cls = known_formats.by_name(name or "json")
         else:
-            cls = known_formats.by_extension(known_formats.without_compression(path))
+            cls = known_formats.by_extension(path)
     except known_formats.UnknownFormatError as error:
         raise CommandError(f"{error}; name one with {option}" if name is None else str(error)) from None
     given = {key: value for key in _JSON_OPTIONS if (value := getattr(arguments, key, None)) is not None}
@@ -62,14 +63,14 @@ def _configured(arguments: Namespace, path: str) -> Serializer:
 
 
 def _holds_lines(path: str) -> bool:
-    return known_formats.without_compression(path).lower().endswith((".ndjson", ".jsonl"))
+    return without_compression(path).lower().endswith((".ndjson", ".jsonl"))
 
 
 def _copy(pieces: Iterable[copying.Piece], arguments: Namespace, may_be_empty: bool) -> None:
     target = _serializer(arguments.target_format, arguments.output, "--to", arguments)
     if arguments.indent is not None and (target.format_name != "json" or _holds_lines(arguments.output)):
         raise CommandError("--indent is for JSON output, and not for NDJSON")
-    is_json_file = known_formats.without_compression(arguments.output).lower().endswith(".json")
+    is_json_file = without_compression(arguments.output).lower().endswith(".json")
     holds_one = target.document_separator is None or is_json_file
     with files.open_output(arguments.output) as file, copying.piece_writer(target, file) as writer:
         for key, piece in pieces:
@@ -124,7 +125,7 @@ def validate(arguments: Namespace) -> None:
     if arguments.each is None and not _holds_lines(arguments.input):
         if not count:
             raise CommandError("the input has no document")
-        if count > 1 and known_formats.without_compression(arguments.input).lower().endswith(".json"):
+        if count > 1 and without_compression(arguments.input).lower().endswith(".json"):
             raise CommandError(f"a .json file holds one document, and this has {count}")
     print(f"{count} valid {'document' if arguments.each is None else 'element'}{'' if count == 1 else 's'}")
 

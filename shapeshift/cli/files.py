@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
-from shapeshift import known_formats
+from shapeshift.files import opening
+from shapeshift.files.compression import compressed, compression_of
 from shapeshift.streams.files import chunk_reader
 
 STANDARD = "-"
@@ -53,7 +54,7 @@ def open_input(path: str, shows_progress: bool) -> Iterator[Any]:
         if shows_progress and sys.stderr.isatty() and not file.isatty():
             file = Progress(file)
             stack.callback(file.clear)
-        yield stack.enter_context(known_formats.compressed(file, known_formats.compression_of(path), "rb"))
+        yield stack.enter_context(opening.decompressed(file, compression_of(path)))
 
 
 @contextmanager
@@ -63,7 +64,7 @@ def open_output(path: str) -> Iterator[IO[bytes]]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    with _replacement(path) as file, known_formats.compressed(file, known_formats.compression_of(path), "wb") as output:
+    with opening.replacement(path, _removed_at_the_end) as file, compressed(file, compression_of(path), "wb") as output:
         yield output
 
 
@@ -84,34 +85,8 @@ def _removed_at_the_end(folder: str) -> Iterator[None]:
     for number in handled:
         signal.signal(number, remove_and_die)
     try:
-        yield
+        with opening.removed_at_the_end(folder):
+            yield
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
         for number in handled:
             signal.signal(number, signal.SIG_DFL)
-
-
-@contextmanager
-def _replacement(path: str) -> Iterator[IO[bytes]]:
-    if os.path.exists(path) and not os.path.isfile(path):
-        # A pipe or a device cannot be replaced.
-        with open(path, "wb") as file:
-            yield file
-        return
-    target = os.path.realpath(path)
-    # Named before it is made, so that there is no moment at which a signal would leave it behind.
-    folder = os.path.join(os.path.dirname(target), f".shapeshift-{os.urandom(8).hex()}")
-    with _removed_at_the_end(folder):
-        try:
-            os.mkdir(folder, 0o700)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, path) from None
-        # Made by open() in a private folder, it has the permissions of any new file, and nobody sees it early.
-        draft = os.path.join(folder, "draft")
-        with open(draft, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        if os.path.exists(target):
-            shutil.copymode(target, draft)
-        os.replace(draft, target)

@@ -55,7 +55,7 @@ def expect_last_member(decoder: Decoder) -> None:
     """Raises unless a decoder from `Adapter.at_member` has consumed exactly the value that it stood on."""
     expect_token(decoder, Token.PROPERTY_NAME, "after the value")
     expect(decoder.read_name(), "next", "the name after the value")
-    expect(decoder.read_int(), 7, "the member after the value")
+    read_tokens(decoder, {"next": 7} if decoder.next_token() == Token.START_MAP else 7)
     decoder.read_end_map()
     expect_token(decoder, Token.END_DOCUMENT, "after the root")
 

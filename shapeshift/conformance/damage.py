@@ -9,9 +9,8 @@ from typing import Any
 
 from shapeshift._core.errors import DecoderError, ShapeShiftError
 from shapeshift._core.value import Value
-from shapeshift.conformance.adapter import Adapter
+from shapeshift.conformance.adapter import DOCUMENT, Adapter
 from shapeshift.conformance.checks import ConformanceError, expect, expect_error
-from shapeshift.conformance.samples import DOCUMENT
 from shapeshift.conformance.suite import Needing, Suite
 from shapeshift.serializer import Serializer
 
@@ -26,7 +25,7 @@ class _Record:
     name: str
     rows: list[dict[str, int | list[str | None]]]
     data: bytes
-    last: float | None
+    last: float | str | None
 
 
 _WHOLE = DOCUMENT | {"data": b"\x00\x01\xfe", "wide": [2**40, 1e300]}
@@ -59,7 +58,7 @@ def _lenient(adapter: Adapter) -> Serializer:
 @suite.case("boundaries", rule=7, each=list(_READERS))
 def every_truncation_is_refused(adapter: Adapter, reader: str) -> None:
     serializer = _lenient(adapter)
-    data = adapter.encode(_WHOLE)
+    data = adapter.encode(adapter.fit(_WHOLE))
     expect(_outcome(serializer, reader, data), None, "the error for the whole input")
     for size in range(len(data.rstrip() if serializer.is_text else data)):
         found = _outcome(serializer, reader, data[:size])
@@ -69,7 +68,7 @@ def every_truncation_is_refused(adapter: Adapter, reader: str) -> None:
 @suite.case(rule=7, each=list(_READERS))
 def truncation_raises_nothing_foreign(adapter: Adapter, reader: str) -> None:
     serializer = _lenient(adapter)
-    data = adapter.encode(_WHOLE)
+    data = adapter.encode(adapter.fit(_WHOLE))
     for size in range(len(data)):
         _outcome(serializer, reader, data[:size])
         _outcome(serializer, reader, data[size:])
@@ -78,7 +77,7 @@ def truncation_raises_nothing_foreign(adapter: Adapter, reader: str) -> None:
 @suite.case(rule=7, each=list(_READERS))
 def flipped_bytes_raise_nothing_foreign(adapter: Adapter, reader: str) -> None:
     serializer = _lenient(adapter)
-    data = adapter.encode(_WHOLE)
+    data = adapter.encode(adapter.fit(_WHOLE))
     for at, byte in enumerate(data):
         for other in (0x00, 0xFF, byte ^ 0x01, byte ^ 0x10, byte ^ 0x20, byte ^ 0x80):
             _outcome(serializer, reader, data[:at] + bytes([other]) + data[at + 1 :])

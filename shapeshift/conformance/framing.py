@@ -7,12 +7,12 @@ from typing import Any
 from shapeshift._core.wire.scanner import Scanner
 from shapeshift.conformance.adapter import Adapter
 from shapeshift.conformance.checks import expect
-from shapeshift.conformance.samples import CONTAINERS, DOCUMENT, SCALARS, with_needs
+from shapeshift.conformance.samples import CONTAINERS, SCALARS, as_roots, with_needs
 from shapeshift.conformance.suite import Suite
 
 suite = Suite("framing")
 
-_VALUES = with_needs(SCALARS, "root_scalars", without="binary_token") | CONTAINERS
+_VALUES: dict[str, Any] = as_roots(with_needs(SCALARS, without="binary_token") | CONTAINERS)
 _VALUES |= {
     "numbers": [0, 200, -200, 70000, 2**40, 2**64 - 1, 0.1, 1e300],
     "structure_within_strings": {"]}": ['"]', "\\", "[{", "\x00"], "b": b"]}[{\xff"},
@@ -41,7 +41,7 @@ def _size(adapter: Adapter, data: bytes) -> range:
 @suite.case("boundaries", rule=10, each=_VALUES)
 def the_end_is_found_before_the_next_value(adapter: Adapter, value: Any) -> None:
     first = adapter.encode(value) + (adapter.serializer.document_separator or b"")
-    data = first + adapter.encode(DOCUMENT)
+    data = first + adapter.encode(adapter.document)
     scanner = adapter.serializer.create_scanner()
     for piece in (1, 2, 7, len(data)):
         end = _find_end(scanner, data, piece)
@@ -50,7 +50,7 @@ def the_end_is_found_before_the_next_value(adapter: Adapter, value: Any) -> None
 
 @suite.case(rule=10)
 def the_last_value_ends_with_the_input(adapter: Adapter) -> None:
-    data = adapter.encode(DOCUMENT)
+    data = adapter.encode(adapter.document)
     for piece in (1, len(data)):
         end = _find_end(adapter.serializer.create_scanner(), data, piece)
         expect(end in _size(adapter, data), True, f"whether {end} is the end of {len(data)} bytes")
@@ -58,7 +58,7 @@ def the_last_value_ends_with_the_input(adapter: Adapter) -> None:
 
 @suite.case(rule=10)
 def short_input_is_not_an_error_nor_a_value(adapter: Adapter) -> None:
-    data = adapter.encode(DOCUMENT)
+    data = adapter.encode(adapter.document)
     scanner = adapter.serializer.create_scanner()
     for size in range(_size(adapter, data).start):
         scanner.reset()
@@ -68,7 +68,7 @@ def short_input_is_not_an_error_nor_a_value(adapter: Adapter) -> None:
 @suite.case("boundaries", rule=10)
 def scanning_starts_where_it_is_told(adapter: Adapter) -> None:
     first = adapter.encode([1, 2])
-    data = first + adapter.encode(DOCUMENT)
+    data = first + adapter.encode(adapter.document)
     scanner = adapter.serializer.create_scanner()
     scanner.reset()
     end = scanner.find_end(data + first, len(first), False)
@@ -77,7 +77,7 @@ def scanning_starts_where_it_is_told(adapter: Adapter) -> None:
 
 @suite.case(rule=10)
 def progress_is_kept(adapter: Adapter) -> None:
-    data = adapter.encode(list(range(1000)))[:-20]
+    data = adapter.encode({"a": list(range(1000))})[:-20]
     scanner = adapter.serializer.create_scanner()
     scanner.reset()
     scanner.find_end(data, 0, False)
@@ -88,7 +88,7 @@ def progress_is_kept(adapter: Adapter) -> None:
 
 @suite.case(rule=10)
 def invalid_input_is_left_to_the_decoder(adapter: Adapter) -> None:
-    data = adapter.encode(DOCUMENT)
+    data = adapter.encode(adapter.document)
     scanner = adapter.serializer.create_scanner()
     for at, byte in enumerate(data):
         for other in (0xFF, byte ^ 0x01, byte ^ 0x20, byte ^ 0x80):

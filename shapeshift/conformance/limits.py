@@ -20,14 +20,16 @@ _KEYS = "abcdefg"
 # The limit, a declared type, a value that just fits, and one that just does not.
 _EDGES = {
     "depth_of_maps": ("max_depth", Any, nested(6, True), nested(7, True)),
-    "depth_of_vectors": Needing(("max_depth", Any, nested(6, False), nested(7, False)), "self_describing"),
+    "depth_of_vectors": Needing(
+        ("max_depth", Any, {"a": nested(5, False)}, {"a": nested(6, False)}), "self_describing"
+    ),
     "depth_of_a_value": ("max_depth", Value, Value(nested(6, True)), Value(nested(7, True))),
-    "vector": ("max_collection_length", Any, [1] * 6, [1] * 7),
-    "typed_vector": ("max_collection_length", tuple[int, ...], (1,) * 6, (1,) * 7),
+    "vector": ("max_collection_length", Any, {"a": [1] * 6}, {"a": [1] * 7}),
+    "typed_vector": ("max_collection_length", dict[str, tuple[int, ...]], {"a": (1,) * 6}, {"a": (1,) * 7}),
     "map": ("max_collection_length", Any, dict.fromkeys(_KEYS[:6], 1), dict.fromkeys(_KEYS, 1)),
     "string": ("max_string_length", Any, {"a": "x" * 6}, {"a": "x" * 7}),
     "string_in_characters": ("max_string_length", dict[str, str], {"a": "\U0001f600" * 6}, {"a": "\u00e9" * 7}),
-    "string_in_a_value": ("max_string_length", Value, Value(["x" * 6]), Value(["x" * 7])),
+    "string_in_a_value": ("max_string_length", Value, Value({"a": "x" * 6}), Value({"a": "x" * 7})),
     "key": ("max_string_length", Any, {"x" * 6: 1}, {"x" * 7: 1}),
     "key_of_a_typed_map": ("max_string_length", dict[str, bytes], {"x" * 6: b"a"}, {"x" * 7: b"a"}),
     "binary": ("max_binary_length", dict[str, bytes], {"a": b"x" * 6}, {"a": b"x" * 7}),
@@ -67,7 +69,7 @@ def binary_is_not_held_to_the_string_limit(adapter: Adapter) -> None:
 @suite.case()
 def siblings_do_not_add_up_to_depth(adapter: Adapter) -> None:
     bound = adapter.serializer.replace(limits=Limits(max_depth=3))
-    value = [{"a": [1, 2], "b": {"c": 3}} for _ in range(20)]
+    value = {f"k{number}": {"a": [1, 2], "b": {"c": 3}} for number in range(20)}
     expect(bound.deserialize(bound.serialize(value)), value, "a wide document")
 
 

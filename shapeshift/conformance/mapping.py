@@ -16,7 +16,6 @@ from shapeshift._core.settings import Limits
 from shapeshift._core.value import Value
 from shapeshift.conformance.adapter import Adapter
 from shapeshift.conformance.checks import expect, expect_error
-from shapeshift.conformance.samples import DOCUMENT
 from shapeshift.conformance.suite import Needing, Suite
 from shapeshift.context import SerializationContext
 from shapeshift.contracts import UndocumentedContract
@@ -106,7 +105,7 @@ _SHAPES: dict[str, Any] = {
     "union_by_literal": ([Dog(["sit"]), Cat(9)], list[Cat | Dog]),
     "union_that_needs_a_tag": ({"a": dt.date(2024, 3, 1), "b": "2024-03-01"}, dict[str, dt.date | str]),
     "tagged_union": ([Line(1), Node("a")], list[Annotated[Line | Node, Tagged("type")]]),
-    "value": (Value({"a": ["b", None], "c": True}), Value),
+    "value": (Value({"a": ["b", "c"], "d": "e"}), Value),
 }
 
 
@@ -137,7 +136,7 @@ def types_come_back(adapter: Adapter, given: tuple[Any, Any]) -> None:
 
 @suite.case()
 def a_value_writes_back_the_bytes_that_it_read(adapter: Adapter) -> None:
-    data = adapter.encode(DOCUMENT)
+    data = adapter.encode(adapter.document)
     expect(adapter.serializer.serialize(adapter.serializer.deserialize(data, Value)), data, "the bytes")
 
 
@@ -190,14 +189,14 @@ def hooks_see_values_and_change_nothing(adapter: Adapter) -> None:
         return NotImplemented
 
     hooked = adapter.serializer.replace(on_deserialize=look)
-    nodes = [Node("a", [Node("b"), Node("c")]), Node("d")]
-    expect(hooked.deserialize(adapter.serializer.serialize(nodes, list[Node]), list[Node]), nodes, "the nodes")
+    nodes = Node("r", [Node("a", [Node("b"), Node("c")]), Node("d")])
+    expect(hooked.deserialize(adapter.serializer.serialize(nodes, Node), Node), nodes, "the nodes")
     expect(any(isinstance(node, Value) and node.get("name") == "c" for node in seen), True, "whether the hook saw one")
 
 
 @suite.case()
 def unknown_members_are_skipped_or_refused(adapter: Adapter) -> None:
-    data = adapter.encode({"extra": DOCUMENT, "unit_price": 1})
+    data = adapter.encode({"extra": adapter.document, "unit_price": 1})
     expect(adapter.serializer.replace(unknown="skip").deserialize(data, Line), Line(1), "the line")
     strict = adapter.serializer.replace(unknown="error")
     error = expect_error(SerializationError, lambda: strict.deserialize(data, Line), "an unknown member")
@@ -215,17 +214,17 @@ def unknown_members_are_skipped_or_refused(adapter: Adapter) -> None:
 )
 def errors_have_paths(adapter: Adapter, given: tuple[Any, Any, str]) -> None:
     wire, declared, path = given
-    data = adapter.encode(wire)
-    error = expect_error(SerializationError, lambda: adapter.serializer.deserialize(data, declared), "reading")
-    expect(str(error.path), path, "the path")
+    data = adapter.encode({"value": wire})
+    error = expect_error(SerializationError, lambda: _read(adapter.serializer, data, declared), "reading")
+    expect(str(error.path), path.replace("$", "$.value"), "the path")
 
 
 @suite.case()
 def any_buffer_is_read(adapter: Adapter) -> None:
-    data = adapter.encode(DOCUMENT)
+    data = adapter.encode(adapter.document)
     sources = [bytearray(data), memoryview(b"x" + data + b"x")[1:-1]]
     for source in [*sources, data.decode()] if adapter.serializer.is_text else sources:
-        expect(adapter.serializer.deserialize(source), DOCUMENT, f"what a {type(source).__name__} holds")
+        expect(adapter.serializer.deserialize(source), adapter.document, f"what a {type(source).__name__} holds")
 
 
 @suite.case()
@@ -270,7 +269,7 @@ def own_converters_enforce_the_limits(adapter: Adapter, given: tuple[Any, Any]) 
     data = _write(adapter.serializer, value, declared)
     bound = adapter.serializer.replace(limits=Limits(max_collection_length=5, max_string_length=5, max_binary_length=5))
     # No limit applies to a small value of fixed size, such as a timestamp.
-    if len(data) - len(adapter.encode({"value": None})) > 24:
+    if len(data) - len(adapter.encode({"value": 0})) > 24:
         expect_error(LimitError, lambda: _read(bound, data, declared), "reading past the limits")
         expect_error(LimitError, lambda: _write(bound, value, declared), "writing past the limits")
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapeshift.conformance.suite import Needing
+from shapeshift.conformance.adapter import DOCUMENT
+from shapeshift.conformance.suite import Fitted, Needing
 
 SCALARS: dict[str, Any] = {
     "null": None,
@@ -17,15 +18,7 @@ SCALARS: dict[str, Any] = {
     "binary": Needing(b"\x00\xff\x10", "binary_token"),
 }
 
-# Every format can hold this one, and shows the kind of each value in it.
-DOCUMENT: dict[str, Any] = {
-    "name": "caf\u00e9 \u20ac",
-    "rows": [{"id": 1, "tags": ["a", "b"]}, {"id": 70000, "tags": ["c", None]}],
-    "nested": {"on": True, "ratio": 0.25, "inner": {"low": -129}},
-    "last": None,
-}
-
-CONTAINERS: dict[str, Any] = {
+_CONTAINERS: dict[str, Any] = {
     "empty_map": {},
     "map": {"a": 1, "b": "two"},
     "map_of_maps": {"a": {"x": 1}, "b": {"y": {"z": 2}}},
@@ -43,7 +36,10 @@ CONTAINERS: dict[str, Any] = {
     "vector_of_empties": Needing([[], {}, []], "self_describing"),
     "mixed_vector": Needing([1, [2, 3], {"a": None}, "b"], "mixed_vectors"),
 }
-
+CONTAINERS: dict[str, Any] = {
+    name: Needing(Fitted(sample.value), *sample.needs) if isinstance(sample, Needing) else Needing(Fitted(sample))
+    for name, sample in _CONTAINERS.items()
+}
 VALUES = SCALARS | CONTAINERS
 
 
@@ -54,6 +50,15 @@ def with_needs(samples: dict[str, Any], *added: str, without: str = "") -> dict[
         name: Needing(sample.value, *[need for need in sample.needs if need != without], *added)
         for name, sample in given.items()
     }
+
+
+def as_roots(samples: dict[str, Any]) -> dict[str, Needing]:
+    """The same samples, each as a whole document."""
+    found = with_needs(samples)
+    for sample in found.values():
+        value = sample.value.value if isinstance(sample.value, Fitted) else sample.value
+        sample.needs += () if type(value) is dict else ("root_vectors",) if type(value) is list else ("root_scalars",)
+    return found
 
 
 def nested(depth: int, in_maps: bool) -> Any:

@@ -71,7 +71,7 @@ def floats(adapter: Adapter, values: list[float]) -> None:
     _each_comes_back(adapter, values)
 
 
-@suite.case(rule=4)
+@suite.case("floats", rule=4)
 def single_precision(adapter: Adapter) -> None:
     for value in (0.5, -0.0, 0.10000000149011612, 3.4028234663852886e38, 2.0**-149):
         decoder = adapter.at_member(methodcaller("write_float32", value))
@@ -145,7 +145,7 @@ def another_kind_is_refused(adapter: Adapter, given: tuple[Any, str]) -> None:
     expect_error(SerializationError, getattr(adapter.at_member(value), read), f"{read} of {value!r}")
 
 
-@suite.case(rule=4)
+@suite.case("floats", rule=4)
 def a_strict_decoder_takes_no_float_for_an_int(adapter: Adapter) -> None:
     decoder = adapter.at_member(2.0)
     decoder.strict = True
@@ -186,7 +186,7 @@ def digits_that_no_float_holds_are_kept(adapter: Adapter) -> None:
     _passes_through(adapter, Number(float(digits), digits=digits))
 
 
-@suite.case("number_widths", rule=4)
+@suite.case("number_widths", "floats", rule=4)
 def the_width_that_arrived_is_kept(adapter: Adapter) -> None:
     kept = {_passes_through(adapter, Number(5, width)).width for width in _WIDTHS}
     expect(bool(kept & {"int32", "uint32"}), True, f"whether a 32-bit width is among {kept}")
@@ -198,3 +198,22 @@ def the_width_that_arrived_is_kept(adapter: Adapter) -> None:
 def writers_pick_the_narrowest_width(adapter: Adapter) -> None:
     sizes = [len(adapter.encode({"a": value})) for value in (5, 30_000, 2_000_000_000, 2**62)]
     expect(sizes, sorted(set(sizes)), "the sizes of ever wider integers")
+
+
+_REFUSED: dict[str, Any] = {
+    "null": {"a": None},
+    "booleans": {"a": True},
+    "floats": {"a": 1.5},
+    "non_finite": {"a": math.inf},
+    "unsigned_64": {"a": 2**64 - 1},
+    "big_integers": {"a": 2**100},
+    "root_scalars": 1,
+    "root_vectors": [1, 2],
+}
+
+
+@suite.case(rule=4, each=lambda adapter: [feature for feature in _REFUSED if feature in adapter.lacks])
+def what_is_lacking_is_refused(adapter: Adapter, feature: str) -> None:
+    value = _REFUSED[feature]
+    error = expect_error(SerializationError, lambda: adapter.serializer.serialize(value), f"writing {value!r}")
+    expect(str(error.path), "$.a" if type(value) is dict else "$", "the path")

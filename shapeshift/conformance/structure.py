@@ -8,7 +8,7 @@ from shapeshift._core.errors import DecoderError, ShapeShiftError
 from shapeshift._core.tokens import Token
 from shapeshift.conformance.adapter import Adapter
 from shapeshift.conformance.checks import expect, expect_error, expect_last_member, expect_token, read_tokens
-from shapeshift.conformance.samples import CONTAINERS, DOCUMENT, SCALARS, VALUES, with_needs
+from shapeshift.conformance.samples import CONTAINERS, SCALARS, VALUES, as_roots, with_needs
 from shapeshift.conformance.suite import Suite
 
 suite = Suite("structure")
@@ -24,7 +24,7 @@ _TRIES = {
 
 @suite.case(rule=1, each=VALUES)
 def peeking_names_the_token_and_consumes_nothing(adapter: Adapter, value: Any) -> None:
-    document = {"value": value, "next": 7}
+    document = adapter.with_next(value)
     decoder = adapter.decoder(document)
 
     def peek(token: Token) -> None:
@@ -35,7 +35,7 @@ def peeking_names_the_token_and_consumes_nothing(adapter: Adapter, value: Any) -
     peek(Token.END_DOCUMENT)
 
 
-@suite.case(rule=1, each=with_needs(SCALARS, "root_scalars") | CONTAINERS)
+@suite.case(rule=1, each=as_roots(VALUES))
 def any_value_can_be_the_root(adapter: Adapter, value: Any) -> None:
     decoder = adapter.decoder(value)
     read_tokens(decoder, value, lambda token: expect_token(decoder, token, "that is due"))
@@ -51,7 +51,7 @@ def empty_input_is_spent(adapter: Adapter) -> None:
 
 @suite.case("boundaries", rule=1)
 def values_follow_each_other(adapter: Adapter) -> None:
-    values = [DOCUMENT, [1, 2], {"a": None}]
+    values = [adapter.document, [1, 2], adapter.fit({"a": None})]
     data = (adapter.serializer.document_separator or b"").join(map(adapter.encode, values))
     decoder = adapter.serializer.decoder(data)
     for value in values:
@@ -62,8 +62,8 @@ def values_follow_each_other(adapter: Adapter) -> None:
 
 @suite.case(rule=1, each=["read_int", "read_string", "read_name", "read_start_map", "read_null", "skip"])
 def nothing_is_read_past_the_end(adapter: Adapter, read: str) -> None:
-    decoder = adapter.decoder(DOCUMENT)
-    read_tokens(decoder, DOCUMENT)
+    decoder = adapter.decoder(adapter.document)
+    read_tokens(decoder, adapter.document)
     expect_error(DecoderError, getattr(decoder, read), f"{read} on spent input")
 
 
@@ -78,7 +78,7 @@ def each_read_consumes_one_token_with_no_peek(adapter: Adapter, value: Any) -> N
 
 @suite.case(rule=2, each=VALUES)
 def a_false_try_moves_nothing(adapter: Adapter, value: Any) -> None:
-    document = {"value": value, "next": 7}
+    document = adapter.with_next(value)
     decoder = adapter.decoder(document)
     # Where the bytes do not show the kind, a container may open as either kind.
     either = [(Token.START_MAP, Token.START_VECTOR), (Token.START_VECTOR, Token.START_MAP)]
@@ -99,7 +99,7 @@ def binary_data_does_not_open_as_a_vector(adapter: Adapter) -> None:
     expect(adapter.at_member(b"ab").try_read_start_vector(), False, "try_read_start_vector before binary data")
 
 
-@suite.case(rule=2)
+@suite.case("null", rule=2)
 def a_true_try_consumes(adapter: Adapter) -> None:
     decoder = adapter.at_member({"a": [None, None]})
     expect(decoder.try_read_start_map(), True, "try_read_start_map")
@@ -118,13 +118,13 @@ def read_any_consumes_one_value(adapter: Adapter, value: Any) -> None:
 
 @suite.case(rule=2)
 def rewinding_reads_the_same_again(adapter: Adapter) -> None:
-    decoder = adapter.at_member(DOCUMENT)
+    decoder = adapter.at_member(adapter.document)
     start = decoder.mark()
     decoder.read_start_map()
     decoder.read_name()
     for _ in range(2):
         decoder.rewind(start)
-        read_tokens(decoder, DOCUMENT)
+        read_tokens(decoder, adapter.document)
     expect_last_member(decoder)
 
 
@@ -163,7 +163,7 @@ def a_vector_cannot_end_early(adapter: Adapter, reads: int) -> None:
 
 @suite.case(rule=3, each=["read_int", "read_name", "read_end_map", "read_any", "skip"])
 def a_spent_vector_gives_only_its_end(adapter: Adapter, read: str) -> None:
-    decoder = adapter.decoder([[1], [2]])
+    decoder = adapter.at_member([[1], [2]])
     decoder.read_start_vector()
     decoder.read_start_vector()
     decoder.read_int()
@@ -190,4 +190,4 @@ def names_and_values_alternate(adapter: Adapter) -> None:
 @suite.case("counts", rule=3, each={str(count): count for count in (0, 1, 15, 16, 23, 24, 255, 256, 65536)})
 def counts_are_reported(adapter: Adapter, count: int) -> None:
     expect(adapter.at_member([0] * count).read_start_vector(), count, "the count of a vector")
-    expect(adapter.at_member(dict.fromkeys(map(str, range(count)))).read_start_map(), count, "the count of a map")
+    expect(adapter.at_member(dict.fromkeys(map(str, range(count)), 0)).read_start_map(), count, "the count of a map")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from shapeshift.conformance.adapter import Adapter
+from shapeshift.conformance.adapter import Adapter, feature_of
 from shapeshift.conformance.report import Case
 
 Check = TypeVar("Check", bound=Callable[..., object])
@@ -20,8 +20,23 @@ class Needing:
         self.needs = needs
 
 
+class Fitted:
+    """A sample whose structure matters and whose scalars do not, so that any that the format lacks are replaced."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+def _features_of(value: Any) -> Iterator[str]:
+    if isinstance(value, (dict, list, tuple)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _features_of(item)
+    elif (feature := feature_of(value)) is not None:
+        yield feature
+
+
 # By name, or strings that are their own names, or whatever a function finds for the format.
-Samples = Mapping[str, Any] | list[str] | Callable[[Adapter], Mapping[str, Any]]
+Samples = Mapping[str, Any] | list[str] | Callable[[Adapter], Mapping[str, Any] | list[str]]
 
 
 class Suite:
@@ -51,8 +66,9 @@ class Suite:
             for label in samples:
                 given = label if isinstance(samples, list) else samples[label]
                 sample = given if isinstance(given, Needing) else Needing(given)
-                run = partial(check, adapter, sample.value)
-                yield _case(adapter, f"{name}[{label}]", run, rule, needs + sample.needs)
+                value = adapter.fit(sample.value.value) if isinstance(sample.value, Fitted) else sample.value
+                every_need = (*needs, *sample.needs, *dict.fromkeys(_features_of(value)))
+                yield _case(adapter, f"{name}[{label}]", partial(check, adapter, value), rule, every_need)
 
 
 def _case(adapter: Adapter, name: str, run: Callable[[], object], rule: int | None, needs: tuple[str, ...]) -> Case:

@@ -126,6 +126,7 @@ class _Members:
             extras.parameter, extras.take = None, found.extras.take
             self._collect_into(extras, Shape(dict, (Shape(str), found.extras.shape())))
         keeps_unknown = plan.catch_all is not None and (found.extras is None or found.extras.are_kept)
+        plan.is_closed = found.refuses_unknown
         plan.refuse_unknown = found.refuses_unknown or (work.serializer.unknown == "error" and not keeps_unknown)
         if found.other_state is not None and not _options(work, cls).members_only:
             plan.state = self._state(found.other_state)
@@ -204,6 +205,8 @@ class _Members:
             member, described(DerivedCodec(codec), codec.contract) if field.role == "derived" else codec
         )
         omit_defaults = self.work.serializer.omit_defaults or self.found.omits_defaults
+        if not self.work.serializer.has_null and field.default is None:
+            settings = settings.replace(omit_none=True)
         member.omit = omission.omission(field, settings, codec.contract, omit_defaults, self.plan.tracked)
         self.members.append(member)
         member.codec = codec

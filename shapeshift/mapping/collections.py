@@ -200,7 +200,7 @@ def _key(work: Inspection, shape: Shape) -> tuple[Codec, str, Token]:
     if contract is not None and contract.kind in ("primitive", "enum"):
         usual = first_tokens(contract, is_text=True)[0]
         if len(usual) == 1 and usual <= _SCALAR_TOKENS:
-            return key, "native" if native else "text", next(iter(usual))
+            return work.serializer.slot_codec(key), "native" if native else "text", next(iter(usual))
     if native and key.kinds and not key.kinds & ~Kind.SCALAR:
         return key, "native", Token.STRING
     slot = work.slot(shape)

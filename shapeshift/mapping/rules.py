@@ -82,9 +82,9 @@ class Rules(Inspection):
             return content
         if self.mapper.hooked:
             codec = hooks.hooked(self, shape, content)
-        return described(
-            references.shared(self.mapper, shape, codec) if self.mapper.tracks else codec, content.contract
-        )
+        if self.mapper.tracks:
+            codec = references.shared(self.mapper, shape, codec)
+        return self.serializer.slot_codec(described(codec, content.contract))
 
     def _content(self, shape: Shape) -> Codec:
         return constraints.rule(self, shape, self._unconstrained) or self._unconstrained(shape)

@@ -185,10 +185,7 @@ async def _send(writer: Any, write: Callable[[Any], Any], data: bytes) -> None:
 async def write_one(serializer: Format, writer: Any, value: Any, declared: Any, context: Any) -> None:
     """`Serializer.serialize_async`."""
     write = files.write_method(writer)
-    data = serializer.serialize(value, declared, context=context)
-    # In text, a number or a word would run into the next document.
-    open_ended = serializer.is_text and data[-1:].isalnum()
-    await _send(writer, write, data + (serializer.document_separator or b"") if open_ended else data)
+    await _send(writer, write, serializer.as_message(serializer.serialize(value, declared, context=context)))
 
 
 async def _write(records: DocumentWriter, writer: Any, values: Iterable[Any] | AsyncIterable[Any]) -> int:

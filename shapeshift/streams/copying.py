@@ -187,6 +187,7 @@ class PieceWriter:
         spool.write(data) if spool is not None else self.write(data)
 
     def _end_document(self, data: bytes) -> None:
+        self.write(self.serializer.document_start * (self.documents > 0))
         self.documents += 1
         self.write(data + (self.serializer.document_separator or b""))
 

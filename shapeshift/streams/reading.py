@@ -50,17 +50,19 @@ class Reading:
         # A reference can lead to anything before it, so with references on a document is held whole too.
         self.holds_whole = self.holds_documents or call.graph is not None
         self.record: int | None = None
+        self.file: str | None = None
         # The driver takes whole runs of records, and nobody looks at the window meanwhile.
         self.gives_runs = False
         # The offsets in the stream at which torn documents failed, while those lie ahead.
         self.overruns: list[int] = []
 
     @contextmanager
-    def cursor(self) -> Iterator[Cursor]:
+    def cursor(self, reads_several: bool = False) -> Iterator[Cursor]:
         """A cursor at the start of what is unread. An error within gets its place in the stream."""
         with self.call.decoder() as decoder:
             try:
                 cursor = Cursor(self.serializer, decoder, self.window, self.largest)
+                decoder.reads_several = reads_several
                 self._attach(cursor)
                 yield cursor
             except ShapeShiftError as error:
@@ -81,7 +83,7 @@ class Reading:
         # An error that on_error raises again has been here already.
         if not vars(error).get("located"):
             vars(error)["located"] = True
-            error.record = self.record
+            error.record, error.file = self.record, error.file or self.file
             self.window.place(error)
             inputs.explain(error, self.window.start)
 
@@ -172,20 +174,30 @@ class Reading:
             elif to_the_end:
                 decoder.read_end_document()
                 if not self.window.is_callers:
+                    decoder.reads_several = True
                     yield from self._hold_document(Cursor(self.serializer, decoder, self.window, self.largest))
                     if self.window.consumed:
                         decoder.read_end_document()
 
     def documents(self) -> Steps[None]:
         """Yields each document."""
-        with self.cursor() as cursor:
+        with self.cursor(True) as cursor:
             cursor.checks_each_line = self._recovers_by_line()
             if not self.holds_documents:
                 yield from self._records(cursor, None)
                 return
             held = Cursor(self.serializer, cursor.decoder, Window(b""), sys.maxsize)
             while True:
-                yield from self._hold_document(cursor)
+                try:
+                    yield from self._hold_document(cursor)
+                except ShapeShiftError as error:
+                    self.record = self.window.documents + 1
+                    if self.on_error is None or not 0 < self.window.consumed <= self.largest:
+                        raise
+                    self.window.documents += 1
+                    self._locate(error)
+                    self.on_error(error, bytes(self.window.data[: self.window.consumed]))
+                    continue
                 if not self.window.is_callers and not self.window.consumed:
                     return
                 yield from self._records(held, None)

@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 import functools
+import os
+import shutil
+import stat
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, nullcontext
 from typing import Any
 
 from shapeshift._core import records
@@ -12,6 +17,7 @@ from shapeshift._core.path import Path
 from shapeshift._core.primitives import buffers
 from shapeshift._core.record_writing import DocumentWriter
 from shapeshift.calls import Call
+from shapeshift.files import opening
 from shapeshift.format import Format
 from shapeshift.streams import files, writing
 from shapeshift.streams.cursor import Steps
@@ -30,18 +36,41 @@ def drive(steps: Steps[None], reading: Reading, read: Callable[[], bytes]) -> It
     return records.drive(steps, lambda: reading.window.receive(read(), reading.serializer))
 
 
-def _open(
-    serializer: Format, source: Any, declared: Any, on_error: OnError | None, context: Any
-) -> tuple[Reading, Callable[[], bytes]]:
-    call = Call(serializer, context)
+def _read(
+    call: Call, source: Any, declared: Any, on_error: OnError | None, start: Callable[[Reading], Steps[None]]
+) -> Iterator[Any]:
+    serializer = call.serializer
+    if isinstance(source, os.PathLike):
+        reading = Reading(call, declared, Window(), True, on_error)
+        reading.window.is_at_hand = stat.S_ISREG(os.stat(source).st_mode)
+        reading.gives_runs, reading.file = True, os.fspath(source)
+        return drive(_in_file(source, reading, start), reading, bytes)
     if not files.is_in_memory(source):
-        return Reading(call, declared, Window(), True, on_error), files.chunk_reader(source)
-    if on_error is None or not serializer.streams_within_values or (isinstance(source, str) and not serializer.is_text):
-        return Reading(call, declared, Window(source), False, on_error), bytes
-    # Finding an error's line takes a pass over the window, so with many errors to come the window must be small.
-    data = buffers.as_bytes(source)
-    pieces = (data[start : start + files.CHUNK] for start in range(0, len(data), files.CHUNK))
-    return Reading(call, declared, Window(), False, on_error), files.chunk_reader(pieces)
+        reading, read = Reading(call, declared, Window(), True, on_error), files.chunk_reader(source)
+    elif (isinstance(source, str) and not serializer.is_text) or not (
+        serializer.document_start or (on_error and serializer.streams_within_values)
+    ):
+        reading, read = Reading(call, declared, Window(source), False, on_error), bytes
+    else:
+        # Finding an error's line takes a pass over the window, so with many errors to come the window must be small.
+        # So must it where each document is parsed whole.
+        data = buffers.as_bytes(source)
+        pieces = (data[at : at + files.CHUNK] for at in range(0, len(data), files.CHUNK))
+        reading, read = Reading(call, declared, Window(), False, on_error), files.chunk_reader(pieces)
+    reading.window.is_at_hand = files.never_waits(source)
+    reading.gives_runs = True
+    return drive(start(reading), reading, read)
+
+
+def _in_file(path: os.PathLike[str], reading: Reading, start: Callable[[Reading], Steps[None]]) -> Steps[None]:
+    """Keeps a file open for as long as it is being read, and answers the calls for input itself."""
+    with opening.reading(path) as file, closing(start(reading)) as steps:
+        read = files.chunk_reader(file)
+        for step in steps:
+            if step is records.MORE:
+                reading.window.receive(read(), reading.serializer)
+            else:
+                yield step
 
 
 def read_fragment(serializer: Format, source: Any, path: Path | str, declared: Any, default: Any, context: Any) -> Any:
@@ -49,8 +78,7 @@ def read_fragment(serializer: Format, source: Any, path: Path | str, declared: A
     steps = steps_of(path)
     if context is None and not serializer._has_call_state() and files.is_in_memory(source):
         return serializer._read_part(source, FragmentCodec(serializer._codec_for(declared), steps, default))
-    reading, read = _open(serializer, source, declared, None, context)
-    (value,) = drive(reading.fragment(steps, default), reading, read)
+    (value,) = _read(Call(serializer, context), source, declared, None, lambda found: found.fragment(steps, default))
     return value
 
 
@@ -58,10 +86,12 @@ def iterate(
     serializer: Format, source: Any, declared: Any, path: Path | str | None, on_error: OnError | None, context: Any
 ) -> Iterator[Any]:
     """`Serializer.iter_sequence`, or with no path `Serializer.iter_documents`."""
-    reading, read = _open(serializer, source, declared, on_error, context)
-    reading.gives_runs = True
-    reading.window.is_at_hand = files.never_waits(source)
-    return drive(reading.documents() if path is None else reading.sequence(steps_of(path), True), reading, read)
+    start = Reading.documents if path is None else functools.partial(_sequence, steps_of(path))
+    return _read(Call(serializer, context), source, declared, on_error, start)
+
+
+def _sequence(steps: tuple[str | int, ...], reading: Reading) -> Steps[None]:
+    return reading.sequence(steps, True)
 
 
 def _write(writer: DocumentWriter, file: Any, values: Iterable[Any]) -> int:
@@ -72,8 +102,23 @@ def _write(writer: DocumentWriter, file: Any, values: Iterable[Any]) -> int:
     return writer.written
 
 
+@contextmanager
+def _rewritable(file: Any) -> Iterator[Any]:
+    """The file itself if it can seek back, and otherwise a temporary one that is copied to it at the end."""
+    if files.rewritable_position(file) is not None:
+        yield file
+        return
+    with tempfile.TemporaryFile() as spool:
+        yield spool
+        spool.seek(0)
+        shutil.copyfileobj(spool, file)
+
+
 def write_documents(serializer: Format, file: Any, values: Iterable[Any], declared: Any, context: Any) -> int:
     """`Serializer.write_documents`."""
+    if isinstance(file, os.PathLike):
+        with opening.writing(file) as opened:
+            return write_documents(serializer, opened, values, declared, context)
     with writing.document_writer(serializer, declared, context) as writer:
         return _write(writer, file, values)
 
@@ -82,6 +127,10 @@ def write_sequence(
     serializer: Format, file: Any, values: Iterable[Any], declared: Any, count: int | None, context: Any
 ) -> int:
     """`Serializer.write_sequence`."""
+    if isinstance(file, os.PathLike):
+        is_uncounted = writing.known_count(values, count) is None and writing.needs_count(serializer)
+        with opening.writing(file) as opened, _rewritable(opened) if is_uncounted else nullcontext(opened) as target:
+            return write_sequence(serializer, target, values, declared, count, context)
     count = writing.known_count(values, count)
     header_at = None
     if count is None and writing.needs_count(serializer):

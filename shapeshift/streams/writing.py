@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sized
+from collections.abc import Callable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -22,7 +22,7 @@ class HeldSequenceWriter(DocumentWriter):
 
     def __init__(self, call: Call, encoder: Encoder, declared: Any) -> None:
         super().__init__(call, encoder, declared, b"")
-        self.write_whole = partial(call.given.serialize, context=call.context)
+        self.write_whole: Callable[[Any, Any], bytes] = partial(call.given.serialize, context=call.context)
         self.declared = list[declared]
         self.values: list[object] = []
 
@@ -89,4 +89,4 @@ def document_writer(serializer: Format, declared: Any, context: Any) -> Iterator
         raise SerializationError(f"a {serializer.format_name} file holds one document; use write_sequence")
     call = Call(serializer.for_documents(), context)
     with call.encoder() as encoder:
-        yield DocumentWriter(call, encoder, declared, serializer.document_separator)
+        yield DocumentWriter(call, encoder, declared, serializer.document_separator, serializer.document_start)

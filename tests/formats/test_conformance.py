@@ -11,7 +11,9 @@ from shapeshift.cbor import CborSerializer, Simple, Tag
 from shapeshift.json import JsonSerializer
 from shapeshift.msgpack import ExtType, MsgPackSerializer, Timestamp
 from shapeshift.taml import TamlSerializer
+from shapeshift.toml import TomlSerializer
 from shapeshift.ubjson import UbjsonSerializer
+from shapeshift.yaml import YamlSerializer
 
 _JSON_LACKS = {
     "binary_token": "binary data is a string of base64",
@@ -36,6 +38,33 @@ ADAPTERS = {
             "references": "there is no token to spare for them",
             "root_scalars": "a bare line is an element of a list",
             "self_describing": "an empty list, a list of one container, and 42 as a string look like other things",
+        },
+    ),
+    "yaml": conformance.Adapter(
+        YamlSerializer(),
+        lacks=_JSON_LACKS
+        | {
+            "boundaries": "the start of a document is a document too",
+            "counts": "a container ends where the indentation does",
+            "duplicate_keys": "the keys of a mapping must be unique",
+            "references": "an alias gives a separate value",
+            "self_describing": "the declared type decides what a plain scalar is",
+        },
+    ),
+    "toml": conformance.Adapter(
+        TomlSerializer(),
+        lacks=_JSON_LACKS
+        | {
+            "big_integers": "an integer has 64 bits and a sign",
+            "boundaries": "a document ends only with its input",
+            "counts": "a table ends where the next one starts",
+            "duplicate_keys": "defining a key twice is invalid",
+            "key_order": "tables come after the other values",
+            "null": "there is none",
+            "references": "there is no token to spare for them",
+            "root_scalars": "a document is a table",
+            "root_vectors": "a document is a table",
+            "unsigned_64": "an integer has 64 bits and a sign",
         },
     ),
     "msgpack": conformance.Adapter(
@@ -85,4 +114,6 @@ def test_a_feature_that_is_said_to_be_lacking_is(name, feature):
     adapter = ADAPTERS[name]
     others = {other: reason for other, reason in adapter.lacks.items() if other != feature}
     stricter = conformance.cases(conformance.Adapter(adapter.serializer, lacks=others))
-    assert any(case.result().status == "failed" for case in stricter if feature in case.needs)
+    # No case is skipped for the order of keys. Each is given samples that need none.
+    concerned = (case for case in stricter if feature in case.needs or feature == "key_order")
+    assert any(case.result().status == "failed" for case in concerned)

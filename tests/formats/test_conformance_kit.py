@@ -249,7 +249,8 @@ def test_the_report():
 
 def test_every_feature_has_cases():
     cases = conformance.cases(conformance.Adapter(JsonSerializer()))
-    assert {need for case in cases for need in case.needs} == set(conformance.FEATURES)
+    # A format that lacks key_order runs every case, on samples that are in its order.
+    assert {need for case in cases for need in case.needs} == set(conformance.FEATURES) - {"key_order"}
     assert [case for case in cases if case.skip_reason] == []
 
 

@@ -17,9 +17,12 @@ import pytest
 from starlette.datastructures import Secret
 
 from shapeshift import Char, Float32, Member, References, Tagged, TypeMode, cbor, msgpack, positional
+from shapeshift.toml import TomlSerializer
+from shapeshift.yaml import YamlSerializer
 from tests.support import EVERY_FORMAT, REFERRING_FORMATS, assert_same
 
 FOLDER = Path(__file__).parents[1] / "golden"
+SERIALIZERS = EVERY_FORMAT | {"yaml": YamlSerializer, "toml": TomlSerializer}
 
 
 class Suit(enum.Enum):
@@ -140,12 +143,12 @@ def check_arrays(value):
 class Case:
     declared: Any
     value: Any
-    formats: Any = tuple(EVERY_FORMAT)
+    formats: Any = (*EVERY_FORMAT, "yaml")
     options: Any = None
     check: Any = None
 
     def serializer(self, format_name):
-        return EVERY_FORMAT[format_name](**self.options or {})
+        return SERIALIZERS[format_name](**self.options or {})
 
 
 CASES = {
@@ -172,7 +175,8 @@ CASES = {
     "pydantic_dataclass": Case(Parcel, parcel(parcel(None))),
     "pydantic_renamed": Case(Parcel, parcel(None), ["json"], {"naming": "pascal", "type_mode": TypeMode.AGGRESSIVE}),
     "pydantic_model": Case(Profile, Profile(userId=7, tags=["a"])),
-    "secrets": Case(Keys, KEYS, check=check_keys),
+    "secrets": Case(Keys, KEYS, tuple(EVERY_FORMAT), check=check_keys),
+    "table": Case(Parcel, parcel(parcel(None)), ["toml"]),
     "positional": Case(Point, Point(1, 3), ["msgpack"]),
     "extensions": Case(Any, [msgpack.ExtType(2, b"abc"), msgpack.Timestamp(0, 1), Decimal("1.5"), 2**70], ["msgpack"]),
     "tags": Case(Any, [cbor.Tag(4000, "a"), cbor.Simple(99), {1}, uuid.UUID(int=7), 2**70], ["cbor"]),

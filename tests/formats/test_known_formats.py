@@ -35,12 +35,12 @@ def test_every_built_in_format(name):
     assert by_name(name.upper()) is by_extension(f"data.{name}") is by_name(name)
 
 
-@pytest.mark.parametrize("path", [".json", "a.ndjson", "A.JSONL", Path("v1.2") / "a.b.json"])
+@pytest.mark.parametrize("path", [".json", "a.ndjson", "A.JSONL", "a.json.gz", Path("v1.2") / "a.b.json"])
 def test_extensions(path):
     assert by_extension(path) is JsonSerializer
 
 
-@pytest.mark.parametrize("path", ["json", "a.json.gz", "a.json/b", "a.", ""])
+@pytest.mark.parametrize("path", ["json", "a.gz", "a.json/b", "a.", ""])
 def test_an_unknown_extension(path):
     with pytest.raises(UnknownFormatError, match="belongs to no format; the formats are json, msgpack"):
         by_extension(path)
@@ -54,7 +54,7 @@ def test_an_unknown_name():
 def test_an_outside_format(install):
     target = "shapeshift.msgpack:MsgPackSerializer"
     install("outside", f"Packed = {target}", f".pk = {target}", f"json = {target}", f".jsonl = {target}")
-    assert known_formats.names() == ["json", "msgpack", "ubjson", "cbor", "taml", "packed"]
+    assert known_formats.names() == ["json", "msgpack", "ubjson", "cbor", "taml", "yaml", "toml", "packed"]
     assert by_name("packed") is by_extension("a.packed") is by_extension("a.pk") is MsgPackSerializer
     assert by_name("json") is by_extension("a.jsonl") is JsonSerializer
 

@@ -71,11 +71,11 @@ def test_a_container_that_is_in_a_tree_twice_is_read_twice():
     assert read[0] is not read[1]
 
 
-def test_a_tree_that_holds_itself_is_too_deep():
+def test_a_tree_that_holds_itself_is_refused():
     tree = {"host": "a"}
     tree["next"] = tree
-    for declared in (Any, Server):
-        with refused(None, "nesting is deeper"):
+    for declared, reason in ((Any, "contains a cycle"), (Server, "nesting is deeper")):
+        with refused(None, reason):
             format_of(lambda _: tree)().deserialize(b"", declared)
 
 
@@ -91,7 +91,7 @@ def test_dates_and_decimals_in_a_tree():
     text = "day = 2024-03-01\nprice = 1.10"
     assert_same(toml.deserialize_fragment(text, "$.day", dt.date), dt.date(2024, 3, 1))
     assert_same(toml.deserialize_fragment(text, "$.price", Decimal), Decimal("1.10"))
-    assert toml.deserialize(text) == {"day": "2024-03-01", "price": 1.1}
+    assert toml.deserialize(text) == {"day": dt.date(2024, 3, 1), "price": Decimal("1.10")}
     with pytest.raises(TypeError, match="a tree holds plain data, dates and Decimals, not set"):
         Literals().deserialize(b"[{1}]")
 
@@ -142,3 +142,20 @@ def test_the_token_contract_holds():
     serializer = format_of(parse_json, lambda tree: json.dumps(tree).encode())()
     report = conformance.run(conformance.Adapter(serializer, lacks=dict.fromkeys(lacks, "it is JSON")))
     assert report.is_conformant, str(report)
+
+
+@pytest.mark.parametrize(("feature", "method"), [("null", "null"), ("booleans", "bool"), ("floats", "float")])
+def test_a_format_must_refuse_what_it_says_that_it_lacks(feature, method):
+    def refuse(*_):
+        raise authoring.SerializationError("there is none")
+
+    def report(encoder):
+        base = format_of(parse_json)
+        cls = type("Poor", (base,), {"create_encoder": lambda _: encoder(lambda tree: json.dumps(tree).encode())})
+        lacks = ["binary_token", "boundaries", "counts", "decimal_numbers", "number_widths", "references", feature]
+        lacks += ["non_finite"] * (feature == "floats")
+        return conformance.run(conformance.Adapter(cls(), lacks=dict.fromkeys(lacks, "it is poor")))
+
+    honest = report(type("Refusing", (TreeEncoder,), {f"write_{method}": refuse}))
+    assert honest.is_conformant, str(honest)
+    assert "what_is_lacking_is_refused" in str(report(TreeEncoder))

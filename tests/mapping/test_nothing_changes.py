@@ -155,10 +155,10 @@ def test_a_typed_dicts_extra_items(make):
     round_trip(s, {"a_b": 1, "b": DAY}, Heir)
     with refused("$.b", "expected date"):
         s.serialize({"a_b": 1, "b": 2}, Open)
-    with refused("$.a_b", "no such member"):
+    with refused("$.a_b", "unknown member"):
         read(s, {"aB": 1, "a_b": "2020-01-01"}, Open)
     for closed in (Closed, TypedDict("Empty", {"a": int}, extra_items=Never)):
-        with refused("$.b", "no such member"):
+        with refused("$.b", "unknown member"):
             read(s, {"a": 1, "b": 2}, closed)
     assert s.json_schema(Closed)["$defs"]["Closed"]["additionalProperties"] is False
     assert s.json_schema(Open)["$defs"]["Open"]["additionalProperties"]["format"] == "date"

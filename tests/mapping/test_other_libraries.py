@@ -61,7 +61,7 @@ def test_a_structs_settings_hold(s):
     assert read(s, {"itemKey": "a"}, Get) == Get("a")
     for plain, declared, path, reason in [
         ({"itemKey": ""}, Get, "$.itemKey", "at least 1"),
-        ({"itemKey": "a", "more": 1}, Get, "$.more", "no such member"),
+        ({"itemKey": "a", "more": 1}, Get, "$.more", "unknown member"),
         ({"type": "put", "itemKey": "a"}, Get, "$.type", '"Get"'),
         ([7, 1, 1], Pair[int], "$", "they are the same"),
         ([8, 1], Pair[int], "$[0]", "7"),

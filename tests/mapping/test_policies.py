@@ -64,7 +64,7 @@ def test_omit_defaults_leaves_out_only_what_would_come_back_the_same(make):
 
 
 def test_unknown_members_can_be_errors(make):
-    with refused("$[0].usr_id", 'Names has no such member; did you mean "user_id"?'):
+    with refused("$[0].usr_id", 'unknown member; did you mean "user_id"?'):
         read(make(unknown="error"), [{"usr_id": 1}], list[Names])
 
 

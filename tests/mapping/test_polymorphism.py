@@ -204,7 +204,7 @@ def test_with_no_metadata_the_reader_names_the_type(make):
     assert wire(s, Light(lux=9), Node) == {"name": "", "children": [], "lux": 9}
     assert s.deserialize(s.serialize(Light(lux=9), Node), Light) == Light(lux=9)
     assert read(s, {"$type": "Light"}, Node) == Node()
-    with refused('$["$type"]', "no such member"):
+    with refused('$["$type"]', "unknown member"):
         read(s.replace(unknown="error"), {"$type": "Node"}, Node)
 
 

@@ -162,7 +162,7 @@ def test_extra_members(s):
     comes_back(s, Open(a=1, b=[2]))
     assert wire(s, Closed(a=1)) == {"a": 1, "twice": 2}
     comes_back(s, Closed(a=1))
-    with refused("$.b", "no such member"):
+    with refused("$.b", "unknown member"):
         read(s, {"a": 1, "b": 2}, Closed)
 
 

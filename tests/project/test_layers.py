@@ -73,7 +73,7 @@ def test_the_core_imports_nothing_above_it(imports):
     [
         ("primitives", {"wire", "codecs", "engine", "records", "record_writing"}),
         ("wire", {"codecs", "engine", "records", "record_writing"}),
-        ("codecs", {"engine", "records", "record_writing"}),
+        ("codecs", {"plain", "engine", "records", "record_writing"}),
     ],
 )
 def test_a_floor_of_the_core_imports_none_above_it(imports, floor, above):

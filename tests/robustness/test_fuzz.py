@@ -17,9 +17,11 @@ def test_mutated_input(name):
             except Exception as error:
                 error.add_note(f"the input was {fuzzer.current!r}")
                 raise
-    assert set(fuzzer.corpus) - set(target.seeds), "no mutation reached a new branch"
+    # Compiled, nothing counts the branches of a path's parser, unless the build is the sanitized one.
+    assert (COMPILED and name == "path") or set(fuzzer.corpus) - set(target.seeds), "no mutation reached a new branch"
 
 
+@pytest.mark.skipif(COMPILED, reason="it follows the branches of Python code")
 def test_the_fuzzer_finds_a_fault_that_no_seed_shows():
     class Faulty:
         seeds = ((0, b"$.a"),)

@@ -206,3 +206,16 @@ def test_streams(make, declared, source, kind):
 def test_a_type_that_is_written_in_the_call_is_mapped_once():
     s = JsonSerializer()
     assert not our_frames(lambda: (s.deserialize(b"[1]", list[Item | int]), s.deserialize(b"[1]", list[int | Item])))
+
+
+@pytest.mark.parametrize("text", [False, True])
+@pytest.mark.parametrize("shape", SHAPES, ids=lambda shape: shape.name)
+def test_plain_data(shape, text):
+    s, declared = JsonSerializer(**shape.options), list[shape.declared]
+
+    def reading(some):
+        data = s.to_plain(some, declared, text=text)
+        return lambda: s.from_plain(data, declared)
+
+    assert_no_frame_for_each_value(lambda some: lambda: s.to_plain(some, declared, text=text), shape.values(20))
+    assert_no_frame_for_each_value(reading, shape.values(20))

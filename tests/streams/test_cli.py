@@ -150,11 +150,11 @@ def test_validate_and_schema(run):
         ("convert missing.json", "missing.json: No such file"),
         ("convert in.json nowhere/out.json", "nowhere/out.json: No such file"),
         ("convert in.json out.txt", "name one with --to"),
-        ("convert in.json --to yaml", "yaml"),
+        ("convert in.json --to xml", "xml"),
         ("convert in.json out.ndjson --indent 2", "--indent"),
-        ("convert broken.json", "broken.json: JSON has no trailing commas; pass --allow-trailing-commas"),
+        ("convert broken.json", "broken.json:1:4: JSON has no trailing commas; pass --allow-trailing-commas"),
         ("convert empty.json", "no document"),
-        ("convert cut.json.gz", "cut.json.gz: Compressed file ended"),
+        ("convert cut.json.gz", "cut.json.gz: invalid gzip data: Compressed file ended"),
         ("validate empty.json builtins:int", "no document"),
         ("validate in.json Row", "expected module:name"),
         ("validate in.json no_such_module:Row", "cannot load"),
@@ -202,7 +202,7 @@ def test_the_extension_gives_the_compression(run, extension, module):
     assert json.loads(library.decompress(path.read_bytes())) == DOCUMENT
     assert json.loads(run(f"convert {path}")) == DOCUMENT
     path.write_bytes(path.read_bytes()[:12] + b"\xff" * 200)
-    run(f"convert {path}", fails=f"{path}: ")
+    run(f"convert {path}", fails=f"{path}:")
 
 
 def test_a_compression_that_cannot_be_written_is_refused(run, monkeypatch):

@@ -56,7 +56,7 @@ def test_files_that_cannot_be_split(tmp_path):
 
 def test_an_error_names_the_file_and_the_offset_in_it(tmp_path):
     (tmp_path / "rows.ndjson").write_bytes(ndjson(ROWS) + b"null\n")
-    with pytest.raises(SerializationError, match=rf"rows\.ndjson \(offset {len(ndjson(ROWS))}\)"):
+    with pytest.raises(SerializationError, match=rf"rows\.ndjson: .* \(offset {len(ndjson(ROWS))}\)"):
         read_documents(tmp_path / "rows.ndjson", Row, blocksize=300).compute(scheduler="sync")
     with pytest.raises(FileNotFoundError):
         read_documents(f"{tmp_path}/*.msgpack")

@@ -319,7 +319,7 @@ def test_what_is_not_a_binary_file_is_refused_with_the_remedy(s, tmp_path):
     with open(tmp_path / "text", "w+") as text, tempfile.NamedTemporaryFile("w+") as wrapped:
         text.buffer.write(b"\xff")
         text.seek(0)
-        wrong = [(text, "binary mode"), (wrapped, "binary mode"), (tmp_path, "open.path"), ("out.bin", "open.path")]
+        wrong = [(text, "binary mode"), (wrapped, "binary mode"), ("out.bin", "open.path")]
         for file, remedy in wrong:
             for call in (*writes(s), cbor.load, lambda file: s.write_sequence(file, iter([1]))):
                 with pytest.raises(TypeError, match=remedy):

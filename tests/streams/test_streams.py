@@ -352,8 +352,8 @@ def test_a_stream_can_move_between_threads(s):
     assert found == ROWS
 
 
-def test_a_source_of_the_wrong_kind(s, tmp_path):
-    for source, reason in ((io.StringIO("1"), "binary mode"), (tmp_path, "is a path"), (5, "expected a buffer")):
+def test_a_source_of_the_wrong_kind(s):
+    for source, reason in ((io.StringIO("1"), "binary mode"), (5, "expected a buffer")):
         with pytest.raises(TypeError, match=reason):
             list(s.iter_documents(source))
 

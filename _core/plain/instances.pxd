@@ -1,0 +1,13 @@
+from shapeshift._core.plain cimport reading
+from shapeshift._core.wire cimport codec, nodes
+from shapeshift._core.wire.decoder cimport Decoder
+
+
+cdef class InstanceCodec(codec.Codec):
+    cdef codec.Codec inner
+    cdef object outline, as_it_is, classes, names
+    cdef bint needs_writing
+
+    @cython.locals(source=reading.PlainDecoder)
+    cdef object read(self, Decoder decoder)
+    cdef object _read_other(self, reading.PlainDecoder source, item)

@@ -1,0 +1,89 @@
+"""Slots of `from_plain`, where an object may stand in place of plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from shapeshift._core import errors, failures
+from shapeshift._core.codecs.secrets import is_secret
+from shapeshift._core.plain import reading
+from shapeshift._core.wire import codec, nodes
+from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import encoder as encoding
+
+Outline = tuple[tuple[type, ...], tuple[tuple[str, str], ...], bool]
+
+
+class InstanceCodec(codec.Codec):
+    """An instance of the declared class is written and read again, which checks it and copies it.
+
+    `outline` gives a contract's classes, the attribute and name of each of their members, and whether even a
+    collection must be written to be read rightly.
+    """
+
+    def __init__(self, inner: codec.Codec, outline: Callable[[Any], Outline], as_it_is: type | None) -> None:
+        super().__init__(inner.label, 0, inner.scalars)
+        self.contract = inner.contract
+        self.inner = inner
+        self.outline = outline
+        self.as_it_is = as_it_is
+        self.classes: Any = None
+        self.has_plain_keys = inner.has_plain_keys
+
+    def hashed_as(self, key: Any) -> Any:
+        return self.inner.hashed_as(key)
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        return self.inner.write(encoder, value)
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        if not isinstance(decoder, reading.PlainDecoder):
+            return self.inner.read(decoder)
+        source = decoder
+        item = source.next_item()
+        if type(item) is dict or type(item) is list or type(item) is self.as_it_is or item is NotImplemented:
+            return self.inner.read(decoder)
+        if nodes.plain_token(item) >= 0 and type(item) is not tuple:
+            return self.inner.read(decoder)
+        source.resume_collection()
+        return self._read_other(source, item)
+
+    def _read_other(self, source: reading.PlainDecoder, item: Any) -> Any:
+        if self.classes is None:
+            classes, self.names, self.needs_writing = self.outline(self.contract)
+            self.classes = classes
+        if isinstance(item, nodes.Node):
+            return self.inner.read(source)
+        is_container = type(item) is tuple or reading.is_container(item)
+        has_attributes = self.names and type(item) is not tuple and not isinstance(item, Mapping)
+        if isinstance(item, self.classes) and (self.needs_writing or not is_container):
+            if is_secret(type(item)):
+                source.pass_item()
+                return item
+            try:
+                data = source.written(self.inner, item)
+            except errors.SerializationError as error:
+                if isinstance(error, errors.LimitError) or not (is_container or source.reads_attributes):
+                    raise
+            else:
+                return source.read_in_its_place(self.inner, data)
+        if has_attributes and source.reads_attributes and not nodes.is_native(item):
+            return source.read_in_its_place(self.inner, source.stand_in(self, item, self._attributes_of))
+        if has_attributes and not (is_container or source.reads_attributes) and hasattr(item, self.names[0][0]):
+            found = type(item).__name__
+            raise errors.SerializationError(f"expected {self.label}, found {found}; pass attributes=True to read it")
+        return self.inner.read(source)
+
+    def _attributes_of(self, item: Any) -> dict[str, Any]:
+        found = {}
+        for attribute, name in self.names:
+            try:
+                found[name] = getattr(item, attribute if name == attribute or hasattr(item, attribute) else name)
+            except AttributeError:
+                continue
+            except Exception as error:
+                failures.raise_from_user_code(error, f"{type(item).__name__}.{attribute}")
+        if not found:
+            raise failures.wrong_type(self.label, item)
+        return found

@@ -1,0 +1,14 @@
+from libc.stdint cimport int64_t
+
+from shapeshift._core cimport tokens
+from shapeshift._core.wire cimport codec, nodes, tree_decoder
+
+
+cdef class PlainDecoder(tree_decoder.TreeDecoder):
+    cdef object find_any_codec, links
+    cdef readonly bint reads_attributes
+    cdef dict stand_ins, homes
+
+    cdef object read_in_its_place(self, codec.Codec inner, value)
+    cdef object written(self, codec.Codec inner, value)
+    cdef int64_t _number_due(self) except -1

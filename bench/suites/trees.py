@@ -1,0 +1,58 @@
+"""Plain data, YAML and TOML"""
+
+import datetime as dt
+import statistics
+import uuid
+from decimal import Decimal
+from functools import partial
+
+import msgspec
+
+from bench import timing
+from bench.report import require, table
+from bench.shapes import SHAPES, Item
+from shapeshift.json import JsonSerializer
+from shapeshift.toml import TomlSerializer
+from shapeshift.yaml import YamlSerializer
+
+# What `to_plain` leaves as it is.
+NATIVE = (bytes, dt.datetime, dt.date, dt.time, dt.timedelta, uuid.UUID, Decimal)
+
+
+def plain(shape, seconds):
+    s, declared, peer = JsonSerializer(**shape.options), list[shape.declared], list[shape.peer or shape.declared]
+    values = shape.values(1000)
+    theirs = msgspec.json.decode(s.serialize(values, declared), type=peer)
+    writes = {
+        "ours": partial(s.to_plain, values, declared),
+        "msgspec": partial(msgspec.to_builtins, theirs, builtin_types=NATIVE),
+    }
+    reads = {
+        "ours": partial(s.from_plain, writes["ours"](), declared),
+        "msgspec": partial(msgspec.convert, writes["msgspec"](), peer),
+    }
+    require(reads["ours"]() == values and reads["msgspec"]() == theirs, shape.name)
+    return timing.ratio(reads, seconds), timing.ratio(writes, seconds)
+
+
+def text(s, peer, seconds):
+    value = {"items": next(shape for shape in SHAPES if shape.declared is Item).values(1000)}
+    declared = dict[str, list[Item]]
+    data = s.serialize(value, declared)
+    reads = {"ours": partial(s.deserialize, data, declared), "msgspec": partial(peer.decode, data, type=declared)}
+    writes = {"ours": partial(s.serialize, value, declared), "msgspec": partial(peer.encode, value)}
+    require(reads["ours"]() == reads["msgspec"]() == value, s.format_name)
+    return timing.ratio(reads, seconds), timing.ratio(writes, seconds)
+
+
+def run(options):
+    chosen = [shape for shape in SHAPES if any(word in shape.name for word in options.only or [""])]
+    rows = [
+        (shape.name, *plain(shape, options.seconds / 3)) for shape in chosen if not (shape.untargeted or shape.document)
+    ]
+    columns = list(zip(*rows, strict=True))[1:]
+    rows += [("geometric mean", *map(statistics.geometric_mean, columns)), ("worst", *map(min, columns))]
+    table("msgspec's convert and to_builtins, time over ours", ["Shape", "from_plain", "to_plain"], rows)
+    peers = {"YAML": (YamlSerializer(), msgspec.yaml), "TOML": (TomlSerializer(), msgspec.toml)}
+    rows = [(name, *text(*pair, options.seconds)) for name, pair in peers.items()]
+    table("msgspec's time over ours, on 1,000 records", ["Format", "Read", "Write"], rows)

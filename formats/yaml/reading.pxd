@@ -1,0 +1,10 @@
+from libc.stdint cimport int64_t
+
+from shapeshift cimport authoring
+from shapeshift.yaml cimport composing, scalars
+
+
+cdef class YamlDecoder(authoring.TreeDecoder):
+    @cython.locals(node=composing.YamlNode)
+    cdef object read_plain(self, int64_t kinds)
+    cdef composing.YamlNode _value_due(self)

@@ -1,0 +1,9 @@
+from shapeshift cimport authoring
+
+cdef dict _WORDS, _BOOLEANS
+
+
+cpdef authoring.Token core_token(str text) except? authoring.Token.END_DOCUMENT
+cpdef object boolean_of(str text)
+cpdef object number_of(str text)
+cpdef bint needs_quotes(str text) except -1

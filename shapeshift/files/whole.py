@@ -1,0 +1,56 @@
+"""One value in one file."""
+
+from __future__ import annotations
+
+import io
+import os
+from contextlib import nullcontext
+from typing import Any
+
+from shapeshift._core.errors import LimitError
+from shapeshift._core.path import Path
+from shapeshift.files import opening
+from shapeshift.files.compression import compression_of
+from shapeshift.streams import StreamCalls, files
+
+
+def name_of(file: Any) -> str | None:
+    """The name of a path or of an open file, if it has one."""
+    name = file if isinstance(file, (str, os.PathLike)) else getattr(file, "name", None)
+    return os.fsdecode(name) if isinstance(name, (str, os.PathLike)) else None
+
+
+def _too_large(limit: int) -> LimitError:
+    return LimitError(f"the file has more bytes than max_decompressed_size={limit} when it is decompressed")
+
+
+def read(serializer: StreamCalls, source: Any, declared: Any, path: Path | str) -> Any:
+    """`Serializer.read_file`."""
+    if isinstance(source, (bytes, bytearray, memoryview)):
+        raise TypeError("read_file takes a file's name or a binary file; pass bytes to deserialize")
+    is_name = isinstance(source, (str, os.PathLike))
+    limit = serializer.limits.max_decompressed_size if is_name and compression_of(source) else None
+    with opening.named_errors(name_of(source)):
+        data = io.BytesIO()
+        with opening.reading(source) if is_name else nullcontext(source) as file:
+            for chunk in iter(files.chunk_reader(file), b""):
+                data.write(chunk)
+                if limit is not None and data.tell() > limit:
+                    raise _too_large(limit)
+        if Path(path).steps:
+            return serializer.deserialize_fragment(data.getvalue(), path, declared)
+        return serializer.deserialize(data.getvalue(), declared)
+
+
+def write(serializer: StreamCalls, target: Any, value: Any, declared: Any) -> None:
+    """`Serializer.write_file`."""
+    is_name = isinstance(target, (str, os.PathLike))
+    write_chunk = None if is_name else files.chunk_writer(target)
+    with opening.named_errors(name_of(target)):
+        data = serializer.serialize(value, declared)
+        if write_chunk is not None:
+            return write_chunk(data)
+        if compression_of(target) and len(data) > serializer.limits.max_decompressed_size:
+            raise _too_large(serializer.limits.max_decompressed_size)
+        with opening.writing(target) as file:
+            files.chunk_writer(file)(data)

@@ -1,0 +1,47 @@
+"""The calls that need no serializer of the program's own."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+from shapeshift import known_formats
+from shapeshift.files.whole import name_of
+from shapeshift.serializer import Serializer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing_extensions import TypeForm, TypeVar
+
+    from shapeshift._core.path import Path
+
+    T = TypeVar("T", default=Any)
+
+_ANY: Any = Any
+_DEFAULT = Serializer()
+to_plain = _DEFAULT.to_plain
+from_plain = _DEFAULT.from_plain
+
+
+@functools.cache
+def _default(cls: Any) -> Serializer:
+    made: Serializer = cls()
+    return made
+
+
+def _serializer(file: Any, options: dict[str, Any]) -> Serializer:
+    name = name_of(file)
+    if name is None:
+        raise TypeError(f"this {type(file).__name__} has no name to give its format; use a serializer's own method")
+    cls: Any = known_formats.by_extension(name)
+    return cls(**options) if options else _default(cls)
+
+
+def read_file(source: Any, type: TypeForm[T] = _ANY, path: Path | str = "$", **options: Any) -> T:
+    """`Serializer.read_file`, in the format that the extension gives. The options are that serializer's."""
+    return _serializer(source, options).read_file(source, type, path)
+
+
+def write_file(target: Any, value: Any, type: Any = Any, **options: Any) -> None:
+    """`Serializer.write_file`, in the format that the extension gives. The options are that serializer's."""
+    _serializer(target, options).write_file(target, value, type)

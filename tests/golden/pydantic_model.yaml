@@ -1,0 +1,3 @@
+userId: 7
+tags:
+- a

@@ -1,0 +1,4 @@
+- name: a
+- $type: Gift
+  name: b
+  price: 2.5

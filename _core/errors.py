@@ -6,7 +6,8 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
+    from typing import Self
 
     from shapeshift._core.path import Path
 
@@ -19,6 +20,8 @@ class ShapeShiftError(ValueError):
     __module__ = "shapeshift"
     # The input ended too soon, so more of it might mend the fault.
     is_cut_short = False
+    # A stable word for the kind of fault. docs/serializers.md lists them.
+    code = "value"
 
     def __init__(self, reason: str) -> None:
         super().__init__(reason)
@@ -28,6 +31,11 @@ class ShapeShiftError(ValueError):
         self.column: int | None = None
         self.record: int | None = None
         self.file: str | None = None
+
+    @property
+    def errors(self) -> list[Self]:
+        """Each fault, which is only this one unless the serializer has `errors="all"`."""
+        return [self]
 
     def _placed(self, message: str) -> str:
         """With a file, its name and the line come first, as editors expect."""
@@ -47,6 +55,7 @@ class DecoderError(ShapeShiftError):
     """The bytes are invalid. `offset` counts bytes from 0; `line` and `column`, in text formats, count from 1."""
 
     __module__ = "shapeshift"
+    code = "syntax"
     offset: int
 
     def __init__(self, reason: str, offset: int = 0, line: int | None = None, column: int | None = None) -> None:
@@ -61,9 +70,38 @@ class SerializationError(ShapeShiftError):
 
     __module__ = "shapeshift"
 
-    def __init__(self, reason: str, path: Iterable[str | int] = ()) -> None:
+    # With the code "missing": the name that the map at `path` lacks.
+    member: str | None = None
+    # All the faults that this one is the first of. Their paths lack the steps that were noted after they were joined.
+    joined: Sequence[Self] = ()
+    shows_all = False
+
+    def __init__(self, reason: str, path: Iterable[str | int] = (), code: str | None = None) -> None:
         super().__init__(reason)
         self.steps_outward = list(path)[::-1]
+        self.code = code or self.code
+
+    @property
+    def errors(self) -> list[Self]:
+        """Each fault, which is only this one unless the serializer has `errors="all"`."""
+        return self.split() if self.shows_all else [self]
+
+    def split(self) -> list[Self]:
+        """Each of the faults that were joined, with its whole path."""
+        parts = [part.copy() for part in self.joined]
+        noted = self.steps_outward[len(parts[0].steps_outward) :] if parts else []
+        for part in parts:
+            part.steps_outward += noted
+            part.file, part.record, part.offset = self.file, self.record, self.offset
+            part.line = part.line or self.line
+        return parts or [self]
+
+    def copy(self) -> Self:
+        """The same fault, with a path of its own."""
+        twin = type(self).__new__(type(self), *self.args)
+        vars(twin).update(vars(self), steps_outward=self.steps_outward.copy())
+        twin.__cause__ = self.__cause__
+        return twin
 
     @property
     def path(self) -> Path:
@@ -73,11 +111,20 @@ class SerializationError(ShapeShiftError):
         return Path(reversed(self.steps_outward))
 
     def __str__(self) -> str:
-        return self._placed(f"{spell_path(self.steps_outward)}: {self.reason}")
+        return "\n".join([part._placed(f"{spell_path(part.steps_outward)}: {part.reason}") for part in self.errors])
+
+
+def join(faults: Sequence[SerializationError], shows_all: bool) -> SerializationError:
+    """One error for several faults, which passes for the first."""
+    error = faults[0].copy()
+    error.joined, error.shows_all = tuple(faults), shows_all
+    return error
 
 
 class LimitError(SerializationError):
     """A limit was passed. A union does not try its next case after this."""
+
+    code = "limit"
 
 
 class DepthError(LimitError):
@@ -90,6 +137,8 @@ class StackError(DepthError):
 
 class SecretError(SerializationError):
     """A secret was about to be written."""
+
+    code = "secret"
 
 
 class UnmappableValueError(TypeError):

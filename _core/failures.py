@@ -76,7 +76,7 @@ def describe_value(value: object) -> str:
 
 def wrong_type(expected: str, value: object) -> SerializationError:
     """The value to be written is not of the declared type."""
-    return SerializationError(f"expected {expected}, found {describe_value(value)}")
+    return SerializationError(f"expected {expected}, found {describe_value(value)}", code="type")
 
 
 def too_deep(max_depth: int, references: bool) -> DepthError:
@@ -144,7 +144,7 @@ def float_overflow(name: str = "float") -> SerializationError:
 
 def duplicate_key(key: object) -> SerializationError:
     """A map has two equal keys."""
-    return SerializationError("duplicate key", [as_step(key)])
+    return SerializationError("duplicate key", [as_step(key)], code="duplicate")
 
 
 def lone_surrogate(text: str) -> SerializationError:
@@ -162,7 +162,7 @@ def raise_from_user_code(error: Exception, origin: str) -> NoReturn:
     """Passes on an exception that came out of user code, as the cause of one that will learn its path."""
     if isinstance(error, (MemoryError, RecursionError)):
         raise error
-    raise SerializationError(f"{origin} raised {type(error).__name__}: {error}") from error
+    raise SerializationError(f"{origin} raised {type(error).__name__}: {error}", code="raised") from error
 
 
 def find_invalid_utf8(data: bytes) -> tuple[str, int]:

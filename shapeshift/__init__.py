@@ -19,9 +19,11 @@ if TYPE_CHECKING:
     from shapeshift.context import SerializationContext
     from shapeshift.converters import Converter, Surrogate
     from shapeshift.marks import (
+        AsString,
         Char,
         CollectUnknown,
         Constraint,
+        Epoch,
         ExtensionData,
         Float32,
         Int8,
@@ -35,13 +37,16 @@ if TYPE_CHECKING:
         UInt16,
         UInt32,
         UInt64,
+        Zoned,
         class_options,
+        computed,
         polymorphic,
         positional,
         type_name,
     )
     from shapeshift.shortcuts import from_plain, read_file, to_plain, write_file
     from shapeshift.streams.asynchronous import take_read_ahead
+    from shapeshift.unset import UNSET, Unset
 else:
     __getattr__ = lazy_exports(
         globals(),
@@ -50,7 +55,8 @@ else:
             "context": "SerializationContext",
             "converters": "Converter Surrogate",
             "marks": "Char CollectUnknown Constraint ExtensionData Float32 Int8 Int16 Int32 Int64 Member Nested Tagged "
-            "UInt8 UInt16 UInt32 UInt64 class_options polymorphic positional type_name",
+            "UInt8 UInt16 UInt32 UInt64 class_options polymorphic positional type_name AsString Epoch Zoned computed",
+            "unset": "UNSET Unset",
             "shortcuts": "from_plain read_file to_plain write_file",
             "streams.asynchronous": "take_read_ahead",
             "_core.codecs.token_io": "TokenReader TokenWriter",
@@ -59,11 +65,14 @@ else:
 
 __all__ = [
     "COMPILED",
+    "UNSET",
+    "AsString",
     "Char",
     "CollectUnknown",
     "Constraint",
     "Converter",
     "DecoderError",
+    "Epoch",
     "Extension",
     "ExtensionData",
     "Float32",
@@ -91,8 +100,11 @@ __all__ = [
     "UInt16",
     "UInt32",
     "UInt64",
+    "Unset",
     "Value",
+    "Zoned",
     "class_options",
+    "computed",
     "from_plain",
     "polymorphic",
     "positional",

@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from shapeshift._core.wire.tree_encoder import TreeEncoder
     from shapeshift.contracts import PrimitiveContract
     from shapeshift.converters import Converter
+    from shapeshift.options import SharedOptions as SharedOptions
     from shapeshift.streams.files import chunk_writer
 else:
     __getattr__ = lazy_exports(

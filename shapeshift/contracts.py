@@ -57,6 +57,8 @@ class MemberContract:
     key: int | None = None
     # Keywords for its JSON Schema, such as "description".
     notes: Mapping[str, Any] = field(default_factory=dict)
+    # It is written, and never taken from a document.
+    computed: bool = False
 
 
 @record
@@ -72,6 +74,8 @@ class ObjectContract(Contract):
     # The name that `$type` may hold here.
     type_name: str | None = None
     description: str | None = None
+    # The contracts of the attributes whose own members are among `members`, where they have a dotted `attribute`.
+    flattened: dict[str, ObjectContract] = field(default_factory=dict, repr=False)
 
 
 @record

@@ -76,6 +76,10 @@ class Format(Engine, Options):
         """The tokens that a type is also read from here, and never written as. A union tries it last for those."""
         return ()
 
+    def keeps_zones(self) -> bool:
+        """Whether the format holds a datetime with its zone, so that `Zoned` needs no text."""
+        return False
+
     def slot_codec(self, codec: Codec) -> Codec:
         """The codec for a place where a type is declared, for a format that has more than tokens to offer there."""
         return codec

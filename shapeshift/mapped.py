@@ -17,20 +17,27 @@ class Mapped(Format):
 
     def _prepare(self) -> None:
         super()._prepare()
-        self._mapper: Mapper | None = None
+        # By whether it is the one that goes on past faults.
+        self._mappers: dict[bool, Mapper] = {}
         if self.types or self.converters or self.members or self.classes:
             # A mistake in these shows now, rather than at the first call.
             self._mapping()
 
-    def _mapping(self) -> Mapper:
-        if self._mapper is None or self._mapper.is_crowded():
+    def _mapping(self, is_thorough: bool = False) -> Mapper:
+        mapper = self._mappers.get(is_thorough)
+        if mapper is None or mapper.is_crowded():
             from shapeshift.mapping.rules import mapper_for
 
-            self._mapper = mapper_for(self)
-        return self._mapper
+            mapper = self._mappers[is_thorough] = mapper_for(self, is_thorough)
+        return mapper
 
     def _map_type(self, declared: Any) -> Codec:
-        return self.root_codec(self._mapping().root(declared), self._codec_for)
+        codec = self._mapping().root(declared)
+        if self.errors == "all":
+            from shapeshift._core.codecs.faults import SecondLookCodec
+
+            codec = SecondLookCodec(codec, lambda: self._mapping(True).root(declared))
+        return self.root_codec(codec, self._codec_for)
 
     def _serialize_in(self, context: Any, value: Any, declared: Any) -> bytes:
         from shapeshift.calls import Call

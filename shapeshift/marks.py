@@ -7,10 +7,12 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Number
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from shapeshift._core.settings import Settings
 from shapeshift._core.value import Value
+from shapeshift.modes import NAMINGS, require_one_of
+from shapeshift.unset import UNSET, Unset
 
 Class = TypeVar("Class", bound=type)
 
@@ -27,6 +29,8 @@ class Member(Settings):
     ignore: neither write nor read it.
     converter: a `Converter` or `Surrogate` for this member alone.
     key: its index in a positional class.
+    flatten: its own members stand in its class's map.
+    computed: write it, and never take it from a document.
     """
 
     __module__ = "shapeshift"
@@ -38,6 +42,8 @@ class Member(Settings):
     ignore: bool
     converter: Any
     key: int | None
+    flatten: bool
+    computed: bool
 
     def __init__(
         self,
@@ -49,6 +55,8 @@ class Member(Settings):
         ignore: bool = False,
         converter: Any = None,
         key: int | None = None,
+        flatten: bool = False,
+        computed: bool = False,
     ) -> None:
         aliases = (aliases,) if isinstance(aliases, str) else tuple(aliases)
         if not all(type(text) is str for text in (*aliases, name or "")):
@@ -63,7 +71,23 @@ class Member(Settings):
             ignore=ignore,
             converter=converter,
             key=key,
+            flatten=flatten,
+            computed=computed,
         )
+
+
+if TYPE_CHECKING:
+    computed = property
+else:
+
+    class computed(property):
+        """In place of `@property`: a member that is written, as its return annotation says, and never read."""
+
+        def __init__(self, fget: Any = None, *others: Any, **named: Any) -> None:
+            if not callable(fget):
+                raise TypeError("@computed goes on a method, in place of @property")
+            super().__init__(fget, *others, **named)
+            self.__doc__ = fget.__doc__
 
 
 class Constraint(Settings):
@@ -120,12 +144,8 @@ class ClassOptions(Settings):
 
     __module__ = "shapeshift"
 
-    members_only: bool | None
-
-    def __init__(self, *, members_only: bool | None = None) -> None:
-        if members_only is not None and type(members_only) is not bool:
-            raise TypeError(f"members_only must be a bool, not {type(members_only).__name__}")
-        self._settle(members_only=members_only)
+    def __init__(self, **options: Any) -> None:
+        self._settle(**options)
 
     def __call__(self, cls: Class) -> Class:
         setattr(cls, OPTIONS, vars(cls).get(OPTIONS, ClassOptions()).overridden_by(self))
@@ -133,15 +153,64 @@ class ClassOptions(Settings):
 
     def overridden_by(self, other: ClassOptions | None) -> ClassOptions:
         """These options, with those that another has set."""
-        return self.replace(**{k: v for k, v in other._settings.items() if v is not None}) if other else self
+        return self if other is None else self.replace(**other._settings)
+
+    def get(self, name: str, otherwise: Any) -> Any:
+        """An option, if it is set."""
+        return self._settings.get(name, otherwise)
 
 
-def class_options(*, members_only: bool | None = None) -> ClassOptions:
+def class_options(
+    *,
+    naming: str | Callable[[str], str] | Unset | None = UNSET,
+    omit_defaults: bool | Unset = UNSET,
+    unknown: Literal["skip", "error"] | Unset = UNSET,
+    members_only: bool | Unset = UNSET,
+) -> ClassOptions:
     """A class decorator, or a value in the serializer's `classes=`. Subclasses inherit what they do not set.
 
+    naming, omit_defaults, unknown: as for a serializer, and for this class's own members alone.
     members_only: a plain class may have attributes that are not members, and they are not saved.
     """
-    return ClassOptions(members_only=members_only)
+    given = {"naming": naming, "omit_defaults": omit_defaults, "unknown": unknown, "members_only": members_only}
+    given = {name: value for name, value in given.items() if value is not UNSET}
+    for name, value in given.items():
+        if not (name == "naming" and callable(value)):
+            require_one_of(name, value, _CHOICES.get(name, (False, True)))
+    return ClassOptions(**given)
+
+
+_CHOICES: dict[str, tuple[Any, ...]] = {"naming": (*NAMINGS, None), "unknown": ("skip", "error")}
+
+
+class Epoch(Settings):
+    """Writes a datetime as whole units since 1970: `Annotated[datetime, Epoch("ms")]`. It reads back in UTC."""
+
+    __module__ = "shapeshift"
+
+    unit: str
+
+    def __init__(self, unit: Literal["s", "ms", "us"] = "s") -> None:
+        require_one_of("unit", unit, ("s", "ms", "us"))
+        self._settle(unit=unit)
+
+
+class AsString(Settings):
+    """Writes a number as text: `Annotated[int, AsString()]`."""
+
+    __module__ = "shapeshift"
+
+    def __init__(self) -> None:
+        self._settle()
+
+
+class Zoned(Settings):
+    """Writes a datetime with the name of its zone, as RFC 9557 does: `Annotated[datetime, Zoned()]`."""
+
+    __module__ = "shapeshift"
+
+    def __init__(self) -> None:
+        self._settle()
 
 
 class Tagged(Settings):

@@ -1,6 +1,12 @@
 """The options that are a choice among a few modes."""
 
+from __future__ import annotations
+
 from enum import Enum
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 
 class TypeMode(Enum):
@@ -27,3 +33,13 @@ class References(Enum):
     """Yes, and an object that contains itself is an error."""
     ALLOW_CYCLES = "allow_cycles"
     """Yes, and cycles come back as cycles."""
+
+
+NAMINGS = ("camel", "pascal", "kebab", "snake", "upper_snake", "upper_kebab")
+
+
+def require_one_of(option: str, value: object, choices: Iterable[object]) -> None:
+    """Raises unless an option has one of its values."""
+    if not any(type(value) is type(choice) and value == choice for choice in choices):
+        spelled = ", ".join(repr(choice) if isinstance(choice, str) else str(choice) for choice in choices)
+        raise ValueError(f"{option} must be one of {spelled}, not {value!r}")

@@ -3,26 +3,42 @@
 from __future__ import annotations
 
 from shapeshift._core.settings import Limits, Settings
-from shapeshift.modes import References, TypeMode
+from shapeshift.modes import NAMINGS, References, TypeMode, require_one_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
-    from typing import Any, ClassVar, Literal
+    from typing import Any, ClassVar, Literal, TypedDict
 
     from shapeshift._core.value import Value
     from shapeshift.context import SerializationContext
     from shapeshift.marks import ClassOptions, Member
 
-NAMINGS = ("camel", "pascal", "kebab", "snake", "upper_snake", "upper_kebab")
+    Naming = Literal["camel", "pascal", "kebab", "snake", "upper_snake", "upper_kebab"] | Callable[[str], str] | None
+
+    class SharedOptions(TypedDict, total=False):
+        """For a type checker: what a format's own constructor passes on."""
+
+        naming: Naming
+        omit_defaults: bool
+        unknown: Literal["skip", "error"] | None
+        enums: Literal["value", "name"]
+        converters: Iterable[Any]
+        members: Mapping[type, Mapping[str, Member]] | None
+        classes: Mapping[type, ClassOptions] | None
+        types: Iterable[type] | Mapping[str, type]
+        namespace: Mapping[str, Any] | None
+        type_mode: TypeMode
+        references: References
+        on_serialize: Callable[[Any, SerializationContext], Any] | None
+        on_deserialize: Callable[[Value, Any, SerializationContext], Any] | None
+        limits: Limits
+        coerce: bool
+        errors: Literal["first", "all"]
+        sort_keys: bool
+
+
 _DEFAULT_LIMITS = Limits()
-
-
-def require_one_of(option: str, value: object, choices: Iterable[object]) -> None:
-    """Raises unless an option has one of its values."""
-    if not any(type(value) is type(choice) and value == choice for choice in choices):
-        spelled = ", ".join(repr(choice) if isinstance(choice, str) else str(choice) for choice in choices)
-        raise ValueError(f"{option} must be one of {spelled}, not {value!r}")
 
 
 class Options(Settings):
@@ -45,11 +61,16 @@ class Options(Settings):
     on_serialize: Callable[[Any, SerializationContext], Any] | None
     on_deserialize: Callable[[Value, Any, SerializationContext], Any] | None
     limits: Limits
+    coerce: bool
+    errors: str
+    sort_keys: bool
+    # At the edge of a service, a "request" sets only what constructors take, and a "response" is cut to its type.
+    _role: str | None
 
     def __init__(
         self,
         *,
-        naming: str | Callable[[str], str] | None = None,
+        naming: Naming = None,
         omit_defaults: bool = False,
         unknown: Literal["skip", "error"] | None = None,
         enums: Literal["value", "name"] = "value",
@@ -63,10 +84,16 @@ class Options(Settings):
         on_serialize: Callable[[Any, SerializationContext], Any] | None = None,
         on_deserialize: Callable[[Value, Any, SerializationContext], Any] | None = None,
         limits: Limits = _DEFAULT_LIMITS,
+        coerce: bool = False,
+        errors: Literal["first", "all"] = "first",
+        sort_keys: bool = False,
+        _role: str | None = None,
     ) -> None:
         if naming is not None and not callable(naming):
             require_one_of("naming", naming, NAMINGS)
-        require_one_of("omit_defaults", omit_defaults, (False, True))
+        for name, switch in (("omit_defaults", omit_defaults), ("coerce", coerce), ("sort_keys", sort_keys)):
+            require_one_of(name, switch, (False, True))
+        require_one_of("errors", errors, ("first", "all"))
         require_one_of("unknown", unknown or self.default_unknown, ("skip", "error"))
         require_one_of("enums", enums, ("value", "name"))
         require_one_of("type_mode", type_mode, TypeMode)
@@ -92,11 +119,19 @@ class Options(Settings):
             on_serialize=on_serialize,
             on_deserialize=on_deserialize,
             limits=limits,
+            coerce=coerce,
+            errors=errors,
+            sort_keys=sort_keys,
+            _role=_role,
         )
         self._prepare()
 
     def _prepare(self) -> None:
         """Runs once all the options are settled."""
+
+    def _shared_options(self) -> dict[str, Any]:
+        """Those that a serializer of any other format takes."""
+        return {name: getattr(self, name) for name in Options.__init__.__kwdefaults__ or ()}
 
     def _has_call_state(self) -> bool:
         hooked = self.on_serialize is not None or self.on_deserialize is not None

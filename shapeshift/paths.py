@@ -62,6 +62,8 @@ def _step(serializer: Format, contract: Any, is_attribute: bool, key: Any) -> It
             yield from (
                 (wrapper + steps, inner) for steps, inner in _step(serializer, case.contract, is_attribute, key)
             )
+    elif contract.kind == "object" and key in contract.flattened:
+        yield (), contract.flattened[key]
     elif contract.kind == "object":
         for member in contract.members:
             if member.written and key == (member.key if is_index else member.attribute):

@@ -41,10 +41,14 @@ class Plain(Mapped):
             return (Token.START_MAP,)
         return (Token.BINARY,) if contract.kind == "primitive" and contract.primitive == "binary" else ()
 
+    def keeps_zones(self) -> bool:
+        return not self.text
+
     def slot_codec(self, codec: Codec) -> Codec:
         if codec.kinds or self.text:
             return codec
-        return InstanceCodec(codec, _outline, codec.cls if isinstance(codec, (TextValueCodec, DecimalCodec)) else None)
+        is_native = isinstance(codec, (TextValueCodec, DecimalCodec))
+        return InstanceCodec(codec, _outline, codec.cls if is_native else None)  # type: ignore[attr-defined]
 
 
 def _cases(contract: Any, seen: set[int]) -> Iterator[Any]:
@@ -76,7 +80,7 @@ def _outline(contract: Any) -> Outline:
     names = {case.tag_member: case.tag_member for case in cases if getattr(case, "tag_member", None)}
     for case in cases:
         if case.kind == "object" and not case.positional:
-            names |= {member.name: member.attribute for member in case.members}
+            names |= {member.name: member.attribute for member in case.members if not member.computed}
     names.pop("$type", None)
     classes = tuple(cls for case in cases for cls in _classes(case.type))
     needs_writing = any(case.kind not in ("sequence", "map", "optional") for case in cases)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import math
 import re
+from collections import Counter
 from numbers import Number
 from typing import Any
 
-from shapeshift import contracts
+from shapeshift import contracts, strict_schema
 from shapeshift._core.settings import Limits
 from shapeshift._core.wire import reserved
 from shapeshift.format import Format
@@ -23,6 +25,10 @@ _STANDARD_FORMATS = ("date", "uuid", "ipv4")
 _CLOCK = r"[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-][0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?)?"
 _PATTERNS = {
     "date-time": f"^[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}T{_CLOCK}$",
+    "zoned-date-time": f"^[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}T{_CLOCK}(\\[[A-Za-z0-9._+/-]+\\])?$",
+    "integer-text": "^-?[0-9]+$",
+    "float-text": r"^(nan|-?inf|-?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?)$",
+    "decimal-text": r"^[+-]?(s?NaN[0-9]*|Infinity|[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?)$",
     "time": f"^{_CLOCK}$",
     "duration": r"^-?P([0-9]+D)?(T([0-9]+H)?([0-9]+M)?([0-9]+(\.[0-9]+)?S)?)?$",
     "ipv6": "^[0-9a-f:.]+(%.+)?$",
@@ -31,13 +37,33 @@ _BOUNDS = {"gt": "exclusiveMinimum", "ge": "minimum", "lt": "exclusiveMaximum", 
 _ID = {"type": "string", "pattern": "^[0-9]+$"}
 
 
-def project(contract: contracts.Contract, serializer: Format, limits: Limits | None) -> Schema:
-    """The schema of a contract, with a definition for each class and each recursive alias."""
-    projection = _Projection(serializer, limits)
-    root = projection.slot(contract)
-    projection.finish()
-    definitions = {"$defs": projection.definitions} if projection.definitions else {}
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, **definitions}
+def document(
+    contract: contracts.Contract, serializer: Format, limits: Limits | None, ref_template: str, strict: bool
+) -> Schema:
+    """`Serializer.json_schema`."""
+    if "{name}" not in ref_template:
+        raise ValueError(
+            f"ref_template needs {{name}} in it, as in '#/components/schemas/{{name}}', not {ref_template!r}"
+        )
+    projection = Projection(serializer, limits, ref_template, strict)
+    root, definitions = projection.project(contract), projection.definitions
+    name = next((name for name in definitions if projection.spell(name) == root.get("$ref")), None)
+    if name is not None and root.keys() <= {"$ref", *contract.notes}:
+        is_recursive = projection.uses[name] > 1
+        if strict or not is_recursive:
+            own = copy.deepcopy(definitions[name]) if is_recursive else definitions.pop(name)
+            root = own | {key: value for key, value in root.items() if key != "$ref"}
+    if strict:
+        if projection.has_ids:
+            raise TypeError("a strict schema cannot describe references; use a serializer that has them off")
+        root = strict_schema.restrict(root, name or "the root")
+        definitions = {name: strict_schema.restrict(schema, name) for name, schema in definitions.items()}
+    defined = {"$defs": definitions} if definitions else {}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, **defined}
+
+
+def _as_name(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value)
 
 
 def _exactly(members: Schema) -> Schema:
@@ -94,20 +120,62 @@ def _keywords(constraint: Any, contract: Any) -> Schema:
     return schema
 
 
-class _Projection:
-    def __init__(self, serializer: Format, limits: Limits | None) -> None:
+def _tags_by_member(contract: contracts.UnionContract) -> tuple[str, list[tuple[Any, list[Any]]]] | None:
+    """The member whose value alone tells the cases of a union apart, and each case's class with its values of it."""
+    cases: list[Any] = [case.contract for case in contract.cases]
+    if not cases or any(case.kind != "object" or case.positional for case in cases):
+        return None
+    if contract.tag_member not in (None, reserved.TYPE):
+        by_class: dict[int, tuple[Any, list[Any]]] = {}
+        for case in contract.cases:
+            by_class.setdefault(id(case.contract), (case.contract, []))[1].append(case.tag)
+        return str(contract.tag_member), list(by_class.values())
+    if contract.tag_member is None or any(case.tagged != "never" for case in contract.cases) or len(cases) < 2:
+        return None
+    choices = [
+        {m.name: list(m.contract.values) for m in case.members if m.always_written and m.contract.kind == "enum"}
+        for case in cases
+    ]
+    for name in choices[0]:
+        every = [str(value) for own in choices for value in own.get(name, ())]
+        if all(name in own for own in choices) and len(set(every)) == len(every):
+            return name, [(case, own[name]) for case, own in zip(cases, choices, strict=True)]
+    return None
+
+
+class Projection:
+    """Makes one schema, and a definition for each class, enum and recursive alias in it."""
+
+    def __init__(self, serializer: Format, limits: Limits | None, ref_template: str, strict: bool = False) -> None:
         self.serializer = serializer
         self.limits = limits
+        self.ref_template = ref_template
+        self.strict = strict
+        # The module of each class, which tells apart definitions of one name. One with a tag added is another.
+        self.homes: dict[str, str] = {}
+        self.uses: Counter[str] = Counter()
         # Ids are members only in text. A binary format has tokens for them that no schema can describe.
         self.has_ids = serializer.references is not References.OFF and serializer.is_text
         self.definitions: dict[str, Schema] = {}
         self.names: dict[Any, str] = {}
         self.open: set[int] = set()
-        self.waiting: list[tuple[str, contracts.ObjectContract, str | None]] = []
+        self.waiting: list[tuple[str, contracts.ObjectContract, str | None, Schema | None]] = []
 
-    def finish(self) -> None:
-        for name, contract, tag_member in self.waiting:
-            self.definitions[name] = self._members(contract, tag_member)
+    def project(self, contract: Any) -> Schema:
+        """The schema of a contract, whose definitions are then all in `definitions`."""
+        root = self.slot(contract)
+        for name, waiting, tag_member, tag in self.waiting:
+            schema = self.definitions[name] = self._members(waiting, tag_member)
+            if tag is not None:
+                schema["properties"] = {tag_member: tag} | {
+                    k: v for k, v in schema["properties"].items() if v or k != tag_member
+                }
+                schema["required"] = list(dict.fromkeys([tag_member, *schema.get("required", ())]))
+        return root
+
+    def spell(self, name: str) -> str:
+        """The reference to a definition."""
+        return self.ref_template.replace("{name}", name)
 
     def slot(self, contract: Any) -> Schema:
         """The schema of a place where a value is declared."""
@@ -144,7 +212,8 @@ class _Projection:
                 name = f"{stem}{count}"
             self.names[key] = name
             self.definitions[name] = {}
-        return {"$ref": f"#/$defs/{self.names[key]}"}
+        self.uses[self.names[key]] += 1
+        return {"$ref": self.spell(self.names[key])}
 
     def _limit(self, keyword: str, option: str) -> Schema:
         return {} if self.limits is None else {keyword: getattr(self.limits, option)}
@@ -153,7 +222,7 @@ class _Projection:
         schema: Schema = {"type": _TYPES.get(contract.primitive, "string")}
         if contract.primitive == "decimal":
             schema["type"] = ["number", "string"]
-            schema["pattern"] = r"^[+-]?(s?NaN[0-9]*|Infinity|[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?)$"
+            schema["pattern"] = _PATTERNS["decimal-text"]
         elif contract.primitive == "binary":
             schema["contentEncoding"] = "base64"
             schema |= {"maxLength": (self.limits.max_binary_length + 2) // 3 * 4} if self.limits else {}
@@ -166,6 +235,8 @@ class _Projection:
             schema["format"] = contract.format
         elif contract.format in _PATTERNS:
             schema |= {"pattern": _PATTERNS[contract.format], "x-format": contract.format}
+        elif str(contract.format).startswith("epoch-"):
+            schema["x-format"] = contract.format
         elif contract.format == "float32" and not self.serializer.is_text:
             schema[f"x-{self.serializer.format_name}-type"] = contract.format
         if contract.minimum is not None:
@@ -225,7 +296,7 @@ class _Projection:
         if key.kind == "primitive" and key.primitive == "integer":
             return {"propertyNames": {"pattern": "^(0|-?[1-9][0-9]*)$"}}
         if key.kind == "enum" and not key.flags:
-            names = [value if isinstance(value, str) else json.dumps(value) for value in key.values]
+            names = list(map(_as_name, key.values))
             return {"propertyNames": {"enum": list(dict.fromkeys([*names, *map(reserved.escape, names)]))}}
         if key.kind == "primitive" and key.format in _STANDARD_FORMATS:
             return {"propertyNames": {"format": key.format}}
@@ -245,6 +316,12 @@ class _Projection:
         return schema | ({"description": f"An array of {contract.dtype}."} if contract.dtype else {})
 
     def _union(self, contract: contracts.UnionContract) -> Schema:
+        if (found := _tags_by_member(contract)) is not None:
+            member, cases = found
+            options = [self._with_tag(case, member, tags) for case, tags in cases]
+            pairs = zip(cases, options, strict=True)
+            mapping = {_as_name(tag): option["$ref"] for (_, tags), option in pairs for tag in tags}
+            return {"oneOf": options, "discriminator": {"propertyName": member, "mapping": mapping}}
         options = []
         for case in contract.cases:
             if case.tagged != "always":
@@ -263,6 +340,8 @@ class _Projection:
             inner = next((found.contract for found in inner.cases if found.contract.type == inner.type), inner)
         if isinstance(inner, contracts.ObjectContract) and not inner.positional:
             declared = any(found.name == member for found in inner.members)
+            if self.strict and not declared:
+                return self._with_tag(inner, member, [case.tag])
             if not (declared and member == reserved.TYPE):
                 return {
                     **self._object(inner, None if declared else member),
@@ -273,19 +352,29 @@ class _Projection:
         schema["properties"] |= {"$id": _ID} if self.has_ids else {}
         return schema
 
-    def _object(self, contract: contracts.ObjectContract, tag_member: str | None = None) -> Schema:
+    def _with_tag(self, contract: contracts.ObjectContract, member: str, tags: list[Any]) -> Schema:
+        """A reference to a class whose definition requires its tag, since tools look for the tag there."""
+        if any(found.name == member and found.required for found in contract.members):
+            return self._object(contract)
+        return self._object(contract, member, {"const": tags[0]} if len(tags) == 1 else {"enum": tags})
+
+    def _object(
+        self, contract: contracts.ObjectContract, tag_member: str | None = None, tag: Schema | None = None
+    ) -> Schema:
         # A class that allows other members needs no second definition to allow a tag.
-        tag_member = tag_member if contract.unknown != "skip" else None
+        tag_member = tag_member if tag or contract.unknown != "skip" else None
         # A class with a constraint or a description of its own has a copy of the contract, with the same members.
-        key = (id(contract.members), tag_member)
+        key = (id(contract.members), tag_member, repr(tag))
         known = key in self.names
         reference = self._reference(key, contract.name)
         if not known:
-            self.waiting.append((self.names[key], contract, tag_member))
+            self.homes[self.names[key]] = f"{getattr(contract.type, '__module__', '')}{'.tagged' * bool(tag)}"
+            self.waiting.append((self.names[key], contract, tag_member, tag))
         return reference
 
     def _member(self, member: contracts.MemberContract) -> Schema:
         schema = self.slot(member.contract) | ({} if member.written else {"writeOnly": True}) | dict(member.notes)
+        schema |= {"readOnly": True} if member.computed else {}
         default = member.default
         plain = member.contract.inner if isinstance(member.contract, contracts.OptionalContract) else member.contract
         finite = type(default) in (bool, int, str) or (type(default) is float and default - default == 0)

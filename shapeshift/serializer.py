@@ -5,7 +5,6 @@ from __future__ import annotations
 from shapeshift._core.engine import Undeclared
 from shapeshift._lazy import LazyModule
 from shapeshift.mapped import Mapped
-from shapeshift.options import Options
 from shapeshift.streams import StreamCalls
 
 TYPE_CHECKING = False
@@ -53,7 +52,7 @@ class Serializer(Mapped, StreamCalls):
     def _make_plain(self, key: Any, text: bool, attributes: bool) -> Any:
         from shapeshift.plain import Plain
 
-        shared = {name: getattr(self, name) for name in Options.__init__.__kwdefaults__ or ()}
+        shared = self._shared_options()
         plain = Plain(text=bool(text), attributes=attributes, allow_nan=getattr(self, "allow_nan", False), **shared)
         return self._plain.setdefault(key, plain)
 
@@ -66,11 +65,18 @@ class Serializer(Mapped, StreamCalls):
         """Writes a value to a binary file, or to a name, whose file is replaced only when all has been written."""
         _whole.write(self, target, value, type)
 
-    def json_schema(self, type: Any, *, limits: bool = False) -> dict[str, Any]:
-        """The contract as JSON Schema 2020-12. `limits` adds this serializer's limits on lengths."""
-        from shapeshift.schema import project
+    def json_schema(
+        self, type: Any, *, limits: bool = False, ref_template: str = "#/$defs/{name}", strict: bool = False
+    ) -> dict[str, Any]:
+        """The contract as JSON Schema 2020-12.
 
-        return project(self.contract(type), self, self.limits if limits else None)
+        limits: add this serializer's limits on lengths.
+        ref_template: how a `$ref` is spelled. The definitions are under `$defs` whatever it is.
+        strict: give the subset that structured output from a language model needs, or raise TypeError.
+        """
+        from shapeshift import schema
+
+        return schema.document(self.contract(type), self, self.limits if limits else None, ref_template, strict)
 
     def path_of(self, type: builtins.type[T] | Any, select: Callable[[T], object]) -> Path:
         """The path of a member on the wire: `path_of(Order, lambda order: order.lines[3].sku)`."""
@@ -86,6 +92,8 @@ class Serializer(Mapped, StreamCalls):
         def deserialize(
             self, data: Any, type: builtins.type[T], *, context: SerializationContext | None = None
         ) -> T: ...
+        @overload
+        def deserialize(self, data: Any, type: TypeForm[T], *, context: SerializationContext | None = None) -> T: ...
         @overload
         def deserialize(self, data: Any, type: Any = ..., *, context: SerializationContext | None = None) -> Any: ...
         def deserialize(self, data: Any, type: Any = ..., *, context: SerializationContext | None = None) -> Any: ...

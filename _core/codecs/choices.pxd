@@ -1,13 +1,15 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
+from shapeshift._core.codecs cimport coercion
 from shapeshift._core.primitives cimport identities, members
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
 
 
 cdef class ChoiceCodec(codec.Codec):
-    cdef dict by_wire, by_whole
+    cdef dict by_wire, by_whole, by_spelling
+    cdef bint coerces
     cdef identities.IdentityTable by_identity
     cdef members.NameTable names
     cdef int64_t wire_kinds

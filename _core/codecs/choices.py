@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from shapeshift._core import errors, failures, tokens, user_code
+from shapeshift._core.codecs import coercion
 from shapeshift._core.primitives import identities, members
 from shapeshift._core.wire import codec
 from shapeshift._core.wire import decoder as decoding
@@ -23,8 +24,9 @@ class ChoiceCodec(codec.Codec):
     from_other: Callable[[Any], Any] | None
     to_other: Callable[[Any], Any] | None
 
-    def __init__(self, label: str, choices: Sequence[tuple[Any, Any]], wire_kinds: int) -> None:
+    def __init__(self, label: str, choices: Sequence[tuple[Any, Any]], wire_kinds: int, coerces: bool) -> None:
         super().__init__(label)
+        self.coerces = coerces
         self.wire_kinds = wire_kinds
         self.wires = tuple([wire for _, wire in choices])
         # True, 1 and 1.0 are one key, so each key leads to all the choices that are equal to it.
@@ -38,6 +40,8 @@ class ChoiceCodec(codec.Codec):
                 self.by_identity.add(value, wire)
         self.from_other = self.to_other = None
         self.by_whole = {wire: value for value, wire in choices[::-1] if type(wire) is int}
+        # Where some choices are text, the others are not looked for as numbers or booleans.
+        self.by_spelling = {str(wire).lower(): value for value, wire in choices[::-1] if type(wire) in (int, bool)}
         by_text = {wire: value for value, wire in choices[::-1] if type(wire) is str}
         self.names = members.NameTable(by_text, [None] * len(by_text))
         self.named = tuple(by_text.values())
@@ -82,7 +86,8 @@ class ChoiceCodec(codec.Codec):
             token = decoder.next_token()
             if token == tokens.Token.START_MAP or token == tokens.Token.START_VECTOR:
                 raise decoder.mismatch(self.label)
-            wire = decoder.read_plain(self.wire_kinds)
+            kinds = self.wire_kinds
+            wire = coercion.read_scalar(decoder, kinds) if self.coerces else decoder.read_plain(kinds)
             value = self.by_whole.get(wire) if type(wire) is int else None
             if value is not None:
                 return value
@@ -90,6 +95,8 @@ class ChoiceCodec(codec.Codec):
             if type(entry[1]) is type(wire):
                 return entry[0]
         decoder.resume_collection()
+        if self.coerces and type(wire) is str and wire in self.by_spelling and decoder.allows_lenient():
+            return self.by_spelling[wire]
         value = NotImplemented if self.from_other is None else self.from_other(wire)
         if value is NotImplemented:
             raise self._no_such_choice(failures.spell_choice(wire))
@@ -101,14 +108,14 @@ class ChoiceCodec(codec.Codec):
             wire = self.to_other(value)
         if not encoder.try_write_scalar(wire, tokens.Kind.SCALAR):
             found = failures.spell_choice(value) if type(value) in (str, int) else failures.describe_value(value)
-            raise errors.SerializationError(f"expected {self.label}, found {found}")
+            raise errors.SerializationError(f"expected {self.label}, found {found}", code="choice")
         return 0
 
     def _no_such_choice(self, found: str) -> Exception:
         shown = self.wires[:_MOST_LISTED_CHOICES]
         listed = ", ".join([failures.quote(wire) if type(wire) is str else repr(wire) for wire in shown])
         more = ", ..." if len(self.wires) > _MOST_LISTED_CHOICES else ""
-        return errors.SerializationError(f"expected {self.label} (one of {listed}{more}), found {found}")
+        return errors.SerializationError(f"expected {self.label} (one of {listed}{more}), found {found}", code="choice")
 
 
 def missing_member(cls: Any, wire: Any) -> Any:

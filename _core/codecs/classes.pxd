@@ -14,6 +14,10 @@ cdef class ClassCodec(codec.Codec):
     cdef readonly object cls
     cdef readonly plans.ClassPlan plan
     cdef readonly members.MemberTable table
+    # The members in the order that they are written in, and their indexes in that order.
+    cdef members.MemberTable written_table
+    cdef tuple order
+    cdef readonly bint is_complete
     cdef readonly dict indexes
     cdef unknown_members.UnknownMembers unknown
     cdef codec.Codec other_input
@@ -43,13 +47,15 @@ cdef class ClassCodec(codec.Codec):
     cdef Py_ssize_t read_members(self, Decoder decoder, tag_name) except -1
     @cython.final
     @cython.locals(table=members.MemberTable, index=Py_ssize_t, step=Py_ssize_t, expected=Py_ssize_t,
-                   others=Py_ssize_t, first=Py_ssize_t)
+                   others=Py_ssize_t, first=Py_ssize_t, is_whole=bint)
     cdef int read_entries(self, Decoder decoder, Py_ssize_t base, Py_ssize_t own, tag_name,
                           members.NameTable had) except -1
     cdef Py_ssize_t _read_other_entry(self, Decoder decoder, name, tag_name, bint has_had_tag) except -2
-    @cython.final
+    cdef Py_ssize_t _read_thoroughly(self, Decoder decoder, tag_name) except -1
+    @cython.locals(index=Py_ssize_t, at=Py_ssize_t, top=Py_ssize_t, member=plans.MemberPlan)
+    cdef object _strays(self, Decoder decoder, Py_ssize_t base, Py_ssize_t first)
     @cython.locals(index=Py_ssize_t, member=plans.MemberPlan, factory=plans.Factory)
-    cdef int fill_missing(self, Decoder decoder, Py_ssize_t base) except -1
+    cdef int fill_missing(self, Decoder decoder, Py_ssize_t base, strays) except -1
     @cython.locals(plan=plans.ClassPlan)
     cdef object build(self, Decoder decoder, Py_ssize_t base, instance)
     cdef object _call(self, Decoder decoder, Py_ssize_t base)
@@ -69,8 +75,12 @@ cdef class ClassCodec(codec.Codec):
     cdef int _write_some(self, Encoder encoder, value, int64_t bits, tag_name, tag) except -1
     @cython.locals(index=Py_ssize_t, step=Py_ssize_t, chosen=list, member=plans.MemberPlan)
     cdef list choose_members(self, value)
-    @cython.locals(index=Py_ssize_t, step=Py_ssize_t, count=Py_ssize_t, extras=dict, chosen=list)
     cdef int write_members(self, Encoder encoder, value, tag_name, tag) except -1
+    @cython.final
+    @cython.locals(index=Py_ssize_t, step=Py_ssize_t, count=Py_ssize_t, extras=dict, waiting=list)
+    cdef int write_chosen(self, Encoder encoder, value, list chosen, tag_name, tag) except -1
+    @cython.final
+    cdef object prepare(self, Encoder encoder, value)
     cdef object stand_in(self, Encoder encoder, value)
     @cython.locals(others=list)
     cdef int _check_state(self, value) except -1

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from shapeshift._core import errors, failures, tokens, user_code
-from shapeshift._core.codecs import plans
+from shapeshift._core.codecs import faults, plans
+from shapeshift._core.primitives import members
 from shapeshift._core.wire import codec
 
 TYPE_CHECKING = False
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from shapeshift._core.codecs import unknown_members
-    from shapeshift._core.primitives import members
     from shapeshift._core.wire import decoder as decoding
     from shapeshift._core.wire import encoder as encoding
 
@@ -38,13 +38,14 @@ class ClassCodec(codec.Codec):
         self.cls = cls
         self.explain_subclass = None
         self.table = plans.bare_table(cls, ())
+        self.is_complete = False
         self.allowed: members.MemberTable | None = None
 
     def complete(
         self, plan: plans.ClassPlan, table: members.MemberTable, unknown: unknown_members.UnknownMembers
     ) -> None:
         """Gives the codec its members."""
-        self.plan = plan
+        self.plan, self.is_complete = plan, True
         self.table = table
         self.unknown = unknown
         self.other_input = plan.other_input
@@ -53,7 +54,7 @@ class ClassCodec(codec.Codec):
         self.skips_unknown = not (plan.refuse_unknown or self.collects or plan.tracked)
         runs_code = plan.post_init or plan.validators or plan.after_read or hasattr(self.cls, "__del__")
         self.is_bare = plan.direct and not runs_code
-        self.builds_simply = self.is_bare and not plan.tracked
+        self.builds_simply = self.is_bare and not (plan.tracked or plan.is_thorough)
         by_plan = plan.positional_only or plan.build or plan.blank or plan.before_read or self.collects
         self.calls_simply = not (by_plan or any(member.assigned for member in plan.members))
         if plan.state is not None:
@@ -65,6 +66,22 @@ class ClassCodec(codec.Codec):
         self.doubtful = _bits([m.omit is not None and not m.omit.omits_nothing_else() for m in plan.members])
         self.hidden = _bits([not member.written for member in plan.members])
         self.kept = 0
+        self.order = tuple(range(table.count))
+        self.written_table = table
+        if plan.sorts:
+            self._sort()
+
+    def _sort(self) -> int:
+        table = self.table
+        order = tuple(
+            [at for _, _, at in sorted([(not m.leads, m.name, at) for at, m in enumerate(self.plan.members)])]
+        )
+        if order != self.order:
+            self.order, self.writes_sparsely = order, False
+            self.written_table = members.MemberTable(
+                table.cls, [table.plans[at] for at in order], [table.encoded_names[at] for at in order]
+            )
+        return 0
 
     def always_write(self, name: str) -> None:
         """Stops a member from being left out."""
@@ -115,7 +132,13 @@ class ClassCodec(codec.Codec):
             decoder.resume_collection()
             return self.plan.build(data)  # type: ignore[misc]
         instance = self.allocate(decoder) if decoder.defining else None
+        if self.plan.is_thorough:
+            return self.build(decoder, self._read_thoroughly(decoder, tag_name), instance)
         return self.build(decoder, self.read_members(decoder, tag_name), instance)
+
+    def _read_thoroughly(self, decoder: decoding.Decoder, tag_name: str | None) -> int:
+        with faults.Faults(decoder):
+            return self.read_members(decoder, tag_name)
 
     def read_after_tag(self, decoder: decoding.Decoder, name: members.NameTable, own: int, value: Any) -> Any:
         """The same, once the map's first entry has been read. If that is a member, `own` is its index."""
@@ -151,6 +174,8 @@ class ClassCodec(codec.Codec):
         expected = 1 if own == 0 else 0
         others = 0 if had is None else 1
         first = decoder.passed_count
+        strays = None
+        is_whole = False
         step = -1
         try:
             while True:
@@ -191,6 +216,9 @@ class ClassCodec(codec.Codec):
                 for index in range(table.count):
                     others += decoder.is_filled(base + index)
                 decoder.check_count(others)
+            is_whole = table.fill_constants(decoder, base)
+            if others and not is_whole:
+                strays = self._strays(decoder, base, first)
             if others and (decoder.top > base + table.count or not decoder.passed_differ(first)):
                 decoder.push_passed(first)
                 decoder.check_distinct(base + table.count, 2 if self.collects else 1)
@@ -203,9 +231,20 @@ class ClassCodec(codec.Codec):
                 decoder.push_passed(decoder.passed_count - 1)
                 errors.note_step(decoder.held(decoder.top - 1))
             decoder.passed_count = first
-        if not table.fill_constants(decoder, base):
-            self.fill_missing(decoder, base)
-        return 0
+        return 0 if is_whole else self.fill_missing(decoder, base, strays)
+
+    def _strays(self, decoder: decoding.Decoder, base: int, first: int) -> Any:
+        """If a required member is missing: the other names of the map, one of which may be a misspelling of it."""
+        for index in range(self.table.count):
+            member = self.table.plan_at(index)
+            if member.filler is _REQUIRED and not decoder.is_filled(base + index):
+                top = decoder.top
+                names = [decoder.held(at) for at in range(base + self.table.count, top, 2 if self.collects else 1)]
+                decoder.push_passed(first)
+                names += [decoder.held(at) for at in range(top, decoder.top)]
+                decoder.drop(top)
+                return names
+        return None
 
     def _read_other_entry(self, decoder: decoding.Decoder, name: str, tag_name: str | None, has_had_tag: bool) -> int:
         """Gives the index of a name's member. For any other name it deals with the value too, and gives -1.
@@ -233,7 +272,7 @@ class ClassCodec(codec.Codec):
                 errors.note_step(name)
         return -1
 
-    def fill_missing(self, decoder: decoding.Decoder, base: int) -> int:
+    def fill_missing(self, decoder: decoding.Decoder, base: int, strays: Any) -> int:
         """After `fill_constants`: gives each empty place what its factory makes."""
         for index in range(self.table.count):
             if decoder.is_filled(base + index):
@@ -241,7 +280,13 @@ class ClassCodec(codec.Codec):
             member = self.table.plan_at(index)
             if member.filler is _REQUIRED:
                 decoder.resume_collection()
-                raise plans.missing_member(self.label, member.name)
+                if not self.plan.is_thorough:
+                    raise plans.missing_member(self.label, member.name, strays)
+                # A library that builds the instance will say so itself, among the faults that only it can find.
+                if self.plan.build is None:
+                    decoder.faults.add(plans.missing_member(self.label, member.name, strays), None)
+                decoder.fill(base + index, _ABSENT)
+                continue
             factory = member.filler
             if factory.is_built_in:
                 decoder.fill(base + index, [] if factory.make is list else factory.make())
@@ -328,10 +373,21 @@ class ClassCodec(codec.Codec):
 
     def write_tagged(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
         """Writes an instance by the whole plan, after a tag member if `tag_name` is given."""
+        if type(value) is self.cls and self.writes_simply:
+            return self._write_all(encoder, value, tag_name, tag)
+        value = self.prepare(encoder, value)
+        bits = self.table.differing(value) if self.writes_sparsely else -1
+        if bits >= 0:
+            return self._write_some(encoder, value, (bits | self.kept) & ~self.hidden, tag_name, tag)
+        self.write_members(encoder, value, tag_name, tag)
+        if self.plan.after_write:
+            user_code.call_method(value, "__after_serialize__")
+        return 0
+
+    def prepare(self, encoder: encoding.Encoder, value: Any) -> Any:
+        """Does all that comes before taking an instance's members. Gives what they are to be taken from."""
         if type(value) is not self.cls:
             value = self.stand_in(encoder, value)
-        elif self.writes_simply:
-            return self._write_all(encoder, value, tag_name, tag)
         encoder.check_stack()
         self.table.follow_class()
         if self.plan.unwritable is not None:
@@ -340,13 +396,7 @@ class ClassCodec(codec.Codec):
             user_code.call_method(value, "__before_serialize__")
         if self.allowed is not None:
             self._check_state(value)
-        bits = self.table.differing(value) if self.writes_sparsely else -1
-        if bits >= 0:
-            return self._write_some(encoder, value, (bits | self.kept) & ~self.hidden, tag_name, tag)
-        self.write_members(encoder, value, tag_name, tag)
-        if self.plan.after_write:
-            user_code.call_method(value, "__after_serialize__")
-        return 0
+        return value
 
     def start_map(self, encoder: encoding.Encoder, count: int, tag_name: Any, tag: Any) -> int:
         """Opens a map for this many members, and writes the tag if there is one."""
@@ -359,7 +409,7 @@ class ClassCodec(codec.Codec):
         return 0
 
     def _write_all(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
-        table = self.table
+        table = self.written_table
         table.follow_class()
         if self.allowed is not None:
             self._check_state(value)
@@ -446,26 +496,33 @@ class ClassCodec(codec.Codec):
 
     def write_members(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
         """Writes the map, whatever the plan."""
-        chosen = self.choose_members(value)
+        return self.write_chosen(encoder, value, self.choose_members(value), tag_name, tag)
+
+    def write_chosen(self, encoder: encoding.Encoder, value: Any, chosen: list[Any], tag_name: Any, tag: Any) -> int:
+        """The same, once the members have been chosen."""
         extras = self.unknown.to_write(value, tag_name, tag) if self.collects else None
         count = len(extras) if extras else 0
         for item in chosen:
             count += item is not _ABSENT
         self.start_map(encoder, count, tag_name, tag)
+        waiting = sorted(extras, reverse=True) if extras and self.plan.sorts else None
         step = -1
         try:
-            for index in range(self.table.count):
-                step = index
+            for index in self.order:
                 if chosen[index] is _ABSENT:
                     continue
+                while waiting and waiting[-1] < self.table.names[index] and not self.table.plan_at(index).leads:
+                    self.unknown.write(encoder, waiting.pop(), extras)
+                step = index
                 encoder.put_member_name(self.table, index)
                 self.write_member(self.table, index, encoder, chosen[index])
-            step = -1
+                step = -1
         finally:
             if step >= 0:
                 errors.note_step(self.table.names[step], value)
         if extras:
-            self.unknown.write(encoder, extras)
+            for name in extras if waiting is None else waiting[::-1]:
+                self.unknown.write(encoder, name, extras)
         return encoder.write_end_map()
 
     def stand_in(self, encoder: encoding.Encoder, value: Any) -> Any:

@@ -2,6 +2,7 @@ from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
 from shapeshift._core.codecs cimport key_checks, plans
+from shapeshift._core.codecs.ordering cimport Ordering
 from shapeshift._core.primitives cimport members
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
@@ -42,6 +43,7 @@ cdef class CollectionCodec(ListCodec):
     cdef members.MemberTable table
     cdef public object accepts, maxlen
     cdef public key_checks.KeyChecks checks
+    cdef public Ordering ordering
     cdef public bint freezes_elements
 
     @cython.locals(items=list, conversions=Py_ssize_t)

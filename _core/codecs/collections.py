@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from types import MappingProxyType
 from typing import Any
 
@@ -16,6 +16,7 @@ from shapeshift._core.wire import encoder as encoding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from shapeshift._core.codecs.ordering import Ordering
     from shapeshift._core.primitives import members
 
 
@@ -230,12 +231,14 @@ class CollectionCodec(ListCodec):
     checks: key_checks.KeyChecks | None
     # The `maxlen` of every deque, or NotImplemented if they will not be read as deques.
     maxlen: Any
+    # For the elements of any set, if they are to be sorted.
+    ordering: Ordering | None
 
     def __init__(self, label: str, element: codec.Codec, cls: type[Any]) -> None:
         super().__init__(element)
         self.label = label
         self.cls = cls
-        self.accepts = self.checks = None
+        self.accepts = self.checks = self.ordering = None
         self.maxlen = NotImplemented
         self.freezes_elements = False
         self.table = plans.element_table([element])
@@ -265,7 +268,7 @@ class CollectionCodec(ListCodec):
             return ListCodec.write(self, encoder, value)
         if type(value) is tuple and self.cls is tuple:
             return write_tuple(encoder, self.table, value)
-        if type(value) is self.cls and self.maxlen is NotImplemented:
+        if type(value) is self.cls and self.maxlen is NotImplemented and self.ordering is None:
             return self._write_each(encoder, value)
         if type(value) is self.cls:
             items = list(value)
@@ -283,6 +286,8 @@ class CollectionCodec(ListCodec):
                 f"this deque has maxlen={value.maxlen}, and would read back with maxlen={self.maxlen}; "
                 f"give its member a default like it, as field(default_factory=lambda: deque(maxlen={value.maxlen}))"
             )
+        if self.ordering is not None and (type(value) in (set, frozenset) or isinstance(value, Set)):
+            items = [items[index] for index in self.ordering.order(encoder, value, items, None)]
         conversions = encoder.conversions
         self.write_items(encoder, items, value)
         if self.checks is not None:
@@ -345,7 +350,7 @@ class CollectionCodec(ListCodec):
                 if not decoder.has_own_hash(item):
                     census = key_checks.count_key(decoder, element, elements, item, census)
                 if decoder.add_to_set(elements, item) <= index:
-                    raise errors.SerializationError(f"duplicate element in a {self.label}")
+                    raise errors.SerializationError(f"duplicate element in a {self.label}", code="duplicate")
                 busy = False
                 index += 1
         finally:

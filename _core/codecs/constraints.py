@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import errors
+from shapeshift._core.codecs import plans
 from shapeshift._core.codecs.scalars import nearest_single
 from shapeshift._core.wire import codec
 from shapeshift._core.wire import decoder as decoding
@@ -105,7 +106,7 @@ class ConstrainedCodec(codec.Codec):
     def _check(self, value: Any) -> int:
         fault = None if value is None else self.checks.fault(value)
         if fault is not None:
-            raise errors.SerializationError(fault)
+            raise errors.SerializationError(fault, code="constraint")
         return 0
 
 
@@ -197,6 +198,7 @@ class DerivedCodec(codec.Codec):
 
     def read(self, decoder: decoding.Decoder) -> Any:
         decoder.skip_unwanted()
+        return plans.ABSENT
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         return self.inner.write(encoder, value)

@@ -102,7 +102,9 @@ class KeyDecoder(Decoder):
         return self.outer.allows_lenient()
 
     def mismatch(self, expected: str) -> Exception:
-        return errors.SerializationError(f"expected {expected} for a key, found {failures.quote(self.text)}")
+        return errors.SerializationError(
+            f"expected {expected} for a key, found {failures.quote(self.text)}", code="type"
+        )
 
     def try_read_null(self) -> bool:
         return False

@@ -1,5 +1,6 @@
 from shapeshift._core cimport tokens
 from shapeshift._core.codecs cimport collections, key_checks
+from shapeshift._core.codecs.ordering cimport Ordering
 from shapeshift._core.primitives cimport members
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
@@ -13,9 +14,10 @@ cdef class MapCodec(codec.Codec):
     cdef readonly str style
     cdef public object cls, make, accepts, key_token, check_factory
     cdef public key_checks.KeyChecks checks
-    cdef public bint escapes_keys, freezes_keys, keeps_key_types
+    cdef public Ordering ordering
+    cdef public bint escapes_keys, freezes_keys, keeps_key_types, is_thorough
     cdef collections.DictCodec by_name
-    cdef bint is_native, has_plain_entries
+    cdef bint is_native, has_plain_entries, has_scalar_keys
 
     @cython.locals(entries=dict)
     cdef int write(self, Encoder encoder, value) except -1
@@ -27,7 +29,7 @@ cdef class MapCodec(codec.Codec):
     cdef object _read_any_keys(self, Decoder decoder)
     @cython.locals(count=Py_ssize_t, left=Py_ssize_t, element=codec.Codec, busy=bint, converted=bint, names=list)
     cdef int _write_plain_keys(self, Encoder encoder, dict entries) except -1
-    @cython.locals(pairs=list)
+    @cython.locals(pairs=list, names=list)
     cdef int _write_any_keys(self, Encoder encoder, value) except -1
     cdef object _read_key(self, name, parser)
     cdef list _spell_keys(self, Encoder encoder, list pairs)

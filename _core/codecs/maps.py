@@ -8,10 +8,15 @@ from typing import Any
 
 from shapeshift._core import errors, failures, tokens, user_code
 from shapeshift._core.codecs import collections, key_checks, keys
+from shapeshift._core.codecs.scalars import is_of_scalars
 from shapeshift._core.primitives import members
 from shapeshift._core.wire import codec, reserved
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift._core.codecs.ordering import Ordering
 
 _NO_NAMES = members.NameTable((), ())
 
@@ -36,6 +41,7 @@ class MapCodec(codec.Codec):
     # Raises for a defaultdict that would read back with another factory.
     check_factory: Callable[[Any], None] | None
     checks: key_checks.KeyChecks | None
+    ordering: Ordering | None
 
     def __init__(self, label: str, key: codec.Codec, element: codec.Codec, style: str) -> None:
         super().__init__(label)
@@ -43,9 +49,9 @@ class MapCodec(codec.Codec):
         self.element = element
         self.style = style
         self.cls = self.make = dict
-        self.accepts = self.check_factory = self.checks = None
+        self.accepts = self.check_factory = self.checks = self.ordering = None
         self.key_token = tokens.Token.STRING
-        self.escapes_keys = self.freezes_keys = self.keeps_key_types = False
+        self.escapes_keys = self.freezes_keys = self.keeps_key_types = self.is_thorough = False
 
     def settle(self) -> None:
         """Chooses the quick ways that the settings allow."""
@@ -54,6 +60,7 @@ class MapCodec(codec.Codec):
             self.by_name = collections.DictCodec(self.element)
             self.by_name.label = self.label
         self.is_native = self.style == "native"
+        self.has_scalar_keys = is_of_scalars(self.key)
         has_keys = self.is_native or self.style == "text"
         self.has_plain_entries = has_keys and self.key.has_plain_keys and not self.escapes_keys
 
@@ -61,7 +68,7 @@ class MapCodec(codec.Codec):
         return (self.key, self.element) if self.key.kinds or self.key.has_plain_keys else None
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        if self.by_name is None and not self.has_plain_entries:
+        if self.is_thorough or (self.by_name is None and not self.has_plain_entries):
             return self._read_any_keys(decoder)
         entries = self._read_plain_keys(decoder) if self.by_name is None else self.by_name.read(decoder)
         if self.cls is dict:
@@ -106,7 +113,7 @@ class MapCodec(codec.Codec):
                     census = key_checks.count_key(decoder, self.key, entries, key, census)
                 entries[key] = decoder.read_plain(element.kinds) if element.kinds else element.read(decoder)
                 if len(entries) == index:
-                    raise errors.SerializationError("duplicate key")
+                    raise errors.SerializationError("duplicate key", code="duplicate")
                 busy = False
                 decoder.passed_count = first
         finally:
@@ -148,14 +155,21 @@ class MapCodec(codec.Codec):
                     busy = True
                     if parser is None and self.style != "string" and self.style != "dynamic":
                         parser = keys.KeyDecoder(decoder, self.key_token)
-                    key = self._read_key(step, parser)
+                    try:
+                        key = self._read_key(step, parser)
+                    except errors.SerializationError as error:
+                        if not self.is_thorough:
+                            raise
+                        key = decoder.faults.add(error, step)
                 busy = True
                 if self.freezes_keys:
                     key = decoder.as_key(key)
                 census = decoder.count_hash(key, census)
+                if self.is_thorough:
+                    decoder.faults.step = errors.as_step(step)
                 entries[key] = self.element.read(decoder)
                 if len(entries) == index:
-                    raise errors.SerializationError("duplicate key")
+                    raise errors.SerializationError("duplicate key", code="duplicate")
                 if in_pairs and not decoder.try_read_end_vector():
                     decoder.skip()
                     raise errors.SerializationError("expected a key and a value, found more")
@@ -182,8 +196,10 @@ class MapCodec(codec.Codec):
             if self.check_factory is not None:
                 self.check_factory(value.default_factory)
             if self.by_name is not None and encoder.has_text_keys(entries):
-                return self.by_name.write(encoder, entries)
-            if self.has_plain_entries:
+                if self.ordering is None:
+                    return self.by_name.write(encoder, entries)
+                return self.by_name.write_entries(encoder, {name: entries[name] for name in sorted(entries)}, value)
+            if self.has_plain_entries and self.ordering is None:
                 return self._write_plain_keys(encoder, entries)
         return self._write_any_keys(encoder, value)
 
@@ -236,14 +252,20 @@ class MapCodec(codec.Codec):
         if self.check_factory is not None:
             self.check_factory(value.default_factory)
         encoder.check_count(len(pairs))
-        if self.style == "pairs" and not (encoder.takes_any_keys and 0 < self.key.kinds <= tokens.Kind.SCALAR):
-            return self._write_pairs(encoder, pairs, value)
-        try:
-            names = self._spell_keys(encoder, pairs)
-        except keys.NotScalarError:
-            encoder.conversions += 1
-            return self._write_pairs(encoder, pairs, value)
-        return self._write_map(encoder, pairs, names, value)
+        names = None
+        # Where maps have keys of any type, only those that hold containers need pairs.
+        if self.style != "pairs" or (encoder.takes_any_keys and self.has_scalar_keys):
+            try:
+                names = self._spell_keys(encoder, pairs)
+            except keys.NotScalarError:
+                encoder.conversions += 1
+        if self.ordering is not None and not isinstance(value, OrderedDict):
+            order = self.ordering.order(encoder, value, [pair[0] for pair in pairs], names)
+            pairs = [pairs[index] for index in order]
+            names = None if names is None else [names[index] for index in order]
+        return (
+            self._write_pairs(encoder, pairs, value) if names is None else self._write_map(encoder, pairs, names, value)
+        )
 
     def _check_keys(self, encoder: encoding.Encoder, pairs: list[Any], converted: bool) -> int:
         if self.checks is not None and self.checks.is_due(encoder, len(pairs), converted):

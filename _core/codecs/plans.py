@@ -37,6 +37,7 @@ class MemberPlan:
         self.parameter: str | None = attribute
         self.assigned = False  # After construction, whether or not the constructor took it.
         self.written = True
+        self.leads = False  # It stays first when the others are sorted.
         self.take: Callable[[Any], Any] | None = None  # Gives its value, or ABSENT, in place of the attribute.
         self.omit: Omission | None = None
         self.codec: Codec = None  # type: ignore[assignment]
@@ -124,7 +125,9 @@ class ClassPlan:
         self.positional_only: Sequence[tuple[str, object]] = ()
         # A class that is closed refuses them by itself, whatever the serializer says.
         self.refuse_unknown = self.is_closed = False
-        self.tracked = False
+        self.tracked = self.sorts = False
+        # Reading goes on past a fault, to find the others.
+        self.is_thorough = False
         # Every declared attribute, on the wire or not.
         self.accounted_for: frozenset[str] = frozenset()
         # The parameters of the members that are ignored.
@@ -190,7 +193,8 @@ class ClassPlan:
             return build(keywords)
         except errors.SerializationError as error:
             names: dict[Any, str] = {member.parameter: member.name for member in self.members}
-            error.steps_outward[-1:] = [names.get(step, step) for step in error.steps_outward[-1:]]
+            for part in (error, *error.joined):
+                part.steps_outward[-1:] = [names.get(step, step) for step in part.steps_outward[-1:]]
             raise
 
     def with_extras(self, keywords: dict[str, Any], extras: dict[str, Any]) -> dict[str, Any]:
@@ -209,15 +213,27 @@ class ClassPlan:
             raise ValueError(f"{member.attribute} is computed, and differs from the value that was read")
 
 
-def missing_member(label: str, name: str) -> errors.SerializationError:
-    """A map lacks a member that has no default."""
-    return errors.SerializationError(f"missing required member {failures.quote(name)} of {label}")
+def missing_member(label: str, name: str, strays: Sequence[str] = ()) -> errors.SerializationError:
+    """A map lacks a member that has no default. `strays` are the names in it that are no member's."""
+    close = _nearest(name, strays)
+    hint = "" if close is None else f"; it has {failures.quote(close)}: did you mean {failures.quote(name)}?"
+    error = errors.SerializationError(f"missing required member {failures.quote(name)} of {label}{hint}", (), "missing")
+    error.member = name
+    return error
+
+
+def _nearest(name: str, others: Sequence[str]) -> str | None:
+    if not others:
+        return None
+    from difflib import get_close_matches
+
+    by_spelling = {other[:100].lower(): other for other in others[:1000]}
+    close = get_close_matches(name[:100].lower(), by_spelling, 1)
+    return by_spelling[close[0]] if close else None
 
 
 def unknown_member(label: str, name: str, known: Sequence[str], path: Sequence[Any] = ()) -> errors.SerializationError:
     """A map has a member that its class lacks."""
-    from difflib import get_close_matches
-
-    close = get_close_matches(name[:100], known, 1)
-    hint = f"did you mean {failures.quote(close[0])}?" if close else f"{label} has {', '.join(known) or 'none'}."
-    return errors.SerializationError(f"unknown member; {hint}", path)
+    close = _nearest(name, known)
+    hint = f"{label} has {', '.join(known) or 'none'}." if close is None else f"did you mean {failures.quote(close)}?"
+    return errors.SerializationError(f"unknown member; {hint}", path, "unknown")

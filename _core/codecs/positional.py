@@ -89,14 +89,16 @@ class PositionalCodec(classes.ClassCodec):
                 else:
                     decoder.skip_unwanted()
                     if position >= len(self.by_position) and not self.allows_longer:
-                        raise errors.SerializationError(f"{self.label} has only {len(self.by_position)} elements")
+                        raise errors.SerializationError(
+                            f"{self.label} has only {len(self.by_position)} elements", code="unknown"
+                        )
                 step = -1
                 position += 1
         finally:
             if step >= 0:
                 errors.note_step(step)
         if position < len(self.by_position) and not self.table.fill_constants(decoder, base):
-            self.fill_missing(decoder, base)
+            self.fill_missing(decoder, base, None)
         return base
 
     def write_members(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:

@@ -7,25 +7,38 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from shapeshift._core import failures
+from shapeshift._core import errors, failures
 from shapeshift._core.codecs import plans, secrets
+from shapeshift._core.codecs.faults import MOST_FAULTS
 from shapeshift._core.errors import SerializationError
 
 _MASK = "**********"
 # pydantic's messages for these repeat the input, or a part of it.
 _REPEAT_INPUT = ("uuid_parsing", "zoneinfo_str", "import_error", "byte_size_unit", "bytes_invalid_encoding")
 _REPEAT_INPUT += ("timezone_offset",)  # type: ignore[assignment]
+# Our codes, by how the names of pydantic's end.
+_CODES = (
+    ("type", ("_type", "int_parsing", "float_parsing", "bool_parsing", "int_from_float")),
+    ("constraint", ("_than", "_than_equal", "too_short", "too_long", "multiple_of", "pattern_mismatch")),
+    ("choice", ("enum", "literal_error")),
+    ("unknown", ("extra_forbidden",)),
+    ("raised", ("value_error", "assertion_error")),
+)
 
 
 def validate(run: Callable[[Any], Any], data: Any, label: str, parameters: Mapping[str, str] | None = None) -> Any:
-    """Runs a validation. Its first error becomes ours, with its path and without its input."""
+    """Runs a validation. Its errors become ours, with their paths and without their input."""
     try:
         return run(data)
     except sys.modules["pydantic"].ValidationError as error:
-        fault = error.errors(include_url=False)[0]
+        faults = error.errors(include_url=False)[:MOST_FAULTS]
     except Exception as error:
         failures.raise_from_user_code(error, f"a validator of {label}")
     # Raised out here, since pydantic's error holds the input and would be our context.
+    raise errors.join([_as_ours(fault, data, label, parameters) for fault in faults], False)
+
+
+def _as_ours(fault: Any, data: Any, label: str, parameters: Mapping[str, str] | None) -> SerializationError:
     location = list(fault["loc"])
     location[:1] = [(parameters or {}).get(step, step) for step in location[:1]]
     steps = []
@@ -37,10 +50,15 @@ def validate(run: Callable[[Any], Any], data: Any, label: str, parameters: Mappi
             steps.append(step)
             data = data[step]
     if fault["type"] == "missing" and location:
-        raise SerializationError(plans.missing_member(label, str(location[-1])).reason, steps)
+        error = plans.missing_member(label, str(location[-1]))
+        error.steps_outward = steps[::-1]
+        return error
     cause = fault.get("ctx", {}).get("error")
     reason = f"the value is not valid: {fault['type']}" if fault["type"] in _REPEAT_INPUT else fault["msg"]
-    raise SerializationError(reason, steps) from (cause if isinstance(cause, Exception) else None)
+    code = next((code for code, ending in _CODES if fault["type"].endswith(ending)), "value")
+    error = SerializationError(reason, steps, code)
+    error.__cause__ = cause if isinstance(cause, Exception) else None
+    return error
 
 
 def dump(to_python: Callable[..., Any], label: str) -> Any:

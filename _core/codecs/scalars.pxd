@@ -1,8 +1,13 @@
 from shapeshift._core cimport tokens
+from shapeshift._core.codecs cimport coercion
 from shapeshift._core.wire cimport codec
 
 
 cdef class ScalarCodec(codec.Codec):
+    pass
+
+
+cdef class CoercingCodec(ScalarCodec):
     pass
 
 
@@ -16,12 +21,13 @@ cdef class OptionalCodec(codec.Codec):
 
 cdef class RangeCodec(codec.Codec):
     cdef object minimum, maximum
+    cdef bint coerces
 
-    cdef object _checked(self, number)
+    cpdef object checked(self, number)
 
 
 cdef class Float32Codec(codec.Codec):
-    pass
+    cdef bint coerces
 
 
 cdef class CharCodec(codec.Codec):

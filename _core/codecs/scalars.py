@@ -10,6 +10,7 @@ import sys
 from typing import Any
 
 from shapeshift._core import errors, failures, tokens, user_code
+from shapeshift._core.codecs import coercion
 from shapeshift._core.wire import codec, text_formats
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
@@ -79,7 +80,8 @@ def spell_fraction(fraction: Any) -> str:
         raise failures.too_many_digits() from None
 
 
-def _exact_float(number: int) -> float:
+def exact_float(number: int) -> float:
+    """The float that equals an int."""
     try:
         nearest = float(number)
     except OverflowError:
@@ -113,12 +115,26 @@ class ScalarCodec(codec.Codec):
             return 0
         plain = value if type(value) is int else plain_scalar(value)
         if type(plain) is int and self.scalars & tokens.Kind.NUMERIC == tokens.Kind.FLOAT:
-            plain = _exact_float(plain)
+            plain = exact_float(plain)
         if plain is not value:
             encoder.conversions += 1
         if not encoder.try_write_scalar(plain, self.scalars):
             raise failures.wrong_type(self.label, value)
         return 0
+
+
+class CoercingCodec(ScalarCodec):
+    """The same, with `coerce` on."""
+
+    def __init__(self, kinds: int) -> None:
+        super().__init__(kinds)
+        self.kinds = 0
+
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return ()
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        return coercion.read_scalar(decoder, self.scalars)
 
 
 class BytesCodec(codec.Codec):
@@ -164,8 +180,9 @@ class OptionalCodec(codec.Codec):
 class RangeCodec(codec.Codec):
     """An int between two bounds."""
 
-    def __init__(self, label: str, minimum: int, maximum: int) -> None:
+    def __init__(self, label: str, minimum: int, maximum: int, coerces: bool) -> None:
         super().__init__(label)
+        self.coerces = coerces
         self.minimum = minimum
         self.maximum = maximum
 
@@ -173,18 +190,21 @@ class RangeCodec(codec.Codec):
         return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        return self._checked(decoder.read_plain(tokens.Kind.INT))
+        kinds = tokens.Kind.INT
+        return self.checked(coercion.read_scalar(decoder, kinds) if self.coerces else decoder.read_plain(kinds))
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         number = value if type(value) is int else plain_scalar(value)
         if type(number) is not int:
             raise failures.wrong_type(self.label, value)
-        return encoder.write_int(self._checked(number))
+        return encoder.write_int(self.checked(number))
 
-    def _checked(self, number: Any) -> Any:
+    def checked(self, number: Any) -> Any:
+        """A number, which must be within the bounds."""
         if not self.minimum <= number <= self.maximum:
             raise errors.SerializationError(
-                f"expected {self.label}, from {self.minimum} to {self.maximum}, found a number outside that range"
+                f"expected {self.label}, from {self.minimum} to {self.maximum}, found a number outside that range",
+                code="constraint",
             )
         return number
 
@@ -200,11 +220,16 @@ def nearest_single(number: float) -> Any:
 class Float32Codec(codec.Codec):
     """A float in single precision."""
 
+    def __init__(self, coerces: bool) -> None:
+        super().__init__("Float32")
+        self.coerces = coerces
+
     def parts(self) -> tuple[codec.Codec, ...] | None:
         return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        return nearest_single(decoder.read_plain(tokens.Kind.FLOAT))
+        kinds = tokens.Kind.FLOAT
+        return nearest_single(coercion.read_scalar(decoder, kinds) if self.coerces else decoder.read_plain(kinds))
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         number = value if type(value) is float else plain_scalar(value)
@@ -233,3 +258,10 @@ class CharCodec(codec.Codec):
         if type(text) is not str or len(text) != 1:
             raise failures.wrong_type("one character", value)
         return encoder.write_string(text)
+
+
+def is_of_scalars(found: codec.Codec) -> bool:
+    """Whether a codec is that of None, bool, int, float, str or a union of them, coerced or not."""
+    if isinstance(found, (OptionalCodec, coercion.EmptyAsNoneCodec)):
+        return all(map(is_of_scalars, found.parts() or ()))
+    return isinstance(found, ScalarCodec)

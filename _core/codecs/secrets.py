@@ -45,7 +45,7 @@ class SecretCodec(InterpretedCodec):
         wrapped = self.inner.contract.kind == "primitive" and self._try_enter_stored_form(decoder)
         held = self.inner.read_from(decoder)
         if wrapped and not decoder.try_read_end_map():
-            raise errors.SerializationError(f"expected {self.label}, found a map")
+            raise errors.SerializationError(f"expected {self.label}, found a map", code="type")
         return user_code.call(self.cls, f"{self.label}()", held)
 
     def _try_enter_stored_form(self, decoder: Any) -> bool:
@@ -57,7 +57,7 @@ class SecretCodec(InterpretedCodec):
             decoder.skip()
             name = None if decoder.try_read_end_map() else decoder.read_name()
         if name not in _STORED_NAMES:
-            raise errors.SerializationError(f"expected {self.label}, found a map")
+            raise errors.SerializationError(f"expected {self.label}, found a map", code="type")
         return True
 
     def write_value(self, encoder: Any, value: Any) -> None:

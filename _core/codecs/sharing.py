@@ -66,14 +66,14 @@ class Sharing:
     def check(self, value: object, shape: Any, checked: dict[Any, Any], is_whole: bool) -> None:
         """Raises unless an object that was read for another slot fits this one too."""
         if (id(value), shape) not in checked and not self._fits(value, shape, checked, is_whole):
-            raise SerializationError(f"expected {shape.label}, found a reference to {_describe(value)}")
+            raise SerializationError(f"expected {shape.label}, found a reference to {_describe(value)}", code="type")
 
     def check_shared(self, value: object, first: Any, shape: Any, checked: dict[Any, Any], converted: bool) -> None:
         """Raises unless an object that was written for another slot will fit this one once it is read."""
         if self.types.fit_of(shape).is_untyped:
             return
         if not self._fits(value, shape, checked, True):
-            raise SerializationError(f"expected {shape.label}, found {_describe(value)}")
+            raise SerializationError(f"expected {shape.label}, found {_describe(value)}", code="type")
         if converted and self.types.has_any(first) and not self.types.has_any(shape):
             raise SerializationError(
                 f"this {type(value).__name__} was first written under Any, where it reads back as plain data; "

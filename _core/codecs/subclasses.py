@@ -113,7 +113,9 @@ class TaggingCodec(codec.Codec):
     def variant_named(self, tag: Any) -> Variant:
         """The type that a payload names."""
         if type(tag) is not str:
-            raise errors.SerializationError(f"expected the name of a type, found {failures.describe_token(tag)}")
+            raise errors.SerializationError(
+                f"expected the name of a type, found {failures.describe_token(tag)}", code="tag"
+            )
         variant = self.by_tag.get(tag)
         if variant is None:
             variant = self.by_tag[tag] = self.finder.variant_named(tag)

@@ -24,7 +24,7 @@ class TypedDictCodec(classes.ClassCodec):
 
     def complete(self, plan: plans.ClassPlan, table: members.MemberTable, unknown: UnknownMembers) -> None:
         classes.ClassCodec.complete(self, plan, table, unknown)
-        self.writes_entries = self.writes_simply and not plan.ignored
+        self.writes_entries = self.writes_simply and not plan.ignored and self.written_table is table
         self.writes_simply = self.writes_sparsely = False
         required = [index for index, member in enumerate(plan.members) if member.filler is plans.REQUIRED]
         self.last_required = max(required, default=-1)
@@ -109,7 +109,7 @@ class TypedDictCodec(classes.ClassCodec):
     def _refuse_other_keys(self, entries: Any) -> int:
         for key in entries:
             if key not in self.plan.accounted_for:
-                raise errors.SerializationError(f"{self.label} has no such key", [errors.as_step(key)])
+                raise errors.SerializationError(f"{self.label} has no such key", [errors.as_step(key)], code="unknown")
         return 0
 
 

@@ -42,7 +42,7 @@ class _Failure:
 
 
 def _summary(error: errors.SerializationError) -> str:
-    text = str(error).removeprefix("$").removeprefix(": ")
+    text = str(error.errors[0]).removeprefix("$").removeprefix(": ")
     return text if len(text) <= _LONGEST_REASON else text[:_LONGEST_REASON] + "..."
 
 
@@ -118,11 +118,11 @@ class CasesCodec(subclasses.TaggingCodec):
             try:
                 encoder.decisions[key] = (self.decide(encoder, value), value)
             except errors.SerializationError as error:
-                encoder.decisions[key] = (type(error)(error.reason, error.path), value)
+                encoder.decisions[key] = (error.copy(), value)
                 raise
         outcome = encoder.decisions[key][0]
         if isinstance(outcome, errors.SerializationError):
-            raise type(outcome)(outcome.reason, outcome.path)
+            raise outcome.copy()
         return outcome[0], outcome[1]
 
     def rehearse(self, encoder: encoding.Encoder, value: Any, order: tuple[Case, ...]) -> tuple[Case, bytes]:
@@ -155,7 +155,9 @@ class CasesCodec(subclasses.TaggingCodec):
                     encoder.graph.roll_back(checkpoint)
         self.encoder_pool.keep(probe)
         if chosen is None:
-            raise errors.SerializationError(f"the value fits no case of {self.label} [{_list_reasons(reasons)}]")
+            raise errors.SerializationError(
+                f"the value fits no case of {self.label} [{_list_reasons(reasons)}]", code="union"
+            )
         return chosen
 
 
@@ -304,7 +306,7 @@ class UnionCodec(CasesCodec):
         known = outcomes.get(place)
         if type(known) is _Failure:
             decoder.spellings_declined += known.declined_spelling
-            raise errors.SerializationError(known.reason)
+            raise errors.SerializationError(known.reason, code="union")
         if type(known) is tuple:
             decoder.advance_to(known[1])
             return known[0]
@@ -354,7 +356,9 @@ class UnionCodec(CasesCodec):
     def _no_fit(self, decoder: decoding.Decoder, reasons: dict[Case, str], survey: Any) -> Any:
         if not self.by_token[decoder.next_token()] and survey is None:
             raise decoder.mismatch(self.label)
-        return errors.SerializationError(f"the value fits no case of {self.label} [{_list_reasons(reasons)}]")
+        return errors.SerializationError(
+            f"the value fits no case of {self.label} [{_list_reasons(reasons)}]", code="union"
+        )
 
     # Writing
 
@@ -443,7 +447,7 @@ class TaggedUnionCodec(CasesCodec):
             choices = ", ".join([repr(choice) for _, choice in self.variants])
             found = "none" if tag is None else failures.spell_choice(tag)
             where = "the tag" if self.member is None else f"the member {failures.quote(self.member)}"
-            raise errors.SerializationError(f"expected {where} to be one of {choices}, found {found}")
+            raise errors.SerializationError(f"expected {where} to be one of {choices}, found {found}", code="tag")
         return variant
 
     def read(self, decoder: decoding.Decoder) -> Any:

@@ -15,4 +15,4 @@ cdef class UnknownMembers:
     cdef object read(self, Decoder decoder, name, bint is_tag)
     cdef dict collected(self, dict entries)
     cdef dict to_write(self, instance, tag_name, tag)
-    cdef int write(self, Encoder encoder, dict entries) except -1
+    cdef int write(self, Encoder encoder, name, dict entries) except -1

@@ -32,11 +32,16 @@ class UnknownMembers:
             if found not in self.plan.type_names:
                 raise reserved.unknown_type(found, self.label, self.plan.type_names)
         elif self.codec is not None and not is_tag and not self.plan.refuse_unknown:
+            if self.plan.is_thorough:
+                decoder.faults.step = name
             return self.codec.read(decoder)
         elif self.plan.refuse_unknown and not is_tag and not decoder.may_pass_unknown():
             error = plans.unknown_member(self.label, name, self.declared)
             error.reason += "" if self.plan.is_closed else ' To pass over such members, use unknown="skip"'
-            raise error
+            if not self.plan.is_thorough:
+                raise error
+            decoder.faults.add(error, name)
+            decoder.skip_unwanted()
         else:
             decoder.skip_unwanted()
         return plans.ABSENT
@@ -69,14 +74,12 @@ class UnknownMembers:
                 raise errors.SerializationError(f"{where} has a key that is also the name of a member", [name])
         return named
 
-    def write(self, encoder: Encoder, entries: dict[str, Any]) -> int:
-        """Writes them into the open map."""
+    def write(self, encoder: Encoder, name: str, entries: Any) -> int:
+        """Writes one of them into the open map."""
         assert self.codec is not None
-        for name, value in entries.items():
-            try:
-                encoder.write_name(name)
-                self.codec.write(encoder, value)
-            except Exception:
-                errors.note_step(name)
-                raise
-        return 0
+        try:
+            encoder.write_name(name)
+            return self.codec.write(encoder, entries[name])
+        except Exception:
+            errors.note_step(name)
+            raise

@@ -14,6 +14,10 @@ from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
 from shapeshift._core.wire.text_formats import number_from_digits
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift._core.codecs.ordering import Ordering
+
 _DIGITS_OF_LARGEST_FLOAT = 309
 
 
@@ -68,6 +72,7 @@ class UndeclaredDecimalCodec(codec.Codec):
         return encoder.write_decimal_number(number)
 
 
+_TAGS = ("$id", reserved.TYPE, reserved.WRAPPED_TYPE)
 _Value = Value
 _new = object.__new__
 # A value holds its id apart from its keys, so such a key is data. Type metadata stays among its keys.
@@ -94,6 +99,7 @@ class ValueCodec(codec.Codec):
     def __init__(self, slot_for: Callable[[Any], codec.Codec]) -> None:
         super().__init__("Value")
         self.slot_for = slot_for
+        self.ordering: Ordering | None = None
         self.plain = self.shared = codec.Codec(self.label)
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -143,7 +149,7 @@ class ValueCodec(codec.Codec):
                     census = decoder.count_hash(key, census)
                     step, busy = key if type(key) is str else len(entries), True
                     if key in entries:
-                        raise errors.SerializationError("duplicate key")
+                        raise errors.SerializationError("duplicate key", code="duplicate")
                     entries[key] = self.read_node(decoder, places)
                     busy = False
                 node.kind, node.data = "map", entries
@@ -215,7 +221,7 @@ class ValueCodec(codec.Codec):
                 entries = dict(data)
                 encoder.check_count(len(entries))
                 encoder.write_start_map(len(entries))
-                for key, item in list(entries.items()):
+                for key, item in list(entries.items()) if self.ordering is None else self._sorted(encoder, node):
                     step, busy = key, True
                     self._write_key(encoder, key, entries)
                     self.write(encoder, item)
@@ -248,6 +254,13 @@ class ValueCodec(codec.Codec):
             self.plain.write(encoder, node.plain())
         return 0
 
+    def _sorted(self, encoder: encoding.Encoder, node: Any) -> Any:
+        assert self.ordering is not None
+        pairs = list(node.data.items())
+        # A tag is among its keys, and stays first.
+        names = [None if type(key) is not str else f"{int(key not in _TAGS)}{key}" for key, _ in pairs]
+        return [pairs[index] for index in self.ordering.order(encoder, node, [key for key, _ in pairs], names)]
+
     def _write_key(self, encoder: encoding.Encoder, key: Any, entries: dict[Any, Any]) -> int:
         if type(key) is str:
             escapes = encoder.graph is not None and key.lstrip("$") in _REFERENCE_STEMS
@@ -274,11 +287,14 @@ class TaggingAnyCodec(subclasses.TaggingCodec):
     def __init__(self, finder: subclasses.VariantFinder, reads_tags: bool) -> None:
         super().__init__("a value", finder)
         self.reads_tags = reads_tags
+        self.reads_plainly = False
         self.lists = self.dicts = codec.Codec(self.label)
         # A dict with keys that are not strings, where those would not come back as they are.
         self.keyed_dicts: subclasses.Variant | None = None
 
     def read(self, decoder: decoding.Decoder) -> Any:
+        if self.reads_plainly:
+            return decoder.read_any()
         decoder.check_stack()
         token = decoder.next_token()
         if token == tokens.Token.START_VECTOR:

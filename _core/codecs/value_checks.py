@@ -16,7 +16,7 @@ from shapeshift._core.errors import SerializationError
 def check_predicate(predicate: Callable[[Any], object], value: Any) -> Any:
     name = getattr(predicate, "__qualname__", type(predicate).__name__)
     if value is not None and not user_code.call(predicate, f"the predicate {name}", value):
-        raise SerializationError(f"the value fails the predicate {name}")
+        raise SerializationError(f"the value fails the predicate {name}", code="constraint")
     return value
 
 
@@ -26,14 +26,14 @@ def check_zone(zone: Any, value: Any) -> Any:
     fits = offset is None if zone is None else offset is not None and (zone is ... or offset == zone.utcoffset(None))
     if value is not None and not fits:
         wanted = "no time zone" if zone is None else "a time zone" if zone is ... else f"the time zone {zone}"
-        raise SerializationError(f"the value must have {wanted}")
+        raise SerializationError(f"the value must have {wanted}", code="constraint")
     return value
 
 
 def check_finite(value: Any) -> Any:
     finite = value.is_finite() if hasattr(value, "is_finite") else not isinstance(value, float) or math.isfinite(value)
     if not finite:
-        raise SerializationError("the value must be finite")
+        raise SerializationError("the value must be finite", code="constraint")
     return value
 
 

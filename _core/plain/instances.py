@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from types import SimpleNamespace
 from typing import Any
 
 from shapeshift._core import errors, failures
@@ -72,14 +73,16 @@ class InstanceCodec(codec.Codec):
             return source.read_in_its_place(self.inner, source.stand_in(self, item, self._attributes_of))
         if has_attributes and not (is_container or source.reads_attributes) and hasattr(item, self.names[0][0]):
             found = type(item).__name__
-            raise errors.SerializationError(f"expected {self.label}, found {found}; pass attributes=True to read it")
+            raise errors.SerializationError(
+                f"expected {self.label}, found {found}; pass attributes=True to read it", code="type"
+            )
         return self.inner.read(source)
 
     def _attributes_of(self, item: Any) -> dict[str, Any]:
         found = {}
         for attribute, name in self.names:
             try:
-                found[name] = getattr(item, attribute if name == attribute or hasattr(item, attribute) else name)
+                found[name] = _attribute(item, attribute, name)
             except AttributeError:
                 continue
             except Exception as error:
@@ -87,3 +90,14 @@ class InstanceCodec(codec.Codec):
         if not found:
             raise failures.wrong_type(self.label, item)
         return found
+
+
+def _attribute(item: Any, attribute: str, name: str) -> Any:
+    """A member, by its attribute or else by its name. That of a flattened class may be on either object."""
+    outer, _, inner = attribute.partition(".")
+    if inner and hasattr(item, outer):
+        part = getattr(item, outer)
+        return _attribute(SimpleNamespace(**part) if type(part) is dict else part, inner, name)
+    if inner:
+        return _attribute(item, inner, name)
+    return getattr(item, attribute if name == attribute or hasattr(item, attribute) else name)

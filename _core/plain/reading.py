@@ -104,7 +104,9 @@ class PlainDecoder(tree_decoder.TreeDecoder):
     def mismatch(self, expected: str) -> Exception:
         item = None if self.is_at_key() else self.item_due()
         if type(item) is Repeated and len(item.value) > 1:
-            return errors.SerializationError(f"expected {expected}, found {len(item.value)} values for one key")
+            return errors.SerializationError(
+                f"expected {expected}, found {len(item.value)} values for one key", code="type"
+            )
         if nodes.plain_token(item) < 0 and type(item) is not Repeated:
             return failures.wrong_type(expected, item)
         return tree_decoder.TreeDecoder.mismatch(self, expected)

@@ -17,7 +17,8 @@ cdef class Decoder(reader.Reader):
     cdef public int64_t defining
     cdef readonly Py_ssize_t looked_over
     cdef public int64_t origin
-    cdef public bint strict
+    cdef public bint strict, is_first_look
+    cdef public object faults, lone_at
     cdef public Py_ssize_t spellings_declined
     cdef Py_ssize_t expected
 

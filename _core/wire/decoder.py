@@ -56,7 +56,7 @@ def _whole_number(digits: str) -> int | None:
 
 def _wrong_number(kinds: int, is_whole: bool) -> errors.SerializationError:
     found = "a number that is not exactly an integer" if kinds & tokens.Kind.INT and not is_whole else "a number"
-    return errors.SerializationError(f"expected {failures.name_kinds(kinds)}, found {found}")
+    return errors.SerializationError(f"expected {failures.name_kinds(kinds)}, found {found}", code="type")
 
 
 class Findings:
@@ -97,6 +97,11 @@ class Decoder(reader.Reader):
         # A union sets `strict` while it looks for a case that needs no lenient spelling, and counts those it met.
         self.strict = False
         self.spellings_declined = 0
+        # With errors="all": the faults in the open container, and whether a failure would be looked into again.
+        self.faults: Any = None
+        self.is_first_look = False
+        # The place of the value that is being read as a vector of only itself.
+        self.lone_at: Any = None
         # The index of the member that is likely to be next, as `fill_scalars` leaves it.
         self.expected = 0
 
@@ -459,7 +464,7 @@ class Decoder(reader.Reader):
             found = "a vector"
         else:
             found = failures.describe_token(self.read_any())
-        return errors.SerializationError(f"expected {expected}, found {found}")
+        return errors.SerializationError(f"expected {expected}, found {found}", code="type")
 
     def skip_unwanted(self) -> int:
         """Skips a value for good. With references on, it notes where each definition within it is."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from shapeshift._core import errors, tokens, user_code
 from shapeshift._core.primitives import dates
+from shapeshift._core.wire import zones
 from shapeshift._core.wire.decoder import Decoder
 
 _DATE = r"([0-9]{4})-([0-9]{2})-([0-9]{2})"
@@ -68,9 +69,13 @@ def _time(fields: tuple[Any, ...], expected: str) -> time:
 
 
 def parse_datetime(text: str) -> Any:
-    """A date and a time of day, with or without an offset. Digits after the microseconds are dropped."""
+    """A date and a time of day, with or without an offset and a zone. Digits after the microseconds are dropped."""
     if (quick := dates.try_parse(tokens.Form.DATETIME, text)) is not None:
         return quick
+    if text.endswith("]"):
+        plain, bracket, suffix = text.partition("[")
+        if bracket:
+            return zones.place(parse_datetime(plain), plain.endswith(("Z", "z", "-00:00")), bracket + suffix)
     match = _DATETIMES.fullmatch(text)
     if not match:
         raise _invalid("datetime such as 2024-03-01T09:00:00Z")

@@ -27,5 +27,6 @@ def unknown_type(name: str, label: str, choices: Iterable[str]) -> errors.Serial
     known = ", ".join(sorted(choices)) or "none"
     return errors.SerializationError(
         f"the type {failures.quote(name)} is not registered as a kind of {label} (known: {known}); "
-        "pass its class in types= to the serializer"
+        "pass its class in types= to the serializer",
+        code="tag",
     )

@@ -8,7 +8,7 @@ from shapeshift.json.writing import JsonEncoder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Unpack
 
 
 class JsonSerializer(authoring.Serializer):
@@ -40,7 +40,7 @@ class JsonSerializer(authoring.Serializer):
         allow_nan: bool = False,
         allow_comments: bool = False,
         allow_trailing_commas: bool = False,
-        **options: Any,
+        **options: Unpack[authoring.SharedOptions],
     ) -> None:
         if not (
             indent is None or (type(indent) is int and indent >= 0) or (type(indent) is str and not indent.strip(" \t"))

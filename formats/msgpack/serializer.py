@@ -11,7 +11,7 @@ from shapeshift.msgpack.writing import MsgPackEncoder
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, Unpack
 
 _EXTENSIONS = {
     "datetime.datetime": markers.Code.TIMESTAMP,
@@ -36,7 +36,7 @@ class MsgPackSerializer(authoring.Serializer):
 
     own_extensions: bool
 
-    def __init__(self, *, own_extensions: bool = True, **options: Any) -> None:
+    def __init__(self, *, own_extensions: bool = True, **options: Unpack[authoring.SharedOptions]) -> None:
         self._settle(own_extensions=bool(own_extensions))
         super().__init__(**options)
         if self.references is not authoring.References.OFF and not own_extensions:

@@ -42,7 +42,9 @@ class Line(authoring.Node):
         if token == Token.PROPERTY_NAME:
             self.check_lone_key()
             if self.repeats:
-                raise authoring.SerializationError(f"duplicate key, first on line {self.repeats}", [self.key])
+                raise authoring.SerializationError(
+                    f"duplicate key, first on line {self.repeats}", [self.key], code="duplicate"
+                )
             return self.key
         if token != self.token and not self._may_also_be(token):
             return NotImplemented

@@ -25,7 +25,9 @@ class TamlDecoder(authoring.TreeDecoder):
     def mismatch(self, expected: str) -> Exception:
         if self.next_token() == Token.START_MAP and self.node.key and self.node.is_lone():
             advice = f"write {words.NULL} for null, or {words.EMPTY} for the empty string"
-            return authoring.SerializationError(f"expected {expected}, found a key with no value; {advice}")
+            return authoring.SerializationError(
+                f"expected {expected}, found a key with no value; {advice}", code="type"
+            )
         return super().mismatch(expected)
 
     def read_int(self) -> Any:

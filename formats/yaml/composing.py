@@ -244,7 +244,9 @@ class Composer:
             key = children[index]
             seen.add(_identity(key))
             if 2 * len(seen) <= index:
-                raise self._fault(key, "duplicate key", last=[key.value] * (type(key.value) is str))
+                error = self._fault(key, "duplicate key", last=[key.value] * (type(key.value) is str))
+                error.code = "duplicate"
+                raise error
             merges |= key.is_merge
         if merges:
             node.value = self._merged(children)

@@ -12,7 +12,7 @@ from shapeshift._core.errors import ShapeShiftError
 from shapeshift._core.path import Path
 from shapeshift.cli import commands
 from shapeshift.cli.files import STANDARD
-from shapeshift.options import NAMINGS
+from shapeshift.modes import NAMINGS
 
 _FAILED, _INTERRUPTED, _READER_LEFT = 1, 130, 141
 

@@ -12,7 +12,7 @@ from shapeshift._core import failures
 from shapeshift._core.codecs.adapters import SurrogateCodec
 from shapeshift._core.codecs.choices import ChoiceCodec, missing_member, value_of_member
 from shapeshift._core.codecs.collections import CollectionCodec
-from shapeshift._core.codecs.scalars import ScalarCodec
+from shapeshift._core.codecs.scalars import CoercingCodec, ScalarCodec
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.tokens import Kind
 from shapeshift._core.wire.codec import Codec
@@ -20,6 +20,7 @@ from shapeshift.contracts import EnumContract, SurrogateContract
 from shapeshift.mapping.describing import described, own_docstring
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import NO_ITEMS, Shape, UnmappableError, union_of
+from shapeshift.unset import Unset
 
 _KINDS = {types.NoneType: Kind.NONE, bool: Kind.BOOL, int: Kind.INT, float: Kind.FLOAT, str: Kind.STR}
 # A program uses few combinations of flags, and each is worked out once.
@@ -28,12 +29,14 @@ _remembered = functools.lru_cache(1024)
 
 def rule(work: Inspection, shape: Shape) -> Codec:
     """The codec of an enum class or a Literal."""
-    by_name = work.serializer.enums == "name"
+    by_name, coerces = work.serializer.enums == "name", work.serializer.coerce
     if shape.origin is Literal:
-        return _literal(shape, by_name)
+        return _literal(shape, by_name, coerces)
     cls = shape.origin
+    if cls is Unset:
+        raise UnmappableError("UNSET stands only for a member that is absent, as in name: str | Unset = UNSET")
     if issubclass(cls, enum.Flag):
-        return _flag_names(cls) if by_name else _flag_values(cls)
+        return _flag_names(cls) if by_name else _flag_values(cls, coerces)
     # A member's own name comes before its aliases, so that it is the one written.
     named = {member.name: member for member in cls} | dict(cls.__members__)
     choices = [(member, name if by_name else member.value) for name, member in named.items()]
@@ -41,7 +44,7 @@ def rule(work: Inspection, shape: Shape) -> Codec:
         raise UnmappableError(f"{cls.__name__} has no members; declare the enum that has them")
     if not all(type(wire) in _KINDS for _, wire in choices):
         return _by_composite_value(work, cls)
-    codec = _choice(cls.__name__, choices)
+    codec = _choice(cls.__name__, choices, coerces)
     if not by_name and getattr(cls._missing_, "__func__", None) is not enum.Enum._missing_.__func__:  # type: ignore[attr-defined]
         codec.from_other = functools.partial(missing_member, cls)
         codec.to_other = functools.partial(value_of_member, cls)
@@ -50,12 +53,12 @@ def rule(work: Inspection, shape: Shape) -> Codec:
     return described(codec, EnumContract(cls, tuple(wire for _, wire in own), names, False, own_docstring(cls)))
 
 
-def _choice(label: str, choices: list[tuple[Any, Any]]) -> ChoiceCodec:
+def _choice(label: str, choices: list[tuple[Any, Any]], coerces: bool) -> ChoiceCodec:
     kinds = functools.reduce(operator.or_, (_KINDS[type(wire)] for _, wire in choices))
-    return ChoiceCodec(label, choices, kinds)
+    return ChoiceCodec(label, choices, kinds, coerces)
 
 
-def _literal(shape: Shape, by_name: bool) -> Codec:
+def _literal(shape: Shape, by_name: bool, coerces: bool) -> Codec:
     choices = [
         (value, (value.name if by_name else value.value) if isinstance(value, enum.Enum) else value)
         for value in shape.args
@@ -64,14 +67,16 @@ def _literal(shape: Shape, by_name: bool) -> Codec:
         raise UnmappableError(f"{shape.label} can hold only None, bool, int, str and enum members with such values")
     if len({(type(wire), wire) for _, wire in choices}) < len(choices):
         raise UnmappableError(f"two values of {shape.label} would be written the same")
-    return described(_choice("a literal", choices), EnumContract(shape.annotation, tuple(wire for _, wire in choices)))
+    return described(
+        _choice("a literal", choices, coerces), EnumContract(shape.annotation, tuple(wire for _, wire in choices))
+    )
 
 
 def _exactly(cls: type, inner: Codec, to: Any, back: Any) -> Codec:
     return SurrogateCodec(cls.__name__, inner, cls, to, back, True)
 
 
-def _flag_values(cls: Any) -> Codec:
+def _flag_values(cls: Any, coerces: bool) -> Codec:
     known = functools.reduce(operator.or_, (member.value for member in cls.__members__.values()), 0)
 
     def back(bits: int) -> Any:
@@ -83,7 +88,8 @@ def _flag_values(cls: Any) -> Codec:
 
     names = tuple(cls.__members__)
     contract = EnumContract(cls, tuple(cls[name].value for name in names), names, True, own_docstring(cls))
-    return described(_exactly(cls, ScalarCodec(Kind.INT), operator.attrgetter("_value_"), _remembered(back)), contract)
+    number = (CoercingCodec if coerces else ScalarCodec)(Kind.INT)
+    return described(_exactly(cls, number, operator.attrgetter("_value_"), _remembered(back)), contract)
 
 
 def _flag_names(cls: Any) -> Codec:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import types
-from typing import Any, Union
+from typing import Any
 
 from shapeshift import marks
 from shapeshift._core.codecs import plans
@@ -15,28 +16,31 @@ from shapeshift._core.codecs.unknown_members import UnknownMembers
 from shapeshift._core.primitives.members import MemberTable
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
+from shapeshift._lazy import LazyModule
 from shapeshift.contracts import NO_DEFAULT, MemberContract, ObjectContract
-from shapeshift.format import Format
-from shapeshift.mapping import collections, converter_lookup, introspection, kinds, naming, omission, subclasses
+from shapeshift.mapping import (
+    collections,
+    introspection,
+    kinds,
+    member_settings,
+    naming,
+    omission,
+    subclasses,
+)
 from shapeshift.mapping.describing import described, own_docstring
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.kinds import structure
 from shapeshift.mapping.kinds.structure import Field, Structure
-from shapeshift.mapping.shapes import ANY, NONE, Shape, UnmappableError, union_of
-from shapeshift.marks import ClassOptions, CollectUnknown, Member
+from shapeshift.mapping.shapes import ANY, Shape, UnmappableError
+from shapeshift.marks import CollectUnknown, Member
 from shapeshift.modes import TypeMode
+from shapeshift.unset import UNSET
 
-_DEFAULT_SETTINGS = Member()
-
-
-def check_settings(serializer: Format) -> None:
-    """Raises unless `members=` and `classes=` have the right form."""
-    for cls, settings in serializer.members.items():
-        if not isinstance(cls, type) or not all(isinstance(member, Member) for member in settings.values()):
-            raise TypeError('members must map each class to its settings, as in {Order: {"id": Member(name="no")}}')
-    for cls, options in serializer.classes.items():
-        if not isinstance(cls, type) or not isinstance(options, ClassOptions):
-            raise TypeError("classes must map each class to its options, as in {Order: class_options(...)}")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift.mapping import flattening
+else:
+    flattening = LazyModule("mapping.flattening")
 
 
 def rule(work: Inspection, shape: Shape) -> Codec | None:
@@ -47,7 +51,11 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     if (home := vars(cls).get("__shapeshift_format__")) is not None:
         raise UnmappableError(f"{cls.__name__} is a value that only {home} has; pass a converter for it in converters=")
     found = kinds.describe(shape, work.mapper.scope.supplied)
-    given = _given_settings(work, cls, found)
+    given = member_settings.given_settings(work.serializer, cls)
+    member_settings.add_computed(work.mapper, shape, found, given)
+    member_settings.check_attributes(work.serializer, cls, found)
+    for field in found.fields:
+        field.shape = functools.cache(field.shape)
     if found.make_codec is not None:
         return found.make_codec(work)
     marked = getattr(cls, marks.POSITIONAL, False) or any(member.key is not None for member in given.values())
@@ -66,28 +74,15 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         positional=isinstance(codec, PositionalCodec),
         description=own_docstring(cls),
     )
-    work.later(_Members(work, shape, found, given, described(codec, contract)).complete)
-    return codec
-
-
-def _given_settings(work: Inspection, cls: type, found: Structure) -> dict[str, Member]:
-    given: dict[str, Member] = {}
-    for base in reversed(cls.__mro__):
-        given |= work.serializer.members.get(base, {})
-    own = work.serializer.members.get(cls, {})
-    # Only an instance can show what other attributes a plain class has, so any of those can be ignored.
-    strangers = {name for name, settings in own.items() if not (settings.ignore and found.other_state)}
-    strangers -= {field.attribute for field in found.fields}
-    if strangers:
-        raise UnmappableError(f"members= has settings for {min(strangers)}, which is not a member of {cls.__name__}")
-    return given
-
-
-def _options(work: Inspection, cls: type) -> ClassOptions:
-    options = ClassOptions()
-    for base in reversed(cls.__mro__):
-        options = options.overridden_by(vars(base).get(marks.OPTIONS)).overridden_by(work.serializer.classes.get(base))
-    return options
+    members = _Members(work, shape, found, given, described(codec, contract))
+    work.later(members.complete)
+    if not any(member_settings.flattens(work.mapper, field, given.get(field.attribute)) for field in found.fields):
+        return codec
+    if isinstance(codec, PositionalCodec):
+        raise UnmappableError(f"{shape.label} is written as a vector, so it cannot flatten a member")
+    flat = described(flattening.FlatCodec(codec.cls, shape.label), contract)
+    work.later(lambda: flattening.join(work, flat, codec, members.groups, members.collected, 0))
+    return flat
 
 
 class _Members:
@@ -106,6 +101,9 @@ class _Members:
         self.plan = plans.ClassPlan(shape.origin, self.members)
         self.collected: Codec | None = None
         self.keys: list[int | None] = []
+        self.groups: list[Any] = []
+        self.options = member_settings.options_of(work.serializer, shape.origin)
+        self.is_response = work.serializer._role == "response"
         # Other names that each member is read by, unless one is another member's.
         self.spare_aliases: list[str | None] = []
 
@@ -116,7 +114,8 @@ class _Members:
         plan.post_init, plan.also_takes = found.post_init, found.also_takes
         plan.blank, plan.build = found.blank, found.build
         plan.other_input = work.content(ANY) if found.builds_from_anything else None
-        plan.tracked = work.mapper.tracks
+        plan.tracked, plan.is_thorough = work.mapper.tracks, work.mapper.is_thorough
+        plan.sorts = work.serializer.sort_keys and not isinstance(self.codec, PositionalCodec)
         for field in found.fields:
             work.where = f"{self.shape.label}.{field.attribute}"
             self._add(field)
@@ -127,12 +126,17 @@ class _Members:
             self._collect_into(extras, Shape(dict, (Shape(str), found.extras.shape())))
         keeps_unknown = plan.catch_all is not None and (found.extras is None or found.extras.are_kept)
         plan.is_closed = found.refuses_unknown
-        plan.refuse_unknown = found.refuses_unknown or (work.serializer.unknown == "error" and not keeps_unknown)
-        if found.other_state is not None and not _options(work, cls).members_only:
+        refuses_unknown = self.options.get("unknown", work.serializer.unknown) == "error" and not keeps_unknown
+        plan.refuse_unknown = found.refuses_unknown or refuses_unknown
+        if self.is_response:
+            plan.refuse_unknown = plan.is_closed = False
+            plan.also_takes = lambda other: cls in other.__mro__ or bool(found.also_takes and found.also_takes(other))
+        elif found.other_state is not None and not self.options.get("members_only", False):
             plan.state = self._state(found.other_state)
         if plan.before_read and not plan.allocates:
             raise UnmappableError("__before_deserialize__ needs a blank instance, and this class allows none")
-        plan.direct = found.transparent and len(self.members) == len(found.fields) and not plan.before_read
+        takes_all = len(self.members) == len(found.fields) and not any(m.computed for m in self.contract.members)
+        plan.direct = found.transparent and takes_all and not plan.before_read
         plan.validators, plan.validation_switch = found.validators, found.validation_switch
         for member, field in zip(self.members, found.fields if plan.direct else (), strict=False):
             if member.filler is plans.ABSENT:
@@ -169,11 +173,8 @@ class _Members:
         return state if slots or cls.__dictoffset__ else None
 
     def _add(self, field: Field) -> None:
-        settings = self.given.get(field.attribute)
         self.plan.accounted_for |= {field.attribute}
-        if settings is None or not settings.ignore:
-            shape, annotated = self._lift_settings(field.shape())
-            settings = _merged(annotated, settings)
+        field, shape, settings = member_settings.resolve(self.work.mapper, field, self.given.get(field.attribute))
         if settings.ignore:
             if not field.optional:
                 raise UnmappableError("it is ignored but has no default, so it could not be read; give it one")
@@ -184,12 +185,12 @@ class _Members:
         member = plans.MemberPlan(field.attribute, self._name(field, settings))
         member.parameter = field.parameter
         member.assigned = field.assigned_too or (field.parameter is None and field.role not in ("tag", "derived"))
-        if shape.has(CollectUnknown):
+        if shape.has(CollectUnknown) or (settings.flatten and shape.origin is dict):
             self._collect_into(member, shape)
             return
         member.aliases = tuple(map(self._escaped, (*settings.aliases, *field.aliases)))
         member.written = field.role in ("state", "tag", "derived")
-        member.take = field.take
+        member.take, member.leads = field.take, field.role == "tag"
         member.filler = self._filler(field, settings)
         if field.role == "argument" and member.filler is plans.REQUIRED:
             self.plan.unwritable = (
@@ -200,24 +201,34 @@ class _Members:
             shape = shape.with_marks(Member(converter=settings.converter))
         else:
             shape = collections.like_default(shape, field.factory or (lambda: field.default))
-        codec = field.make_codec(self.work, shape, member) if field.make_codec else self.work.slot(shape)
-        codec = self._guarded(
-            member, described(DerivedCodec(codec), codec.contract) if field.role == "derived" else codec
+        if settings.flatten and field.role != "state":
+            raise UnmappableError("a member that is only read, or only written, cannot be flattened")
+        self.groups.append(flattening.group_of(self.work, field, shape, member) if settings.flatten else None)
+        codec = self.groups[-1].codec if settings.flatten else self._codec(field, shape, member)
+        omit_defaults = self.options.get(
+            "omit_defaults", self.work.serializer.omit_defaults or self.found.omits_defaults
         )
-        omit_defaults = self.work.serializer.omit_defaults or self.found.omits_defaults
         if not self.work.serializer.has_null and field.default is None:
             settings = settings.replace(omit_none=True)
         member.omit = omission.omission(field, settings, codec.contract, omit_defaults, self.plan.tracked)
         self.members.append(member)
         member.codec = codec
         self.keys.append(settings.key)
-        self.spare_aliases.append(field.public_alias and self._renamed(field.public_alias))
+        alias = field.public_alias and self._renamed(field.public_alias)
+        # A dict that an endpoint returns is likely to have the attributes for its keys.
+        self.spare_aliases.append(field.attribute if self.is_response else alias)
         self._describe(field, member, codec)
+
+    def _codec(self, field: Field, shape: Shape, member: plans.MemberPlan) -> Codec:
+        codec = field.make_codec(self.work, shape, member) if field.make_codec else self.work.slot(shape)
+        if field.role == "derived":
+            codec = described(DerivedCodec(codec), codec.contract)
+        return self.work.child(self._guarded(member, codec), member.name)
 
     def _describe(self, field: Field, member: plans.MemberPlan, codec: Codec) -> None:
         required = member.filler is plans.REQUIRED
         may_be_absent = member.omit or member.take is not field.take or (not required and self.codec.cls is dict)
-        has_default = field.default is not structure.NO_DEFAULT
+        has_default = field.default is not structure.NO_DEFAULT and field.default is not UNSET
         shown = has_default and not omission.cannot_write_default(field, codec.contract)
         self.contract.members.append(
             MemberContract(
@@ -230,6 +241,7 @@ class _Members:
                 member.written and not may_be_absent,
                 member.written,
                 notes=field.notes,
+                computed=field.role == "derived",
             )
         )
 
@@ -239,30 +251,12 @@ class _Members:
             return codec
         return self.work.rigid(codec, f"the argument {member.parameter or member.attribute} of {self.shape.label}()")
 
-    def _lift_settings(self, shape: Shape) -> tuple[Shape, Member]:
-        """Takes the `Member` out of a type, also from behind an alias or inside a union."""
-        meant = self.work.mapper.scope.expand(shape) if self.work.mapper.converters.find(shape) is None else None
-        if meant is not None and (meant.has(Member) or meant.has(CollectUnknown)):
-            shape = meant
-        cases = shape.args if shape.origin is Union else ()
-        settings = _DEFAULT_SETTINGS
-        for mark in (mark for part in (*cases, shape) for mark in part.metadata if isinstance(mark, Member)):
-            settings = _merged(settings, mark)
-        # A converter on one case stays there, unless the only other case is None.
-        is_optional = len(cases) == 2 and NONE in cases
-        lifted = (mark for part in (*(cases if is_optional else ()), shape) for mark in part.metadata)
-        settings = settings.replace(converter=converter_lookup.own_converter(lifted))
-        if any(case.has(Member) for case in cases):
-            bare = [case.without(Member) if is_optional else _with_only_its_converter(case) for case in cases]
-            shape = union_of(bare).with_marks(*shape.metadata)
-        return shape.without(Member), settings
-
     def _name(self, field: Field, settings: Member) -> str:
         fixed = field.name if settings.name is None else settings.name
         return self._renamed(field.public_name or field.attribute) if fixed is None else self._escaped(fixed)
 
     def _renamed(self, name: str) -> str:
-        return self._escaped(naming.rename(self.work.serializer.naming, name))
+        return self._escaped(naming.rename(self.options.get("naming", self.work.serializer.naming), name))
 
     def _escaped(self, name: str) -> str:
         return reserved.escape(name) if self.work.mapper.escapes_keys else name
@@ -289,12 +283,12 @@ class _Members:
         if isinstance(self.codec, PositionalCodec):
             raise UnmappableError("a class that is written as a vector has no unknown names to collect")
         self.plan.catch_all = member
-        self.collected = self._guarded(member, self.work.slot(shape.argument(1)))
+        self.collected = self.work.child(self._guarded(member, self.work.slot(shape.argument(1))))
 
     def _check_names(self) -> None:
         owners: dict[str, plans.MemberPlan] = {}
-        for member in self.members:
-            for name in (member.name, *member.aliases):
+        for member, group in zip(self.members, self.groups, strict=True):
+            for name in () if group else (member.name, *member.aliases):
                 other = owners.setdefault(name, member)
                 if other is not member:
                     raise UnmappableError(
@@ -315,18 +309,8 @@ class _Members:
         for index, position in enumerate(positions):
             by_position[position] = index
             self.contract.members[index].key = position
+            if self.plan.is_thorough:
+                self.members[index].codec.step = position  # type: ignore[attr-defined]
         if any(not member.written for member in self.members):
             raise UnmappableError("a positional class cannot have an InitVar or an excluded member")
         codec.place(by_position, self.found.form != "tuple" and not self.plan.refuse_unknown)
-
-
-def _with_only_its_converter(case: Shape) -> Shape:
-    converter = converter_lookup.own_converter(case.metadata)
-    return case.without(Member).with_marks(*([] if converter is None else [Member(converter=converter)]))
-
-
-def _merged(settings: Member, overrides: Member | None) -> Member:
-    if overrides is None:
-        return settings
-    changed = {name: value for name, value in overrides._settings.items() if value != _DEFAULT_SETTINGS._settings[name]}
-    return settings.replace(**changed)

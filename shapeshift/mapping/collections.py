@@ -10,9 +10,12 @@ from collections import abc
 from typing import Any, Union
 
 from shapeshift._core.codecs import value_checks
+from shapeshift._core.codecs.coercion import LoneValueCodec
 from shapeshift._core.codecs.collections import AbstractType, CollectionCodec, DictCodec, ListCodec, TupleCodec
 from shapeshift._core.codecs.key_checks import KeyChecks
 from shapeshift._core.codecs.maps import MapCodec
+from shapeshift._core.codecs.ordering import Ordering
+from shapeshift._core.codecs.scalars import is_of_scalars
 from shapeshift._core.settings import Settings
 from shapeshift._core.tokens import Kind, Token
 from shapeshift._core.wire.codec import Codec
@@ -45,6 +48,7 @@ MAPPINGS: dict[Any, type] = {
     abc.MutableMapping: dict,
 }
 _EMPTY_BY_CALLING = (list, set, dict, int, float, str, bool, bytes, collections.deque, collections.Counter)
+_ROUNDING = ("float32", "epoch-s", "epoch-ms", "epoch-us")
 _SCALAR_TOKENS = {Token.STRING, Token.NUMBER, Token.BOOLEAN}
 # Marks a collection that is written under Any with no tag, and so reads back as a list or a dict.
 AS_PLAIN_DATA = object()
@@ -64,9 +68,15 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     if not isinstance(shape.origin, type):
         return None
     if shape.origin is tuple and shape.args and shape.args[-1] != ELLIPSIS:
-        return work.rigid(fixed_tuple(shape, [work.slot(item) for item in shape.args if item != NO_ITEMS]), "a tuple")
+        items = [work.child(work.slot(item)) for item in shape.args if item != NO_ITEMS]
+        return work.rigid(work.container(fixed_tuple(shape, items)), "a tuple")
     if shape.origin in SEQUENCES:
-        return _sequence(work, shape)
+        codec = work.container(_sequence(work, shape))
+        if not work.serializer.coerce:
+            return codec
+        maxlen = getattr(shape.marked(_Setting), "value", None)
+        lone = LoneValueCodec(codec, work.slot(shape.argument(0)), SEQUENCES[shape.origin], maxlen)
+        return described(lone, codec.contract)
     return mapping(work, shape, work.mapper.escapes_keys) if shape.origin in MAPPINGS else None
 
 
@@ -116,7 +126,7 @@ def _key_checks(work: Inspection, shape: Shape, key: Codec, stay_apart: bool = T
 
     def settle() -> None:
         parts = reachable_contracts(key.contract)
-        checks.may_merge = any(part.kind == "dynamic" or getattr(part, "format", None) == "float32" for part in parts)
+        checks.may_merge = any(part.kind == "dynamic" or getattr(part, "format", None) in _ROUNDING for part in parts)
 
     # What a hook writes is its own affair.
     if stay_apart and not _hashes_by_identity(shape) and not work.mapper.hooked:
@@ -141,12 +151,13 @@ def _sequence(work: Inspection, shape: Shape) -> Codec:
     unique = made in (set, frozenset)
     if unique:
         _require_hashable(item, "an element of a set")
-    element = work.slot(item)
+    element = work.child(work.slot(item))
     contract = SequenceContract(shape.annotation, element.contract, unique=unique)
     if shape.origin is list:
         return described(ListCodec(element), contract)
     codec = described(CollectionCodec(shape.origin.__name__, element, made), contract)
     codec.accepts = _accepts(shape.origin, made)
+    codec.ordering = ordering(work, element)
     codec.freezes_elements = unique and ANY in item.walk()
     is_plain = AS_PLAIN_DATA in shape.metadata
     # A format with keys of any type may have sets too, which it reads as lists if their elements merge.
@@ -165,10 +176,11 @@ def mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     key_shape = shape.argument(0)
     item = Shape(int) if made is collections.Counter else shape.argument(1)
     _require_hashable(key_shape, "a key")
-    element = work.slot(item)
+    element = work.child(work.slot(item))
     key, style, token = _key(work, key_shape)
     contract = MapContract(shape.annotation, key.contract, element.contract, style)
-    if shape.origin is dict and style == "string" and not escapes_keys:
+    is_usual = not (escapes_keys or work.serializer.sort_keys or work.mapper.is_thorough)
+    if shape.origin is dict and style == "string" and is_usual:
         return described(DictCodec(element), contract)
     codec = MapCodec(shape.origin.__name__, key, element, style)
     codec.cls = codec.make = made
@@ -182,8 +194,14 @@ def mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     codec.keeps_key_types = work.serializer.type_mode is TypeMode.AGGRESSIVE
     codec.escapes_keys = escapes_keys
     codec.freezes_keys = ANY in key_shape.walk()
+    codec.ordering, codec.is_thorough = ordering(work, key), work.mapper.is_thorough
     codec.settle()
-    return described(codec, contract)
+    return work.container(described(codec, contract))
+
+
+def ordering(work: Inspection, codec: Codec) -> Ordering | None:
+    """What sorts the keys or the elements of a codec, if they are to be sorted."""
+    return Ordering(codec, work.serializer._make_encoder) if work.serializer.sort_keys else None
 
 
 def _key(work: Inspection, shape: Shape) -> tuple[Codec, str, Token]:
@@ -201,7 +219,7 @@ def _key(work: Inspection, shape: Shape) -> tuple[Codec, str, Token]:
         usual = first_tokens(contract, is_text=True)[0]
         if len(usual) == 1 and usual <= _SCALAR_TOKENS:
             return work.serializer.slot_codec(key), "native" if native else "text", next(iter(usual))
-    if native and key.kinds and not key.kinds & ~Kind.SCALAR:
+    if native and is_of_scalars(key):
         return key, "native", Token.STRING
     slot = work.slot(shape)
     return slot if _hashes_by_identity(shape) else work.rigid(slot, "a key"), "pairs", Token.STRING

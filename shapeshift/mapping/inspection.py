@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from shapeshift._core.codecs import faults
 from shapeshift._core.codecs.adapters import DeferredCodec
 from shapeshift._core.errors import UnmappableValueError
 from shapeshift._core.settings import Limits
@@ -42,7 +43,9 @@ if hasattr(os, "register_at_fork"):
 class Mapper:
     """A serializer's codecs. A type's codecs become visible together, and only if all of them could be made."""
 
-    def __init__(self, serializer: Format, begin: Callable[[Mapper], Inspection]) -> None:
+    def __init__(self, serializer: Format, begin: Callable[[Mapper], Inspection], is_thorough: bool) -> None:
+        # Its codecs go on past a fault, to find the others.
+        self.is_thorough = is_thorough
         self._begin = begin
         self.serializer = serializer
         self.registry = Registry(serializer.types)
@@ -191,6 +194,14 @@ class Inspection(ABC):
         from shapeshift._core.codecs.references import RigidCodec
 
         return described(RigidCodec(codec, what), codec.contract)
+
+    def child(self, codec: Codec, step: Any = None) -> Codec:
+        """The same codec, for an element, or for the member at a step."""
+        return described(faults.RecoveringCodec(codec, step), codec.contract) if self.mapper.is_thorough else codec
+
+    def container(self, codec: Codec) -> Codec:
+        """The same codec, for a collection of such elements."""
+        return described(faults.GatheringCodec(codec), codec.contract) if self.mapper.is_thorough else codec
 
     def _alias(self, key: Any, shape: Shape, make: Callable[[], Codec]) -> Codec:
         if key in self._expanding:

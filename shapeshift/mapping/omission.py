@@ -11,6 +11,7 @@ from shapeshift.mapping import constraints
 from shapeshift.mapping.describing import first_tokens
 from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field
 from shapeshift.marks import Member
+from shapeshift.unset import UNSET
 
 # Factories that are known to give the same value every time.
 _STEADY_FACTORIES = (list, dict, set, frozenset, tuple, str, bytes, bytearray, int, float, bool)
@@ -30,7 +31,7 @@ def cannot_write_default(field: Field, contract: Any) -> bool:
     default = _steady_default(field, False)
     if default is None and field.unchecked_default:
         return Token.NULL not in first_tokens(contract, False)[1]
-    return default is not NO_DEFAULT and constraints.breaks(contract, default)
+    return default is UNSET or (default is not NO_DEFAULT and constraints.breaks(contract, default))
 
 
 def omission(field: Field, settings: Member, contract: Any, omit_defaults: bool, tracks: bool) -> Omission | None:

@@ -14,12 +14,15 @@ from shapeshift.converters import Surrogate
 from shapeshift.format import Format
 from shapeshift.mapping import (
     classes,
+    coercion,
     collections,
     constraints,
     introspection,
+    member_settings,
     metadata,
     scalars,
     secrets,
+    spellings,
     subclasses,
 )
 from shapeshift.mapping.describing import described, may_write_null
@@ -39,10 +42,10 @@ else:
     untyped = LazyModule("mapping.untyped")
 
 
-def mapper_for(serializer: Format) -> Mapper:
+def mapper_for(serializer: Format, is_thorough: bool) -> Mapper:
     """A mapper with no codecs yet. It raises for a mistake in the serializer's settings."""
-    mapper = Mapper(serializer, Rules)
-    classes.check_settings(serializer)
+    mapper = Mapper(serializer, Rules, is_thorough)
+    member_settings.check_settings(serializer)
     return mapper
 
 
@@ -73,7 +76,8 @@ class Rules(Inspection):
             inner = again(rest)
             if may_write_null(inner.contract):
                 return otherwise(Shape(Union, (NONE, rest)))
-            return described(OptionalCodec(inner), OptionalContract(shape.annotation, inner.contract))
+            contract = OptionalContract(shape.annotation, inner.contract)
+            return coercion.optional(self, described(OptionalCodec(inner), contract))
         return otherwise(shape)
 
     def _wrap(self, shape: Shape) -> Codec:
@@ -96,7 +100,9 @@ class Rules(Inspection):
             return self.recursive(shape, lambda: converters.codec_for(self, shape, converter))
         if converter is not None:
             return converters.codec_for(self, shape, converter)
-        return subclasses.rule(self, shape) or self.exact_or_hooked(shape)
+        if (codec := spellings.rule(self, shape) or subclasses.rule(self, shape)) is not None:
+            return codec
+        return coercion.time(self, shape, self.exact_or_hooked(shape))
 
     def exact_or_hooked(self, shape: Shape) -> Codec:
         try:

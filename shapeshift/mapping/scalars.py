@@ -68,13 +68,13 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     cls = shape.origin
     name = library_name(cls)
     if (width := shape.marked(Width)) is not None:
-        return sized(shape, width.name)
+        return sized(shape, width.name, work.serializer.coerce)
     if cls is Literal or (isinstance(cls, type) and issubclass(cls, enum.Enum)):
         return choices.rule(work, shape)
     if not isinstance(cls, type):
         return None
     if cls in SCALARS:
-        return described(scalars.ScalarCodec(SCALARS[cls][0]), PrimitiveContract(cls, SCALARS[cls][1]))
+        return described(of_kinds(work, SCALARS[cls][0]), PrimitiveContract(cls, SCALARS[cls][1]))
     if cls is bytes or cls is bytearray:
         return described(scalars.BytesCodec(cls), PrimitiveContract(cls, "binary"))
     # freezegun puts a subclass in the place of each date class, which passes for that class.
@@ -95,6 +95,12 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     return _as_text(shape, name)
 
 
+def of_kinds(work: Inspection, kinds: int) -> Codec:
+    """The codec of one scalar kind, or of a union of several."""
+    coerces = work.serializer.coerce and kinds & (Kind.NUMERIC | Kind.BOOL)
+    return scalars.CoercingCodec(kinds) if coerces else scalars.ScalarCodec(kinds)
+
+
 def built_in(shape: Shape, work: Inspection) -> Codec:
     """The codec of a scalar or of a tuple of them, with no converter or hook: for the parts of another value."""
     if shape.origin is not tuple:
@@ -104,18 +110,18 @@ def built_in(shape: Shape, work: Inspection) -> Codec:
     return fixed_tuple(shape, [built_in(item, work) for item in shape.args])
 
 
-def sized(shape: Shape, name: str) -> Codec:
+def sized(shape: Shape, name: str, coerces: bool = False) -> Codec:
     """`Int8` to `UInt64`, `Float32` or `Char`."""
     annotation = shape.annotation
     if name == "Float32":
-        return described(scalars.Float32Codec(name), PrimitiveContract(annotation, "float", "float32"))
+        return described(scalars.Float32Codec(coerces), PrimitiveContract(annotation, "float", "float32"))
     if name == "Char":
         return described(scalars.CharCodec(name), PrimitiveContract(annotation, "string", "char"))
     bits = int(name.rpartition("Int")[2])
     minimum = 0 if name.startswith("U") else -(1 << bits - 1)
     maximum = minimum + (1 << bits) - 1
     contract = PrimitiveContract(annotation, "integer", name.lower(), minimum, maximum)
-    return described(scalars.RangeCodec(name, minimum, maximum), contract)
+    return described(scalars.RangeCodec(name, minimum, maximum, coerces), contract)
 
 
 def surrogate(shape: Shape, inner: Codec, cls: type, to: Callable[[Any], Any], back: Callable[[Any], Any]) -> Codec:

@@ -65,6 +65,8 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     mode = work.serializer.type_mode
     admitted = work.mapper.registry.admitted(cls)
     abstract = introspection.is_abstract(cls)
+    if mode is TypeMode.NONE and work.serializer._role == "response" and not abstract:
+        return None
     if mode is TypeMode.AUTO and len(admitted) == 1 and not abstract and not getattr(cls, marks.POLYMORPHIC, False):
         return None
     finder = _Subclasses(work.mapper, shape)
@@ -101,7 +103,7 @@ def route_tags(work: Inspection, codec: TaggingCodec, name: str, contents: Mappi
         if type(tag) is str and isinstance(content, ClassCodec) and not isinstance(content, PositionalCodec)
         if name != reserved.TYPE or name not in content.indexes
     }
-    if by_tag and not work.mapper.tracks and not work.mapper.hooked:
+    if by_tag and not (work.mapper.tracks or work.mapper.hooked or work.mapper.is_thorough):
         codec.routes = TagRoutes(name, work.encoder.encode_name(name), by_tag)
 
 

@@ -17,7 +17,7 @@ from shapeshift._core.tokens import Token
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import CaseContract, OptionalContract, UnionContract
-from shapeshift.mapping import collections, introspection, metadata, scopes, subclasses
+from shapeshift.mapping import coercion, collections, introspection, metadata, scalars, scopes, subclasses
 from shapeshift.mapping.constraints import TaggedByAttribute
 from shapeshift.mapping.describing import described, first_tokens, written_as
 from shapeshift.mapping.inspection import Inspection, Mapper
@@ -40,8 +40,8 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     tags = _distinct_tags(work.mapper, shapes)
     cases = [Case(Variant(tag, case, work.content(case)), case.label) for tag, case in zip(tags, shapes, strict=True)]
     contract = UnionContract(shape.annotation, [CaseContract(c.variant.tag, c.variant.content.contract) for c in cases])
-    if all(type(case.variant.content) is ScalarCodec for case in cases):
-        return described(ScalarCodec(sum({case.variant.content.kinds for case in cases})), contract)
+    if all(isinstance(case.variant.content, ScalarCodec) for case in cases):
+        return described(scalars.of_kinds(work, sum({case.variant.content.scalars for case in cases})), contract)
     plain_call = not work.mapper.tracks and not work.mapper.hooked
     finder = Cases(work.mapper, shape, cases)
     codec = UnionCodec(shape.label, finder, plain_call)
@@ -118,7 +118,8 @@ def _settle(work: Inspection, codec: UnionCodec, finder: Cases, contract: UnionC
             raise UnmappableError(f"two cases are named {case.variant.tag}; rename one with types={{name: cls}}")
     # Only now, because a token that a case never writes must not decide which values get a tag.
     for case in cases:
-        for token in work.serializer.lenient_tokens(written_as(case.variant.content.contract)):
+        written = written_as(case.variant.content.contract)
+        for token in (*work.serializer.lenient_tokens(written), *coercion.lenient_tokens(work, written)):
             by_token[token] += () if case in by_token[token] else (case,)
     decisive = _decisive(maps)
     codec.complete(cases, by_token, decisive, reads_tags)
@@ -304,7 +305,7 @@ class Cases:
         for case in self.candidates(cls):
             content = case.variant.content
             return self._variant_in(case, cls) if isinstance(content, SubclassCodec) else case.variant
-        raise SerializationError(f"expected {self.label}, found {cls.__name__}")
+        raise SerializationError(f"expected {self.label}, found {cls.__name__}", code="type")
 
     def tags_itself(self, case: Case, tag: object) -> bool:
         """Whether a tag that was found in a case's output is that of one of its subclasses, rather than data."""

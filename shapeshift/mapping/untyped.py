@@ -52,9 +52,11 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         return work.exact(ANY)
     dynamic = Dynamic(mapper)
     overridden = [cls for cls in (*scalars.SCALARS, list, dict) if mapper.converters.find(Shape(cls)) is not None]
-    if not (dynamic.reads_tags or mapper.tracks or mapper.hooked or overridden):
+    reads_plainly = not (dynamic.reads_tags or mapper.tracks or mapper.hooked or overridden)
+    if reads_plainly and not work.serializer.sort_keys:
         return described(AnyCodec(dynamic.remember_content), DynamicContract(Any))
     codec = TaggingAnyCodec(dynamic, dynamic.reads_tags)
+    codec.reads_plainly = reads_plainly
     codec.scalars = sum(kind for cls, (kind, _) in scalars.SCALARS.items() if cls not in overridden)
 
     def complete() -> None:
@@ -70,6 +72,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
 def value_codec(work: Inspection) -> ValueCodec:
     """The codec of `Value`."""
     codec = ValueCodec(work.mapper.slot)
+    codec.ordering = collections.ordering(work, codec)
     codec.shared = references.shared(work.mapper, Shape(Value), NodeCodec(codec))
     work.later(lambda: setattr(codec, "plain", work.content(ANY)))
     return described(codec, DynamicContract(Value))

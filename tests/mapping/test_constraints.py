@@ -164,7 +164,7 @@ def test_descriptions_go_to_the_schema():
         other: Any
 
     s = JsonSerializer()
-    assert s.json_schema(Part)["$defs"]["Part"]["properties"] == {
+    assert s.json_schema(Part)["properties"] == {
         "size": {"type": "integer", "description": "In millimetres.", "examples": [3], "x-a": 1},
         "name": {"title": "Name", "description": "Anything."},
         "other": {},

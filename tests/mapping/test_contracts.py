@@ -113,7 +113,7 @@ def test_two_classes_with_one_name_get_two_definitions():
 
 
 def test_messagepack_annotations():
-    schema = MsgPackSerializer().json_schema(Sample)["$defs"]["Sample"]
+    schema = MsgPackSerializer().json_schema(Sample)
     at, price, level = schema["prefixItems"]
     assert (schema["x-msgpack-positional"], schema["minItems"]) == (True, 2)
     assert (at["x-msgpack-extension"], price["x-msgpack-extension"], level["x-msgpack-type"]) == (-1, 100, "float32")

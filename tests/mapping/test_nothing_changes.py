@@ -160,7 +160,7 @@ def test_a_typed_dicts_extra_items(make):
     for closed in (Closed, TypedDict("Empty", {"a": int}, extra_items=Never)):
         with refused("$.b", "unknown member"):
             read(s, {"a": 1, "b": 2}, closed)
-    assert s.json_schema(Closed)["$defs"]["Closed"]["additionalProperties"] is False
+    assert s.json_schema(Closed)["additionalProperties"] is False
     assert s.json_schema(Open)["$defs"]["Open"]["additionalProperties"]["format"] == "date"
 
 

@@ -148,6 +148,8 @@ MOMENT = dt.datetime(2024, 3, 1, 9, 0, 0, 5, dt.UTC)
 )
 def test_a_subclass_of_a_date_is_written_as_the_date(make, value, plain):
     for s in (make(), make(type_mode=TypeMode.AGGRESSIVE)):
+        if s.type_mode is TypeMode.AGGRESSIVE and isinstance(value, pendulum.DateTime):
+            plain = plain.replace(tzinfo=value.tzinfo)
         for declared in (type(plain), type(plain) | str, Any):
             assert s.serialize(value, declared) == s.serialize(plain, declared)
 

@@ -80,7 +80,7 @@ def test_results_have_their_declared_type(installed, tmp_path):
     (tmp_path / "user.py").write_text(
         "from dataclasses import dataclass\n"
         "from typing import Any, assert_type\n"
-        "from shapeshift import json\n"
+        "from shapeshift import UNSET, Unset, from_plain, json\n"
         "from shapeshift.msgpack import MsgPackSerializer\n"
         "@dataclass\n"
         "class Order:\n"
@@ -89,6 +89,14 @@ def test_results_have_their_declared_type(installed, tmp_path):
         "assert_type(MsgPackSerializer().deserialize(b'', list[Order]), list[Order])\n"
         "assert_type(json.deserialize(b''), Any)\n"
         "assert_type(json.serialize(Order(1)), bytes)\n"
+        "assert_type(json.deserialize(b'', Order | None), Order | None)\n"
+        "assert_type(from_plain({}, dict[str, Order | int]), dict[str, Order | int])\n"
+        "assert_type(next(MsgPackSerializer().iter_documents(b'', Order | None)), Order | None)\n"
+        "def narrowed(name: str | Unset) -> str:\n"
+        "    return '' if name is UNSET else name\n"
+        # With --strict, a comment that ignores nothing is an error.
+        "json.JsonSerializer(naming='Camel')  # type: ignore[arg-type]\n"
+        "MsgPackSerializer(sortkeys=True)  # type: ignore[call-arg]\n"
     )
     run("-m", "mypy", "--strict", "user.py", cwd=tmp_path, PYTHONPATH=str(installed))
 

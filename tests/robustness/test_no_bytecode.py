@@ -4,6 +4,7 @@ import collections
 import dataclasses
 import datetime as dt
 import enum
+import functools
 import io
 import ipaddress
 import pathlib
@@ -26,6 +27,10 @@ from shapeshift.cbor import CborSerializer
 from shapeshift.json import JsonSerializer
 from shapeshift.msgpack import MsgPackSerializer
 from shapeshift.ubjson import UbjsonSerializer
+from tests.mapping.test_coercion import COERCED
+from tests.mapping.test_layouts import ANN, Bill, Person
+from tests.mapping.test_spellings import MARKED
+from tests.mapping.test_unset import Patch
 
 pytestmark = [pytest.mark.checkout, pytest.mark.skipif(not shapeshift.COMPILED, reason="pure mode is all bytecode")]
 FORMATS = [JsonSerializer, MsgPackSerializer, UbjsonSerializer, CborSerializer]
@@ -170,6 +175,12 @@ OTHERS = {
     ),
     "classes under Any": (Any, [ITEM, NOON, (1, 2), {1: 2}], {}),
     "tags under Any": (Any, [ITEM, NOON, (1, 2), {1: 2}], {"type_mode": TypeMode.AGGRESSIVE, "types": [Item]}),
+    "absent members": (Patch, [Patch(), Patch("a", 1)], {}),
+    "flattened members": (Person, [ANN], {}),
+    "computed members": (Bill, [Bill(1)], {}),
+    "other spellings": (tuple[*[row[0] for row in MARKED]], [tuple(row[1] for row in MARKED)], {}),
+    "sorting": (tuple[Item, Any, set[int]], [(ITEM, {"b": {1: 2}, "a": {"c"}}, {1, 2})], {"sort_keys": True}),
+    "every error": (Item, [ITEM], {"errors": "all"}),
     "Value": (Value, [Value({"a": [1, "b"]})], {}),
     "hooks": (Item, [ITEM], {"on_serialize": lambda *_: NotImplemented}),
 }
@@ -219,3 +230,13 @@ def test_plain_data(shape, text):
 
     assert_no_frame_for_each_value(lambda some: lambda: s.to_plain(some, declared, text=text), shape.values(20))
     assert_no_frame_for_each_value(reading, shape.values(20))
+
+
+@pytest.mark.parametrize(("data", "declared", "_"), COERCED)
+def test_coercion(data, declared, _):
+    s = JsonSerializer(coerce=True)
+
+    def reading(some):
+        return functools.partial(s.deserialize, s.serialize(some), list[declared])
+
+    assert_no_frame_for_each_value(reading, [data])

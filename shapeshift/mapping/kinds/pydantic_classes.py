@@ -130,7 +130,7 @@ class _Model:
         if introspection.library_name(type(declared)) == "pydantic_core.PydanticUndefinedType":
             declared = getattr(decorator.func, "__annotations__", {}).get("return", Any)
         field = Field(attribute, self.scopes.later(self.cls, declared), None, optional=True, role="derived")
-        field.name, field.notes = info.alias, {**metadata.pydantic_notes(info), "readOnly": True}
+        field.name, field.notes = info.alias, metadata.pydantic_notes(info)
         field.make_codec = self._member_codec
         return field
 

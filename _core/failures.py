@@ -36,9 +36,8 @@ OUTSIDE_INPUT = "the position is outside the input"
 READ_THE_FILE = "pass pathlib.Path(name).read_bytes()"
 _LONGEST_QUOTE = 40
 _LONG_CHAIN = (
-    "; a long chain of linked objects nests as deep as it is long, so for one pass "
-    "limits=Limits(max_depth=1_000_000) and make the call in a new thread, after "
-    "threading.stack_size(256 << 20) and sys.setrecursionlimit(1_000_000)"
+    "; with references on, a long chain of objects is written in parts, unless it passes through values that need "
+    "their contents at once, such as converters and pydantic models"
 )
 
 

@@ -20,11 +20,12 @@ if TYPE_CHECKING:
         """What a call with a context, hooks or references does around each value."""
 
         is_plain: bool
+        has_own_context: bool
 
         def codec(self, declared: Any) -> Codec: ...
         def start_document(self, coder: Encoder) -> None: ...
         def writing(self, root: object) -> AbstractContextManager[None]: ...
-        def check_depth(self, encoder: Encoder, data: bytes, declared: Any) -> None: ...
+        def try_reading(self, encoder: Encoder, data: bytes, declared: Any, stands_alone: bool) -> None: ...
 
 
 _BATCH_SIZE = 1 << 16
@@ -80,8 +81,8 @@ class DocumentWriter:
         self.encoder.begin()
         self.write_value(value, value)
         data = self.encoder.finish()
-        if self.encoder.went_deep:
-            self.call.check_depth(self.encoder, data, self.declared)
+        if self.encoder.went_deep or not self.is_plain:
+            self.call.try_reading(self.encoder, data, self.declared, self.call.has_own_context)
         return self.start + data if self.start else data
 
     def add(self, value: object) -> bytes:

@@ -79,3 +79,12 @@ class Written:
     WHOLE = 1
     # Whole, and something in it will read back as another type.
     CONVERTED = 2
+    # A bit beside those: it is defined in a later part, or leads to an object that is.
+    PARTIAL = 4
+
+
+class Parts:
+    """A graph with more levels of instances, or of collections, than `NESTED` is written in parts of `EACH` levels."""
+
+    NESTED = 100
+    EACH = 24

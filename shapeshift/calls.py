@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from shapeshift._core import failures
-from shapeshift._core.codecs.references import Graph
+from shapeshift._core.codecs import parts
+from shapeshift._core.codecs.graph import Graph
 from shapeshift._core.engine import check_depth
-from shapeshift._core.errors import DepthError, SerializationError, ShapeShiftError
+from shapeshift._core.errors import DepthError, LimitError, SerializationError, ShapeShiftError, StackError
 from shapeshift._core.primitives.pool import Pool
 from shapeshift._core.wire import inputs
 from shapeshift._core.wire.codec import Codec
@@ -54,6 +55,11 @@ class Call:
             coder.graph = self.graph = self.context._graph = Graph()
             self.context._roots.clear()
 
+    def _prepare_graph(self) -> None:
+        if self.graph is not None:
+            self.graph.allows_cycles = self.serializer.references is References.ALLOW_CYCLES
+            self.graph.make_decoder = self.serializer._make_decoder
+
     def codec(self, declared: Any) -> Codec:
         """The codec of a declared type, under the context's settings."""
         return self.serializer._codec_for(declared)
@@ -61,6 +67,7 @@ class Call:
     @contextmanager
     def decoder(self) -> Iterator[Decoder]:
         """A decoder for this call, with no input yet."""
+        self._prepare_graph()
         with self._borrowed(self.serializer._call_decoder_pool, self.serializer._make_decoder) as decoder:
             try:
                 yield decoder
@@ -93,11 +100,10 @@ class Call:
     def reading(self) -> Iterator[None]:
         """The reading of one value. Callbacks that wait for a finished graph run at its end."""
         with self.context._claimed(self.given) as outermost:
-            if self.graph is not None:
-                self.graph.allows_cycles = self.serializer.references is References.ALLOW_CYCLES
-                self.graph.make_decoder = self.serializer._make_decoder
+            self._prepare_graph()
             yield
             if self.graph is not None and outermost:
+                parts.finish(self.graph)
                 self.graph.finish_reading()
 
     @contextmanager
@@ -105,14 +111,20 @@ class Call:
         """The writing of one value, which is `root` if it is a whole document."""
         with self.context._claimed(self.given) as outermost:
             graph = self.graph
+            self._prepare_graph()
             if graph is not None:
-                graph.allows_cycles = self.serializer.references is References.ALLOW_CYCLES
                 if outermost and id(root) in self.context._roots:
                     raise SerializationError(
                         f"this {type(root).__name__} has been written through this context already, so it would be "
                         "only a reference now; use a new SerializationContext for each save"
                     )
-            yield
+                # A hook's own call makes a document that is read apart.
+                could_cut, graph.may_cut = graph.may_cut, outermost
+            try:
+                yield
+            finally:
+                if graph is not None:
+                    graph.may_cut = could_cut
             # A tuple has no id of its own, but a second copy of it would hold only references.
             if (
                 graph is not None
@@ -124,21 +136,43 @@ class Call:
     def serialize(self, value: object, declared: Any) -> bytes:
         """One whole document."""
         codec = self.codec(declared)
+        try:
+            return self._serialize(codec, value, declared)
+        except StackError:
+            if self.graph is None or self.graph.starts_in_parts:
+                raise
+        # It could be nested, and then could not be read.
+        self.graph.starts_in_parts = True
+        try:
+            return self._serialize(codec, value, declared)
+        finally:
+            self.graph.starts_in_parts = False
+
+    def _serialize(self, codec: Codec, value: object, declared: Any) -> bytes:
+        stands_alone = self.graph is not None and not self.graph.written.count
         with self.writing(value), self.encoder() as encoder:
             encoder.begin()
             codec.write_to(encoder, value)
             data = encoder.finish()
-            self.check_depth(encoder, data, declared)
+            self.try_reading(encoder, data, declared, stands_alone)
             return data
 
-    def check_depth(self, encoder: Encoder, data: bytes, declared: Any) -> None:
-        """Raises if a document that has been written is too deep for this thread's stack to read."""
-        if encoder.went_deep:
-            settings = {
-                name: getattr(self.context, name) for name in ("on_serialize", "on_deserialize", "limits", "state")
-            }
-            apart = Call(self.given, SerializationContext(self.context.type_mode, **settings))
-            check_depth(apart.deserialize, data, declared)
+    def try_reading(self, encoder: Encoder, data: bytes, declared: Any, stands_alone: bool) -> None:
+        """Reads a document that has been written, where only that can show whether it reads."""
+        is_doubtful = self.graph is not None and self.graph.needs_trial and stands_alone
+        if not (encoder.went_deep or is_doubtful):
+            return
+        settings = {name: getattr(self.context, name) for name in ("on_serialize", "on_deserialize", "limits", "state")}
+        apart = Call(self.given, SerializationContext(self.context.type_mode, **settings))
+        if not is_doubtful:
+            return check_depth(apart.deserialize, data, declared)
+        try:
+            apart.deserialize(data, declared)
+        except SerializationError as error:
+            # A hook may need what it will be given only when the document is really read.
+            if isinstance(error, LimitError) or apart.serializer.on_deserialize is None:
+                error.reason = f"it would not read back: {error.reason}"
+                raise
 
     def deserialize(self, data: object, declared: Any) -> Any:
         """One whole document."""

@@ -165,14 +165,16 @@ def class_options(
     naming: str | Callable[[str], str] | Unset | None = UNSET,
     omit_defaults: bool | Unset = UNSET,
     unknown: Literal["skip", "error"] | Unset = UNSET,
+    whole_state: bool | Unset = UNSET,
     members_only: bool | Unset = UNSET,
 ) -> ClassOptions:
     """A class decorator, or a value in the serializer's `classes=`. Subclasses inherit what they do not set.
 
-    naming, omit_defaults, unknown: as for a serializer, and for this class's own members alone.
+    naming, omit_defaults, unknown, whole_state: as for a serializer, and for this class's own members alone.
     members_only: a plain class may have attributes that are not members, and they are not saved.
     """
-    given = {"naming": naming, "omit_defaults": omit_defaults, "unknown": unknown, "members_only": members_only}
+    given: dict[str, Any] = {"naming": naming, "omit_defaults": omit_defaults, "unknown": unknown}
+    given |= {"whole_state": whole_state, "members_only": members_only}
     given = {name: value for name, value in given.items() if value is not UNSET}
     for name, value in given.items():
         if not (name == "naming" and callable(value)):

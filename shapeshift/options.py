@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import sys
+
 from shapeshift._core.settings import Limits, Settings
 from shapeshift.modes import NAMINGS, References, TypeMode, require_one_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
+    from types import ModuleType
     from typing import Any, ClassVar, Literal, TypedDict
 
     from shapeshift._core.value import Value
@@ -15,6 +18,8 @@ if TYPE_CHECKING:
     from shapeshift.marks import ClassOptions, Member
 
     Naming = Literal["camel", "pascal", "kebab", "snake", "upper_snake", "upper_kebab"] | Callable[[str], str] | None
+
+    Types = ModuleType | Iterable[type | ModuleType] | Mapping[str, type]
 
     class SharedOptions(TypedDict, total=False):
         """For a type checker: what a format's own constructor passes on."""
@@ -26,19 +31,41 @@ if TYPE_CHECKING:
         converters: Iterable[Any]
         members: Mapping[type, Mapping[str, Member]] | None
         classes: Mapping[type, ClassOptions] | None
-        types: Iterable[type] | Mapping[str, type]
+        types: Types
         namespace: Mapping[str, Any] | None
         type_mode: TypeMode
-        references: References
+        references: References | None
         on_serialize: Callable[[Any, SerializationContext], Any] | None
         on_deserialize: Callable[[Value, Any, SerializationContext], Any] | None
         limits: Limits
         coerce: bool
         errors: Literal["first", "all"]
         sort_keys: bool
+        whole_state: bool
 
 
 _DEFAULT_LIMITS = Limits()
+
+
+def _classes_in(types: Any) -> Any:
+    """`types=`, with each module replaced by what it defines. A nested class is paired with its dotted name."""
+    if isinstance(types, type(sys)):
+        types = (types,)
+    if hasattr(types, "items"):
+        return dict(types.items())
+    found: list[Any] = []
+    for given in types:
+        if not isinstance(given, type(sys)):
+            found.append(given)
+            continue
+        own = [cls for cls in vars(given).values() if isinstance(cls, type) and cls.__module__ == given.__name__]
+        found += own
+        for outer in own:
+            for name, inner in vars(outer).items():
+                if isinstance(inner, type) and inner.__qualname__ == f"{outer.__qualname__}.{name}":
+                    own.append(inner)
+                    found.append((inner.__qualname__, inner))
+    return tuple(found)
 
 
 class Options(Settings):
@@ -54,7 +81,7 @@ class Options(Settings):
     converters: tuple[Any, ...]
     members: Mapping[type, Mapping[str, Member]]
     classes: Mapping[type, ClassOptions]
-    types: tuple[type, ...] | Mapping[str, type]
+    types: tuple[Any, ...] | Mapping[str, type]
     namespace: Mapping[str, Any]
     type_mode: TypeMode
     references: References
@@ -64,6 +91,7 @@ class Options(Settings):
     coerce: bool
     errors: str
     sort_keys: bool
+    whole_state: bool
     # At the edge of a service, a "request" sets only what constructors take, and a "response" is cut to its type.
     _role: str | None
 
@@ -77,26 +105,35 @@ class Options(Settings):
         converters: Iterable[Any] = (),
         members: Mapping[type, Mapping[str, Member]] | None = None,
         classes: Mapping[type, ClassOptions] | None = None,
-        types: Iterable[type] | Mapping[str, type] = (),
+        types: Types = (),
         namespace: Mapping[str, Any] | None = None,
         type_mode: TypeMode = TypeMode.AUTO,
-        references: References = References.OFF,
+        references: References | None = None,
         on_serialize: Callable[[Any, SerializationContext], Any] | None = None,
         on_deserialize: Callable[[Value, Any, SerializationContext], Any] | None = None,
         limits: Limits = _DEFAULT_LIMITS,
         coerce: bool = False,
         errors: Literal["first", "all"] = "first",
         sort_keys: bool = False,
+        whole_state: bool = False,
         _role: str | None = None,
     ) -> None:
         if naming is not None and not callable(naming):
             require_one_of("naming", naming, NAMINGS)
-        for name, switch in (("omit_defaults", omit_defaults), ("coerce", coerce), ("sort_keys", sort_keys)):
+        switches = {
+            "omit_defaults": omit_defaults,
+            "coerce": coerce,
+            "sort_keys": sort_keys,
+            "whole_state": whole_state,
+        }
+        for name, switch in switches.items():
             require_one_of(name, switch, (False, True))
         require_one_of("errors", errors, ("first", "all"))
         require_one_of("unknown", unknown or self.default_unknown, ("skip", "error"))
         require_one_of("enums", enums, ("value", "name"))
         require_one_of("type_mode", type_mode, TypeMode)
+        usual = References.ALLOW_CYCLES if whole_state and self.preserves_references else References.OFF
+        references = usual if references is None else references
         require_one_of("references", references, References)
         if references is not References.OFF and not self.preserves_references:
             raise ValueError(f"{type(self).__name__} cannot preserve references: its format has no token for them")
@@ -112,18 +149,21 @@ class Options(Settings):
             converters=tuple(converters),
             members={cls: dict(settings) for cls, settings in (members or {}).items()},
             classes=dict(classes or {}),
-            types=dict(types.items()) if hasattr(types, "items") else tuple(types),
+            types=_classes_in(types),
             namespace=dict(namespace or {}),
             type_mode=type_mode,
-            references=references,
+            references=None if references is usual else references,
             on_serialize=on_serialize,
             on_deserialize=on_deserialize,
             limits=limits,
             coerce=coerce,
             errors=errors,
             sort_keys=sort_keys,
+            whole_state=whole_state,
             _role=_role,
         )
+        # What was not chosen stays unchosen in the settings, for `replace`.
+        vars(self)["references"] = references
         self._prepare()
 
     def _prepare(self) -> None:

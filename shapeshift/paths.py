@@ -82,4 +82,5 @@ def _key_step(serializer: Format, declared: Any, key: Any) -> str | int:
 
     text = KeyEncoder(serializer.encoder()).spell(serializer._codec_for(declared), key)
     escapes = serializer.references is not References.OFF or serializer.type_mode is TypeMode.AGGRESSIVE
+    escapes = escapes or serializer.whole_state
     return as_step(key) if type(key) is int and text == str(key) else reserved.escape(text) if escapes else text

@@ -58,6 +58,8 @@ def document(
             raise TypeError("a strict schema cannot describe references; use a serializer that has them off")
         root = strict_schema.restrict(root, name or "the root")
         definitions = {name: strict_schema.restrict(schema, name) for name, schema in definitions.items()}
+    if projection.has_ids and "anyOf" in root:
+        root = _any_of([root, _exactly({reserved.PARTS: {"type": "array", "prefixItems": [root]}})])
     defined = {"$defs": definitions} if definitions else {}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, **defined}
 

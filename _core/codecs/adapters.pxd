@@ -21,3 +21,7 @@ cdef class FragmentCodec(codec.Codec):
     cdef codec.Codec inner
     cdef tuple steps
     cdef object default_value
+
+
+cdef class RefusedCodec(codec.Codec):
+    cdef str reason

@@ -120,3 +120,17 @@ class FragmentCodec(codec.Codec):
         except errors.SerializationError as error:
             error.steps_outward += reversed(self.steps)
             raise
+
+
+class RefusedCodec(codec.Codec):
+    """A type that has no values that can be read or written, and the reason."""
+
+    def __init__(self, label: str, reason: str) -> None:
+        super().__init__(label)
+        self.reason = reason
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        raise errors.SerializationError(self.reason)
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        raise errors.SerializationError(self.reason)

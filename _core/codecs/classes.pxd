@@ -23,7 +23,7 @@ cdef class ClassCodec(codec.Codec):
     cdef codec.Codec other_input
     # The attributes that an instance may have, if it could have others.
     cdef members.MemberTable allowed
-    cdef bint is_bare, builds_simply, calls_simply, writes_simply, writes_sparsely
+    cdef bint is_bare, reads_simply, builds_simply, calls_simply, writes_simply, writes_sparsely
     cdef bint skips_unknown, collects, has_other_slots
     # One bit for each member: those to ask about, those that are never written, and those that always are.
     cdef int64_t doubtful, hidden, kept
@@ -37,7 +37,6 @@ cdef class ClassCodec(codec.Codec):
     @cython.locals(member=plans.MemberPlan)
     cdef inline int write_member(self, members.MemberTable table, Py_ssize_t index, Encoder encoder, value) except -1
 
-    @cython.final
     cdef object read_tagged(self, Decoder decoder, tag_name)
     @cython.final
     @cython.locals(base=Py_ssize_t)

@@ -54,6 +54,7 @@ class ClassCodec(codec.Codec):
         self.skips_unknown = not (plan.refuse_unknown or self.collects or plan.tracked)
         runs_code = plan.post_init or plan.validators or plan.after_read or hasattr(self.cls, "__del__")
         self.is_bare = plan.direct and not runs_code
+        self.reads_simply = plan.other_input is None and not plan.is_thorough
         self.builds_simply = self.is_bare and not (plan.tracked or plan.is_thorough)
         by_plan = plan.positional_only or plan.build or plan.blank or plan.before_read or self.collects
         self.calls_simply = not (by_plan or any(member.assigned for member in plan.members))
@@ -96,13 +97,15 @@ class ClassCodec(codec.Codec):
         return tuple([member.codec for member in self.plan.members])
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        if not self.builds_simply:
+        if not self.reads_simply:
             return self.read_tagged(decoder, None)
+        # This has no frames between it and the members, which pure mode needs for a graph of 100 levels.
+        instance = self.allocate(decoder) if not self.builds_simply and decoder.defining else None
         if not decoder.try_read_start_map():
             raise decoder.mismatch(self.label)
         base = decoder.reserve(self.table.count)
         self.read_entries(decoder, base, -1, None, None)
-        return self.table.instantiate(decoder, base)
+        return self.table.instantiate(decoder, base) if self.builds_simply else self.build(decoder, base, instance)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is self.cls and self.writes_simply:
@@ -155,7 +158,10 @@ class ClassCodec(codec.Codec):
         if not self.plan.allocates:
             decoder.defining = 0
             return None
-        return decoder.define(self.table.blank() if self.is_bare else self.plan.allocate())
+        instance = decoder.define(self.table.blank() if self.is_bare else self.plan.make_blank())
+        if self.plan.before_read:
+            user_code.call_method(instance, "__before_deserialize__")
+        return instance
 
     def read_members(self, decoder: decoding.Decoder, tag_name: str | None) -> int:
         """Reads the members onto the stack and gives their base."""
@@ -318,9 +324,13 @@ class ClassCodec(codec.Codec):
             values = self.take_values(decoder, base)
             plan.assign(instance, values)
             decoder.graph.when_whole(plan.construct, instance, values)
+        elif instance is not None and decoder.graph.is_in_parts():
+            # Its arguments may be in a later part.
+            decoder.graph.when_whole(plan.construct, instance, self.take_values(decoder, base))
         else:
             if instance is None and plan.before_read:
-                instance = plan.allocate()
+                instance = plan.make_blank()
+                user_code.call_method(instance, "__before_deserialize__")
             instance = plan.construct(instance, self.take_values(decoder, base))
         if plan.after_read and decoder.graph is None:
             user_code.call_method(instance, "__after_deserialize__")

@@ -333,7 +333,7 @@ class CollectionCodec(ListCodec):
     def _read_set(self, decoder: decoding.Decoder, frozen: bool) -> Any:
         elements = decoder.begin_set(frozen)
         if decoder.defining and not frozen:
-            decoder.define(elements)
+            elements = decoder.define(elements)
         if not decoder.try_read_start_vector():
             raise decoder.mismatch(self.label)
         element = self.element

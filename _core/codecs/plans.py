@@ -125,7 +125,7 @@ class ClassPlan:
         self.positional_only: Sequence[tuple[str, object]] = ()
         # A class that is closed refuses them by itself, whatever the serializer says.
         self.refuse_unknown = self.is_closed = False
-        self.tracked = self.sorts = False
+        self.tracked = self.sorts = self.is_state = False
         # Reading goes on past a fault, to find the others.
         self.is_thorough = False
         # Every declared attribute, on the wire or not.
@@ -148,15 +148,12 @@ class ClassPlan:
         self.before_read = hasattr(cls, "__before_deserialize__")
         self.after_read = hasattr(cls, "__after_deserialize__")
 
-    def allocate(self) -> Any:
-        """A blank instance."""
+    def make_blank(self) -> Any:
+        """An instance with no attributes."""
         try:
-            instance = object.__new__(self.cls) if self.blank is None else self.blank()
+            return object.__new__(self.cls) if self.blank is None else self.blank()
         except TypeError as error:
             raise errors.SerializationError(str(error)) from None
-        if self.before_read:
-            user_code.call_method(instance, "__before_deserialize__")
-        return instance
 
     def assign(self, instance: Any, values: dict[MemberPlan, Any]) -> None:
         """Gives a blank instance its members ahead of its constructor, for other objects in a cycle to see."""

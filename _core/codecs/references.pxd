@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
-from shapeshift._core.primitives cimport identities
+from shapeshift._core.codecs cimport graph as graphs, parts
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
@@ -9,63 +9,41 @@ from shapeshift._core.wire.encoder cimport Encoder
 cdef object _UNMADE
 
 
-cdef class Entry:
-    cdef readonly int64_t number
-    cdef readonly object value, slot
-    cdef bint is_open, awaited
-
-
-@cython.locals(entry=Entry)
-cdef Entry _new_entry(int64_t number, value, slot)
-
-
-cdef class Graph:
-    cdef readonly identities.IdentityTable written
-    cdef readonly dict read, skipped, nodes, checked
-    cdef public bint allows_cycles
-    cdef public object make_decoder
-    cdef int64_t barrier, latest_number
-    cdef Entry latest
-    cdef object barrier_name
-    cdef Py_ssize_t awaited
-    cdef list when_whole_calls, end_calls
-
-    @cython.locals(entry=Entry)
-    cpdef define_early(self, int64_t number, value)
-    @cython.locals(number=int64_t, start=Py_ssize_t)
-    cpdef skip(self, Decoder decoder)
-    cpdef note_skipped(self, Decoder decoder, int64_t number, Py_ssize_t start)
-    cpdef enter(self, Decoder decoder)
-    cpdef meet_definition(self, Decoder decoder, int64_t number, Py_ssize_t start)
-    @cython.locals(other=Decoder)
-    cpdef read_skipped(self, Decoder decoder, int64_t number, codec.Codec slot)
-    @cython.locals(entry=Entry)
-    cpdef roll_back(self, tuple checkpoint)
-    cdef int _run(self, list calls) except -1
-
-
 cdef class ReferenceCodec(codec.Codec):
     cdef readonly codec.Codec inner
     cdef readonly object shape
     cdef object sharing
     cdef dict tracked
+    cdef public object takes_class
+    cdef public bint takes_any, keeps_types, cuts, counts_first
 
-    @cython.locals(graph=Graph, entry=Entry, number=int64_t)
+    @cython.locals(graph=graphs.Graph, entry=graphs.Entry, outer=graphs.Entry, number=int64_t)
     cdef object read(self, Decoder decoder)
-    @cython.locals(graph=Graph, number=int64_t, conversions=Py_ssize_t, converted=bint)
+    @cython.locals(graph=graphs.Graph, number=int64_t, conversions=Py_ssize_t, partial=int64_t, status=int,
+                   may_cut=bint, is_instance=bint)
     cdef int write(self, Encoder encoder, value) except -1
 
-    @cython.locals(entry=Entry)
-    cdef object _resolve(self, Decoder decoder, Graph graph, int64_t number)
-    @cython.locals(status=int, converted=bint)
-    cdef int _write_use(self, Encoder encoder, Graph graph, value, int64_t number) except -1
+    @cython.locals(entry=graphs.Entry)
+    cdef object _resolve(self, Decoder decoder, graphs.Graph graph, int64_t number)
+    cdef int _write_outermost(self, Encoder encoder, graphs.Graph graph, value) except -1
+    @cython.locals(status=int, converted=bint, first=ReferenceCodec)
+    cdef int _write_use(self, Encoder encoder, graphs.Graph graph, value, int64_t number) except -1
 
 
 cdef class RigidCodec(codec.Codec):
     cdef readonly codec.Codec inner
     cdef object what
 
-    @cython.locals(graph=Graph, barrier=int64_t)
+    @cython.locals(graph=graphs.Graph, barrier=int64_t)
     cdef object read(self, Decoder decoder)
-    @cython.locals(graph=Graph, barrier=int64_t)
+    @cython.locals(graph=graphs.Graph, barrier=int64_t, partial_again=int64_t)
+    cdef int write(self, Encoder encoder, value) except -1
+
+
+cdef class WholeCodec(codec.Codec):
+    cdef codec.Codec inner
+
+    @cython.locals(graph=graphs.Graph)
+    cdef object read(self, Decoder decoder)
+    @cython.locals(graph=graphs.Graph, partial=int64_t)
     cdef int write(self, Encoder encoder, value) except -1

@@ -1,13 +1,14 @@
-"""Shared references and cycles: the tables that a context keeps, and the codecs that use them."""
+"""Shared references and cycles."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import deque
 from typing import Any
 
 from shapeshift._core import errors, tokens
+from shapeshift._core.codecs import graph as graphs
+from shapeshift._core.codecs import parts
 from shapeshift._core.codecs.sharing import Sharing
-from shapeshift._core.primitives import identities
 from shapeshift._core.wire import codec
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
@@ -15,187 +16,15 @@ from shapeshift._core.wire import encoder as encoding
 _UNMADE = object()
 
 
-class Entry:
-    """One object that was read with an id. It is open from the start of its definition to the end."""
-
-    # Its place in its table, from 1.
-    number: int
-    value: Any
-    slot: Any
-    is_open: bool
-    # Something was given this object while it was open.
-    awaited: bool
-
-
-def _new_entry(number: int, value: Any, slot: Any) -> Entry:
-    # Compiled, this allocates directly, where calling the class would box each argument.
-    entry = Entry.__new__(Entry)
-    entry.number = number
-    entry.value = value
-    entry.slot = slot
-    entry.is_open = True
-    entry.awaited = False
-    return entry
-
-
-class Graph:
-    """The objects that one context has written, by `id()`, and read, by their ids on the wire."""
-
-    make_decoder: Callable[[], Any] | None
-
-    def __init__(self) -> None:
-        self.written = identities.IdentityTable()
-        self.read: dict[int, Entry] = {}
-        # Definitions that were passed over, as their input and offset, and those that were read as a Value.
-        self.skipped: dict[int, tuple[bytes, int]] = {}
-        self.nodes: dict[int, Any] = {}
-        # The objects that have been found to fit a second slot, by `id()` and shape.
-        self.checked: dict[Any, Any] = {}
-        self.allows_cycles = False
-        self.make_decoder = None
-        # Open objects up to this many entries lie outside a value that is built only from finished parts.
-        self.barrier = 0
-        self.barrier_name = ""
-        self.awaited = 0
-        # The definition that was begun last, which is nearly always the one to be given its object.
-        self.latest: Entry | None = None
-        self.latest_number = 0
-        self.when_whole_calls: list[tuple[Any, ...]] = []
-        self.end_calls: list[tuple[Any, ...]] = []
-
-    def define_early(self, number: int, value: Any) -> None:
-        """Gives an open definition its object before that is filled."""
-        entry = self.latest if self.latest is not None and self.latest_number == number else self.read[number]
-        entry.value = value
-
-    def when_whole(self, function: Callable[..., object], *arguments: object) -> None:
-        """Runs a constructor's code now, or once no object that it could reach is unfinished."""
-        if self.awaited:
-            self.when_whole_calls.append((function, *arguments))
-        else:
-            function(*arguments)
-
-    def at_end(self, function: Callable[..., object], *arguments: object) -> None:
-        """Runs a callback when the whole document has been read."""
-        self.end_calls.append((function, *arguments))
-
-    def finish_reading(self) -> None:
-        """Runs all that was put off."""
-        self._run(self.when_whole_calls)
-        self._run(self.end_calls)
-
-    def _run(self, calls: list[tuple[Any, ...]]) -> int:
-        due = calls[:]
-        del calls[:]
-        for call in due:
-            call[0](*call[1:])
-        return 0
-
-    def checkpoint(self) -> tuple[Any, ...]:
-        """The present state, for `roll_back`."""
-        sizes = [self.written.count, len(self.read), len(self.skipped), len(self.nodes)]
-        return (*sizes, len(self.when_whole_calls), len(self.end_calls), self.barrier, self.barrier_name)
-
-    def roll_back(self, checkpoint: tuple[Any, ...]) -> None:
-        """Forgets what a failed attempt added."""
-        while len(self.read) > checkpoint[1]:
-            entry = self.read.popitem()[1]
-            self.awaited -= entry.is_open and entry.awaited
-        self.written.truncate(checkpoint[0])
-        for table, size in ((self.skipped, checkpoint[2]), (self.nodes, checkpoint[3])):
-            while len(table) > size:
-                table.popitem()
-        del self.when_whole_calls[checkpoint[4] :], self.end_calls[checkpoint[5] :]
-        self.barrier, self.barrier_name = checkpoint[6:]
-
-    def skip(self, decoder: decoding.Decoder) -> None:
-        """Skips a value, noting where each definition in it starts."""
-        decoder.check_stack()
-        decoder.next_token()
-        start = decoder.position
-        number = decoder.try_begin_definition()
-        if number:
-            self.note_skipped(decoder, number, start)
-        if decoder.try_read_start_map():
-            while not decoder.try_read_end_map():
-                if decoder.try_begin_native_key():
-                    self.skip(decoder)
-                else:
-                    decoder.read_name()
-                self.skip(decoder)
-        elif decoder.try_read_start_vector():
-            while not decoder.try_read_end_vector():
-                self.skip(decoder)
-        else:
-            decoder.skip()
-        if number:
-            decoder.end_definition()
-
-    def note_skipped(self, decoder: decoding.Decoder, number: int, start: int) -> None:
-        """Keeps a definition that nothing has read, in case something refers to it."""
-        found = decoder.findings()
-        if found.input is None:
-            found.input = decoder.slice(0, decoder.size)
-        earlier = self.skipped.get(number)
-        if earlier is None and (number not in self.read or decoder.is_rereading):
-            self.skipped[number] = (found.input, start)
-        elif earlier is None or earlier[1] != start or earlier[0] is not found.input:
-            raise defined_twice(number)
-
-    def enter(self, decoder: decoding.Decoder) -> None:
-        """On the way along a path: moves through a use, and the start of its definition, to the value itself."""
-        decoder.resume_collection()
-        number = decoder.try_read_reference()
-        if number:
-            data, start = self.skipped.get(number, (None, 0))
-            if data is None or data is not decoder.findings().input:
-                raise errors.SerializationError(f"the reference {number} has no definition in this document")
-            decoder.visit_position(start)
-        decoder.next_token()
-        start = decoder.position
-        number = decoder.try_begin_definition()
-        if number:
-            self.note_skipped(decoder, number, start)
-
-    def meet_definition(self, decoder: decoding.Decoder, number: int, start: int) -> None:
-        """Checks a definition that is about to be read. Going back for one can read others before their turn."""
-        if number in self.read or number in self.skipped or decoder.is_rereading:
-            self.note_skipped(decoder, number, start)
-
-    def read_skipped(self, decoder: decoding.Decoder, number: int, slot: codec.Codec) -> Any:
-        """Goes back for a definition that was skipped, now that a slot gives it a type."""
-        if number not in self.skipped or self.make_decoder is None:
-            raise errors.SerializationError(f"the reference {number} has no definition before it")
-        decoder.resume_collection()
-        data, start = self.skipped[number]
-        other = self.make_decoder()
-        other.begin(data)
-        other.inherit(decoder)
-        other.findings().input = data
-        other.is_rereading = True
-        other.move_to(start)
-        other.strict = decoder.strict
-        try:
-            return slot.read(other)
-        finally:
-            decoder.spellings_declined += other.spellings_declined
-
-
-def defined_twice(number: int) -> errors.SerializationError:
-    """One id has two definitions."""
-    return errors.SerializationError(
-        f"the id {number} is defined twice; documents that were written apart must each be read with its own context"
-    )
-
-
-def _cycle_refused() -> errors.SerializationError:
-    return errors.LimitError("the value contains a cycle; pass references=References.ALLOW_CYCLES to keep it")
+class _TooManyLevelsError(errors.DepthError):
+    """The outermost object starts again, in parts."""
 
 
 def _cycle_unbuildable(what: str) -> errors.SerializationError:
     return errors.LimitError(
         f"this cycle could not be rebuilt: it passes through {what}, which needs its contents finished first; "
-        "let it pass through a list, a dataclass's field or an attribute that is assigned after construction"
+        "let it pass through a list, a dataclass's field or an attribute that is assigned after construction, "
+        "or pass whole_state=True"
     )
 
 
@@ -208,6 +37,13 @@ class ReferenceCodec(codec.Codec):
         self.shape = shape
         self.sharing = sharing
         self.tracked: dict[type, bool] = {}
+        # An object fits with no closer look if this is `Any`, or it is an instance of just this class.
+        self.takes_any = False
+        self.takes_class: type | None = None
+        # What is written under `Any` reads back as what it was.
+        self.keeps_types = False
+        # A value here may be put off to a later part; and the format needs the number of parts before them.
+        self.cuts = self.counts_first = False
 
     def read(self, decoder: decoding.Decoder) -> Any:
         graph = decoder.graph
@@ -217,11 +53,18 @@ class ReferenceCodec(codec.Codec):
         number = decoder.try_begin_definition()
         if number == 0:
             number = decoder.try_read_reference()
-            return self._resolve(decoder, graph, number) if number else self.inner.read(decoder)
-        entry = _new_entry(len(graph.read) + 1, _UNMADE, self)
+            if number:
+                return self._resolve(decoder, graph, number)
+            end = graph.try_open_parts(decoder) if self.cuts and graph.levels == 0 else None
+            return self.inner.read(decoder) if end is None else parts.read(decoder, graph, self, end)
+        entry = graphs.new_entry(len(graph.read) + 1, _UNMADE, self)
         if graph.skipped:
             graph.meet_definition(decoder, number, start)
-        if graph.read.setdefault(number, entry) is not entry:
+        known = graph.read.setdefault(number, entry)
+        if known is graph.filling:
+            entry, graph.filling = known, None
+            entry.is_open = True
+        elif known is not entry:
             graph.meet_definition(decoder, number, start)
             # A reference has fetched it already.
             decoder.skip()
@@ -229,33 +72,50 @@ class ReferenceCodec(codec.Codec):
             return self._resolve(decoder, graph, number)
         graph.latest, graph.latest_number = entry, number
         decoder.defining = number
+        outer = graph.current
+        if outer is not None:
+            graph.current = entry
+        graph.levels += 1
         entry.value = self.inner.read(decoder)
+        graph.levels -= 1
         decoder.defining = 0
         decoder.end_definition()
         entry.is_open = False
-        if entry.awaited:
+        if outer is not None:
+            graph.current = outer
+            if entry.waits_for is not None and not entry.is_pending:
+                graph.wait_for(entry)
+            entry.is_pending = False
+        elif entry.awaited:
             graph.awaited -= 1
             if graph.awaited == 0 and graph.when_whole_calls:
                 decoder.resume_collection()
-                graph._run(graph.when_whole_calls)
+                graph.run(graph.when_whole_calls)
         return entry.value
 
-    def _resolve(self, decoder: decoding.Decoder, graph: Graph, number: int) -> Any:
+    def _resolve(self, decoder: decoding.Decoder, graph: graphs.Graph, number: int) -> Any:
         entry = graph.read.get(number)
         if entry is None:
-            return graph.read_skipped(decoder, number, self)
+            if graph.current is None:
+                return graph.read_skipped(decoder, number, self)
+            return parts.fetch(decoder, graph, number, self)
         if entry.is_open:
             if not graph.allows_cycles:
-                raise _cycle_refused()
+                raise parts.cycle_refused()
             if entry.value is _UNMADE or entry.number <= graph.barrier:
                 raise _cycle_unbuildable(graph.barrier_name or self.label)
-            if not entry.awaited:
+            if not entry.awaited and graph.current is None:
                 entry.awaited = True
                 graph.awaited += 1
-        if entry.slot is not self:
+        if graph.current is not None and (entry.is_open or entry.is_pending or entry.waits_for is not None):
+            graph.wait_for(entry)
+            if graph.needs_whole:
+                decoder.resume_collection()
+                parts.settle(graph, len(graph.current.waits_for or ()) - 1)
+        if entry.slot is not self and not self.takes_any and type(entry.value) is not self.takes_class:
             decoder.resume_collection()
-            self.sharing.check(entry.value, self.shape, graph.checked, graph.awaited == 0)
-            if graph.awaited:
+            self.sharing.check(entry.value, self.shape, graph.checked, not graph.is_unfinished())
+            if graph.is_unfinished():
                 graph.when_whole(self.sharing.check, entry.value, self.shape, graph.checked, True)
         return entry.value
 
@@ -267,27 +127,64 @@ class ReferenceCodec(codec.Codec):
             return self.inner.write(encoder, value)
         graph = encoder.graph
         number = graph.written.number_of(value)
-        if number:
+        if number and number != graph.resumed:
             return self._write_use(encoder, graph, value, number)
-        number = graph.written.add(value, self)
+        may_cut = self.cuts and graph.may_cut and not graph.needs_whole
+        if may_cut and graph.cuts is None and graph.levels == 0:
+            return self._write_outermost(encoder, graph, value)
+        graph.resumed = 0
+        number = number or graph.written.add(value, self)
+        is_instance = not isinstance(value, (list, dict, set)) and type(value) is not deque
+        if may_cut and graph.cuts is not None and graph.levels >= tokens.Parts.EACH:
+            graph.cuts.append(number)
+            graph.written.set_status(number, tokens.Written.WHOLE | tokens.Written.PARTIAL)
+            graph.uses, graph.partial = graph.uses + 1, graph.partial + 1
+            return encoder.write_reference(number)
+        graph.levels, graph.instances = graph.levels + 1, graph.instances + is_instance
+        # The outermost object has counted one level more.
+        if may_cut and (
+            graph.instances > tokens.Parts.NESTED or graph.levels - graph.instances > tokens.Parts.NESTED + 1
+        ):
+            raise _TooManyLevelsError("the graph has too many levels to nest")
         graph.written.set_status(number, tokens.Written.OPEN)
-        conversions = encoder.conversions
+        conversions, partial = encoder.conversions, graph.partial
         begun = encoder.begin_definition(number)
         self.inner.write(encoder, value)
-        converted = encoder.conversions != conversions
-        graph.written.set_status(number, tokens.Written.CONVERTED if converted else tokens.Written.WHOLE)
+        graph.levels, graph.instances = graph.levels - 1, graph.instances - is_instance
+        status = tokens.Written.CONVERTED if encoder.conversions != conversions else tokens.Written.WHOLE
+        graph.written.set_status(number, status | tokens.Written.PARTIAL if graph.partial != partial else status)
         return encoder.end_definition(begun)
 
-    def _write_use(self, encoder: encoding.Encoder, graph: Graph, value: Any, number: int) -> int:
+    def _write_outermost(self, encoder: encoding.Encoder, graph: graphs.Graph, value: Any) -> int:
+        """Nests a graph if it can. The parts then depend on nothing but the graph, so both modes make the same."""
+        if not graph.starts_in_parts:
+            start, checkpoint = encoder.mark(), graph.checkpoint()
+            graph.levels += 1
+            try:
+                self.write(encoder, value)
+                graph.levels -= 1
+                return 0
+            except (errors.DepthError, RecursionError):
+                encoder.rewind(start)
+                graph.roll_back(checkpoint)
+                encoder.went_deep, encoder.decisions = False, None
+        return parts.write(encoder, graph, self, value, self.counts_first)
+
+    def _write_use(self, encoder: encoding.Encoder, graph: graphs.Graph, value: Any, number: int) -> int:
         status = graph.written.status(number)
+        graph.uses += 1
         if status == tokens.Written.OPEN and not graph.allows_cycles:
-            raise _cycle_refused()
+            raise parts.cycle_refused()
         if status == tokens.Written.OPEN and number <= graph.barrier:
             raise _cycle_unbuildable(graph.barrier_name)
-        converted = status == tokens.Written.CONVERTED
+        if status & tokens.Written.PARTIAL:
+            graph.partial, graph.partial_again = graph.partial + 1, graph.partial_again + 1
+            # This may close a cycle that passes through several parts.
+            graph.needs_trial = graph.needs_trial or not graph.allows_cycles
+        converted = status & tokens.Written.CONVERTED != 0
         first = graph.written.slots[number - 1]
-        if first is not self:
-            self.sharing.check_shared(value, first.shape, self.shape, graph.checked, converted)
+        if first is not self and not self.takes_any and not (first.keeps_types and type(value) is self.takes_class):
+            self.sharing.check_shared(value, first.shape, self.shape, graph.checked, converted, first.keeps_types)
         encoder.conversions += converted
         return encoder.write_reference(number)
 
@@ -311,8 +208,34 @@ class RigidCodec(codec.Codec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         graph = encoder.graph
-        barrier, name = graph.barrier, graph.barrier_name
+        barrier, name, partial_again = graph.barrier, graph.barrier_name, graph.partial_again
         graph.barrier, graph.barrier_name = graph.written.count, self.what
         self.inner.write(encoder, value)
         graph.barrier, graph.barrier_name = barrier, name
+        graph.needs_trial = graph.needs_trial or graph.partial_again != partial_again
+        return 0
+
+
+class WholeCodec(codec.Codec):
+    """A value whose contents are looked at as soon as they are read, so that none can wait for a later part."""
+
+    def __init__(self, inner: codec.Codec) -> None:
+        super().__init__(inner.label, 0, inner.scalars)
+        self.inner = inner
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        graph = decoder.graph
+        graph.suspending = 0
+        graph.needs_whole += 1
+        value = self.inner.read(decoder)
+        graph.needs_whole -= 1
+        return value
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        graph = encoder.graph
+        partial = graph.partial
+        graph.needs_whole += 1
+        self.inner.write(encoder, value)
+        graph.needs_whole -= 1
+        graph.needs_trial = graph.needs_trial or graph.partial != partial
         return 0

@@ -68,17 +68,21 @@ class Sharing:
         if (id(value), shape) not in checked and not self._fits(value, shape, checked, is_whole):
             raise SerializationError(f"expected {shape.label}, found a reference to {_describe(value)}", code="type")
 
-    def check_shared(self, value: object, first: Any, shape: Any, checked: dict[Any, Any], converted: bool) -> None:
+    def check_shared(
+        self, value: object, first: Any, shape: Any, checked: dict[Any, Any], converted: bool, keeps_types: bool
+    ) -> None:
         """Raises unless an object that was written for another slot will fit this one once it is read."""
         if self.types.fit_of(shape).is_untyped:
             return
         if not self._fits(value, shape, checked, True):
             raise SerializationError(f"expected {shape.label}, found {_describe(value)}", code="type")
-        if converted and self.types.has_any(first) and not self.types.has_any(shape):
+        if converted and self.types.has_any(first) and not keeps_types and not self.types.has_any(shape):
             raise SerializationError(
                 f"this {type(value).__name__} was first written under Any, where it reads back as plain data; "
                 "declare that slot, or register the classes in it with types="
             )
+        if keeps_types and self.types.has_any(first):
+            return
         if converted and not self.types.covers(self._case_of(value, shape), self._case_of(value, first)):
             raise SerializationError(
                 f"this {type(value).__name__} was first written as {first.label}, which converts it or something in "

@@ -49,6 +49,7 @@ cdef class TaggingAnyCodec(subclasses.TaggingCodec):
     cdef public codec.Codec lists, dicts
     cdef public subclasses.Variant keyed_dicts
     cdef public bint reads_plainly
+    cdef public dict settings
 
     @cython.locals(variant=subclasses.Variant)
     cdef int write(self, Encoder encoder, value) except -1

@@ -288,6 +288,8 @@ class TaggingAnyCodec(subclasses.TaggingCodec):
         super().__init__("a value", finder)
         self.reads_tags = reads_tags
         self.reads_plainly = False
+        # The classes that have another tag if one attribute is set, each with that attribute and that tag.
+        self.settings: dict[type, tuple[str, str]] = {}
         self.lists = self.dicts = codec.Codec(self.label)
         # A dict with keys that are not strings, where those would not come back as they are.
         self.keyed_dicts: subclasses.Variant | None = None
@@ -314,6 +316,11 @@ class TaggingAnyCodec(subclasses.TaggingCodec):
         encoder.check_stack()
         if type(value) is dict and self.keyed_dicts is not None and not encoder.has_text_keys(value):
             return self.keyed_dicts.write(encoder, value)
+        if self.settings and type(value) in self.settings:
+            attribute, tag = self.settings[type(value)]
+            if getattr(value, attribute) is not None:
+                variant = self.variant_named(tag)
+                return variant.write(encoder, value)
         variant = self.variant_of(type(value))
         if variant.tag is None and type(value) is not list and type(value) is not dict:
             encoder.conversions += 1

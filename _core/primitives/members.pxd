@@ -36,6 +36,7 @@ cdef class MemberTable(NameTable):
     cdef void compare_with_class(self) noexcept
     cdef bint has_all_attributes_of(self, instance) noexcept
     cdef object gather_entries(self, ValueStack stack, Py_ssize_t base, absent)
+    cdef bint try_assign(self, instance, attribute, value) except -1
     cdef object blank(self)
     cdef object fill(self, instance, ValueStack stack, Py_ssize_t base)
 

@@ -129,6 +129,14 @@ class MemberTable(NameTable):
         stack.drop(base)
         return {attribute: value for attribute, value in pairs if value is not absent}
 
+    def try_assign(self, instance: object, attribute: str, value: object) -> bool:
+        """Sets any attribute, going round `__setattr__`. False if the instance has no room for it."""
+        try:
+            object.__setattr__(instance, attribute, value)
+        except AttributeError:
+            return False
+        return True
+
     def blank(self) -> Any:
         """A new instance with no members."""
         return object.__new__(self.cls)

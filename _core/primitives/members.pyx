@@ -52,6 +52,10 @@ cdef class NameTable:
         PyMem_Free(self.by_text.slots)
 
 
+cdef extern from "Python.h":
+    int PyObject_GenericSetAttr(object, object, object) except -1
+
+
 cdef str DICT_NAME = "__dict__", KNOWN_NAME = "__init__"
 
 
@@ -143,6 +147,13 @@ cdef class MemberTable(NameTable):
         entries = stack.gather_dict(base + self.count, None)
         stack.drop(base)
         return entries
+
+    cdef bint try_assign(self, instance, attribute, value) except -1:
+        try:
+            PyObject_GenericSetAttr(instance, attribute, value)
+        except AttributeError:
+            return False
+        return True
 
     cdef object blank(self):
         return ss_blank_instance(&self.layout, ())

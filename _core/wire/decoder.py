@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     class ReferenceTables(Protocol):
         """What reading tokens needs of `graph`, with references on."""
 
-        def define_early(self, number: int, value: Any) -> None: ...
+        def define_blank(self, number: int, value: Any) -> Any: ...
         def skip(self, decoder: Decoder) -> None: ...
         def enter(self, decoder: Decoder) -> None: ...
 
@@ -479,10 +479,10 @@ class Decoder(reader.Reader):
         return 0
 
     def define(self, value: Any) -> Any:
-        """Makes a container that is not filled yet the target of the reference being defined, so cycles can close."""
+        """Makes a blank container the target of the reference being defined, so cycles can close. Fill the result."""
         if self.defining:
-            self.references().define_early(self.defining, value)
-            self.defining = 0
+            number, self.defining = self.defining, 0
+            return self.references().define_blank(number, value)
         return value
 
     def allows_lenient(self) -> bool:

@@ -9,6 +9,8 @@ from shapeshift._core import errors, failures
 TYPE = "$type"
 WRAPPED_TYPE = "$t"
 WRAPPED_VALUE = "$v"
+# The only key of the map around a graph that is written in parts.
+PARTS = "$values"
 _STEMS = frozenset(("type", "t", "v", "id", "ref", "values"))
 
 

@@ -1,7 +1,10 @@
-"""A graph of 100,000 objects, with references on"""
+"""Graphs of 100,000 objects, with references on"""
 
+import enum
+import gzip
 import pickle
 import random
+import sys
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -46,22 +49,65 @@ def summary(root):
     return [(node.name, node.material.roughness) for node in nodes], linked, len({node.material for node in nodes})
 
 
-def run(options):
-    calls = {"pickle": (pickle.loads, partial(pickle.dumps, protocol=pickle.HIGHEST_PROTOCOL), scene())}
+class Kind(enum.Enum):
+    WEAPON, FOOD = 1, 2
+
+
+class Item:
+    def __init__(self, owner, chance):
+        self.owner, self.kind = owner, chance.choice(list(Kind))
+        self._wear = chance.random()
+
+
+class Creature:
+    name: str
+
+    def __init__(self, room, name, chance):
+        self.room, self.name = room, name
+        self.position = (chance.randrange(100), chance.randrange(100))
+        self._health, self.is_awake = chance.randrange(100), chance.random() < 0.5
+        self.items = [Item(self, chance) for _ in range(2)]
+
+
+class Room:
+    def __init__(self, world, number, chance):
+        self.world, self.number = world, number
+        self.creatures = [Creature(self, f"creature {number}.{n}", chance) for n in range(3)]
+        self.flags = {"lit": True, "visits": chance.randrange(9)}
+
+
+class World:
+    """Classes as a game has them: hardly annotated, with private attributes and with links back."""
+
+    def __init__(self):
+        self.chance = random.Random(5)
+        self.rooms = [Room(self, number, self.chance) for number in range(10_000)]
+
+
+def census(world):
+    creatures = [creature for room in world.rooms for creature in room.creatures]
+    linked = all(item.owner is one and one.room.world is world for one in creatures for item in one.items)
+    return linked, [(one.name, one.position, one.items[1].kind, one.items[0]._wear) for one in creatures]
+
+
+def compare(title, make, summarize, seconds, **options):
+    calls = {"pickle": (pickle.loads, partial(pickle.dumps, protocol=5), make())}
     for cls in (JsonSerializer, MsgPackSerializer):
-        serializer = cls(references=References.ALLOW_CYCLES)
-        calls[cls.format_name] = (
-            partial(serializer.deserialize, type=Node),
-            partial(serializer.serialize, type=Node),
-            scene(),
-        )
+        s, root = cls(**options), make()
+        calls[cls.format_name] = (partial(s.deserialize, type=type(root)), partial(s.serialize, type=type(root)), root)
     data = {name: write(root) for name, (_, write, root) in calls.items()}
     for name, (read, _, root) in calls.items():
-        require(summary(read(data[name])) == summary(root), name)
-    reads = timing.race({name: partial(read, data[name]) for name, (read, _, _) in calls.items()}, options.seconds)
-    writes = timing.race({name: partial(write, root) for name, (_, write, root) in calls.items()}, options.seconds)
+        require(summarize(read(data[name])) == summarize(root), name)
+    reads = timing.race({name: partial(read, data[name]) for name, (read, _, _) in calls.items()}, seconds)
+    writes = timing.race({name: partial(write, root) for name, (_, write, root) in calls.items()}, seconds)
     rows = [
-        [name, reads["pickle"] / reads[name], writes["pickle"] / writes[name], f"{len(data[name]) // 1024} KiB"]
+        [name, reads["pickle"] / reads[name], writes["pickle"] / writes[name]]
+        + [f"{len(form) // 1024} KiB" for form in (data[name], gzip.compress(data[name], 6))]
         for name in calls
     ]
-    table("pickle's time over ours", ["Format", "Read", "Write", "Output"], rows)
+    table(f"{title}: pickle's time over ours", ["Format", "Read", "Write", "Output", "With gzip"], rows)
+
+
+def run(options):
+    compare("Dataclasses", scene, summary, options.seconds, references=References.ALLOW_CYCLES)
+    compare("Whole state", World, census, options.seconds, whole_state=True, types=sys.modules[__name__])

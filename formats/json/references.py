@@ -100,6 +100,13 @@ class ReferringEncoder(writing.JsonEncoder):
         self.merged: list[int] = []
         return writing.JsonEncoder.begin(self)
 
+    def rewind(self, mark: Any) -> int:
+        writing.JsonEncoder.rewind(self, mark)
+        self.merged = [start for start in self.merged if start - len(b'"$values":') <= self.output_size()]
+        if self.value_starts_at > self.output_size():
+            self.value_starts_at = -1
+        return 0
+
     def write_start_map(self, count: int) -> int:
         if self.output_size() != self.value_starts_at:
             return writing.JsonEncoder.write_start_map(self, count)

@@ -21,10 +21,10 @@ from shapeshift.contracts import NO_DEFAULT, MemberContract, ObjectContract
 from shapeshift.mapping import (
     collections,
     introspection,
-    kinds,
     member_settings,
     naming,
     omission,
+    states,
     subclasses,
 )
 from shapeshift.mapping.describing import described, own_docstring
@@ -50,7 +50,10 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         return None
     if (home := vars(cls).get("__shapeshift_format__")) is not None:
         raise UnmappableError(f"{cls.__name__} is a value that only {home} has; pass a converter for it in converters=")
-    found = kinds.describe(shape, work.mapper.scope.supplied)
+    if not work.mapper.is_state and states.is_whole(work.mapper, cls):
+        own: Codec = work.mapper.for_state().inspect(lambda other: other.exact(shape))
+        return own
+    found = states.describe(work.mapper, shape)
     given = member_settings.given_settings(work.serializer, cls)
     member_settings.add_computed(work.mapper, shape, found, given)
     member_settings.check_attributes(work.serializer, cls, found)
@@ -62,6 +65,8 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     codec: ClassCodec
     if found.form == "entries":
         codec = TypedDictCodec(dict, shape.label)
+    elif found.form == "state":
+        codec = states.codec_for(work, shape, found, given)
     elif found.form != "attributes" or (marked and work.serializer.has_positional_mode):
         codec = PositionalCodec(cls, shape.label)
     else:
@@ -78,8 +83,9 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     work.later(members.complete)
     if not any(member_settings.flattens(work.mapper, field, given.get(field.attribute)) for field in found.fields):
         return codec
-    if isinstance(codec, PositionalCodec):
-        raise UnmappableError(f"{shape.label} is written as a vector, so it cannot flatten a member")
+    if isinstance(codec, PositionalCodec) or found.form == "state":
+        form = "its whole state" if found.form == "state" else "a vector"
+        raise UnmappableError(f"{shape.label} is written as {form}, so it cannot flatten a member")
     flat = described(flattening.FlatCodec(codec.cls, shape.label), contract)
     work.later(lambda: flattening.join(work, flat, codec, members.groups, members.collected, 0))
     return flat
@@ -109,7 +115,8 @@ class _Members:
 
     def complete(self) -> None:
         work, plan, found, cls = self.work, self.plan, self.found, self.shape.origin
-        plan.allocates = found.form == "entries" or (introspection.allocates(cls) and found.build is None)
+        plan.allocates = found.form in ("entries", "state") or (introspection.allocates(cls) and found.build is None)
+        plan.is_state = found.form == "state"
         plan.hand_written, plan.positional_only = found.hand_written, found.positional_only
         plan.post_init, plan.also_takes = found.post_init, found.also_takes
         plan.blank, plan.build = found.blank, found.build
@@ -144,7 +151,7 @@ class _Members:
         self._check_names()
         if isinstance(self.codec, PositionalCodec):
             self._place(self.codec)
-        elif work.serializer.type_mode is not TypeMode.NONE and not keeps_unknown:
+        elif work.serializer.type_mode is not TypeMode.NONE and (found.form == "state" or not keeps_unknown):
             tags = work.mapper.registry.names_of(cls)
             plan.type_names = frozenset((*tags, self.shape.label))
             self.contract.type_name = tags[0]
@@ -185,7 +192,9 @@ class _Members:
         member = plans.MemberPlan(field.attribute, self._name(field, settings))
         member.parameter = field.parameter
         member.assigned = field.assigned_too or (field.parameter is None and field.role not in ("tag", "derived"))
-        if shape.has(CollectUnknown) or (settings.flatten and shape.origin is dict):
+        if self.found.form == "state":
+            settings = settings.replace(flatten=False)
+        elif shape.has(CollectUnknown) or (settings.flatten and shape.origin is dict):
             self._collect_into(member, shape)
             return
         member.aliases = tuple(map(self._escaped, (*settings.aliases, *field.aliases)))
@@ -249,7 +258,11 @@ class _Members:
         """With references on, refuses a cycle through a member that its constructor needs whole."""
         if self.plan.allocates and (member.assigned or not self.plan.hand_written):
             return codec
-        return self.work.rigid(codec, f"the argument {member.parameter or member.attribute} of {self.shape.label}()")
+        can_wait = self.plan.allocates or (self.found.form == "tuple" and self.found.transparent)
+        if can_wait and self.work.mapper.is_state and not self.plan.allocates:
+            return codec
+        what = f"the argument {member.parameter or member.attribute} of {self.shape.label}()"
+        return self.work.rigid(codec, what, can_wait)
 
     def _name(self, field: Field, settings: Member) -> str:
         fixed = field.name if settings.name is None else settings.name

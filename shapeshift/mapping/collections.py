@@ -19,11 +19,17 @@ from shapeshift._core.codecs.scalars import is_of_scalars
 from shapeshift._core.settings import Settings
 from shapeshift._core.tokens import Kind, Token
 from shapeshift._core.wire.codec import Codec
-from shapeshift.contracts import MapContract, SequenceContract
+from shapeshift._lazy import LazyModule
+from shapeshift.contracts import MapContract, SequenceContract, SurrogateContract
 from shapeshift.mapping.describing import described, first_tokens, reachable_contracts, written_as
 from shapeshift.mapping.inspection import Inspection
-from shapeshift.mapping.shapes import ANY, ELLIPSIS, NO_ITEMS, Shape, UnmappableError
-from shapeshift.modes import TypeMode
+from shapeshift.mapping.shapes import ANY, ELLIPSIS, NO_ITEMS, NONE, Shape, UnmappableError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift._core.codecs import contents as state_contents
+else:
+    state_contents = LazyModule("_core.codecs.contents")
 
 # Each declared collection, and the class that it is read as.
 SEQUENCES: dict[Any, type] = {
@@ -49,6 +55,15 @@ MAPPINGS: dict[Any, type] = {
 }
 _EMPTY_BY_CALLING = (list, set, dict, int, float, str, bool, bytes, collections.deque, collections.Counter)
 _ROUNDING = ("float32", "epoch-s", "epoch-ms", "epoch-us")
+_FACTORIES = (
+    *_EMPTY_BY_CALLING,
+    tuple,
+    frozenset,
+    bytearray,
+    complex,
+    collections.OrderedDict,
+    collections.defaultdict,
+)
 _SCALAR_TOKENS = {Token.STRING, Token.NUMBER, Token.BOOLEAN}
 # Marks a collection that is written under Any with no tag, and so reads back as a list or a dict.
 AS_PLAIN_DATA = object()
@@ -69,15 +84,50 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         return None
     if shape.origin is tuple and shape.args and shape.args[-1] != ELLIPSIS:
         items = [work.child(work.slot(item)) for item in shape.args if item != NO_ITEMS]
-        return work.rigid(work.container(fixed_tuple(shape, items)), "a tuple")
+        return _tuple(work, work.container(fixed_tuple(shape, items)))
     if shape.origin in SEQUENCES:
-        codec = work.container(_sequence(work, shape))
+        codec = _hashed(work, shape, work.container(_sequence(work, shape)))
         if not work.serializer.coerce:
             return codec
         maxlen = getattr(shape.marked(_Setting), "value", None)
         lone = LoneValueCodec(codec, work.slot(shape.argument(0)), SEQUENCES[shape.origin], maxlen)
         return described(lone, codec.contract)
     return mapping(work, shape, work.mapper.escapes_keys) if shape.origin in MAPPINGS else None
+
+
+def _tuple(work: Inspection, codec: Codec) -> Codec:
+    """In saved state every object is there before its attributes are, so a cycle can pass through a tuple."""
+    return codec if work.mapper.is_state else work.rigid(codec, "a tuple", can_wait=True)
+
+
+def _waits(work: Inspection, shape: Shape) -> bool:
+    """Whether the keys or the elements of a collection are put into it only once they are filled."""
+    key = shape.argument(0)
+    is_hashed = shape.origin in MAPPINGS or SEQUENCES[shape.origin] in (set, frozenset)
+    return work.mapper.is_state and work.mapper.tracks and is_hashed and not work.content(key).kinds
+
+
+def _hashed(work: Inspection, shape: Shape, codec: Codec) -> Codec:
+    return described(state_contents.HashedCodec(codec), codec.contract) if _waits(work, shape) else codec
+
+
+def _waiting(key: Codec) -> Codec:
+    return described(state_contents.WaitingKeyCodec(key), key.contract)
+
+
+def contents(work: Inspection, shape: Shape) -> Any:
+    """The codec of a collection with its `maxlen` or its factory, which also fills an instance of a subclass."""
+    base = shape.origin
+    plain = {collections.deque: list, collections.defaultdict: dict, collections.Counter: dict}.get(base, base)
+    inner = work.exact(Shape(plain, shape.args if base is not collections.Counter else (shape.argument(0), ANY)))
+    contract: Any = inner.contract
+    if base in (collections.deque, collections.defaultdict):
+        setting = work.content(Shape(Union, (Shape(int if base is collections.deque else str), NONE))).contract
+        contract = SurrogateContract(shape.annotation, SequenceContract(tuple, None, (setting, contract)))
+    registry = work.mapper.registry
+    factories = {cls.__name__: cls for cls in _FACTORIES} | registry.by_name(registry.admitted(None))
+    inner = inner.inner if isinstance(inner, state_contents.HashedCodec) else inner
+    return described(state_contents.ContentsCodec(base, inner, plain, factories), contract)
 
 
 def fixed_tuple(shape: Shape, items: list[Codec]) -> Codec:
@@ -129,7 +179,11 @@ def _key_checks(work: Inspection, shape: Shape, key: Codec, stay_apart: bool = T
         checks.may_merge = any(part.kind == "dynamic" or getattr(part, "format", None) in _ROUNDING for part in parts)
 
     # What a hook writes is its own affair.
-    if stay_apart and not _hashes_by_identity(shape) and not work.mapper.hooked:
+    if (
+        stay_apart
+        and not _hashes_by_identity(shape)
+        and not (work.mapper.hooked or (work.mapper.is_state and work.mapper.tracks))
+    ):
         work.last(settle)
     return checks
 
@@ -151,7 +205,7 @@ def _sequence(work: Inspection, shape: Shape) -> Codec:
     unique = made in (set, frozenset)
     if unique:
         _require_hashable(item, "an element of a set")
-    element = work.child(work.slot(item))
+    element = work.child(_waiting(work.slot(item)) if _waits(work, shape) else work.slot(item))
     contract = SequenceContract(shape.annotation, element.contract, unique=unique)
     if shape.origin is list:
         return described(ListCodec(element), contract)
@@ -165,8 +219,10 @@ def _sequence(work: Inspection, shape: Shape) -> Codec:
         codec.checks = _key_checks(work, item, element, not is_plain)
     if made is collections.deque and not is_plain:
         codec.maxlen = getattr(shape.marked(_Setting), "value", None)
-    if made in (tuple, frozenset):
-        return work.rigid(codec, f"a {made.__name__}")
+    if made is tuple or work.mapper.is_state:
+        return _tuple(work, codec)
+    if made is frozenset:
+        return work.rigid(codec, "a frozenset")
     return work.rigid(codec, "an element of a set") if unique and not _hashes_by_identity(item) else codec
 
 
@@ -178,6 +234,8 @@ def mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     _require_hashable(key_shape, "a key")
     element = work.child(work.slot(item))
     key, style, token = _key(work, key_shape)
+    if _waits(work, shape) and style in ("dynamic", "pairs"):
+        key = _waiting(key)
     contract = MapContract(shape.annotation, key.contract, element.contract, style)
     is_usual = not (escapes_keys or work.serializer.sort_keys or work.mapper.is_thorough)
     if shape.origin is dict and style == "string" and is_usual:
@@ -191,12 +249,12 @@ def mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     codec.checks = _key_checks(work, key_shape, key)
     codec.accepts = _accepts(shape.origin, made)
     codec.key_token = token
-    codec.keeps_key_types = work.serializer.type_mode is TypeMode.AGGRESSIVE
+    codec.keeps_key_types = work.mapper.keeps_types
     codec.escapes_keys = escapes_keys
     codec.freezes_keys = ANY in key_shape.walk()
     codec.ordering, codec.is_thorough = ordering(work, key), work.mapper.is_thorough
     codec.settle()
-    return work.container(described(codec, contract))
+    return _hashed(work, shape, work.container(described(codec, contract)))
 
 
 def ordering(work: Inspection, codec: Codec) -> Ordering | None:
@@ -207,6 +265,8 @@ def ordering(work: Inspection, codec: Codec) -> Ordering | None:
 def _key(work: Inspection, shape: Shape) -> tuple[Codec, str, Token]:
     """A key's codec, how such keys travel, and the token that their text stands for."""
     native = work.encoder.native_keys
+    if shape == ANY and work.mapper.is_state:
+        return work.slot(shape), "dynamic", Token.STRING
     if shape == ANY:
         # A key's text has no room for a tag or an id.
         key = work.rigid(work.content(shape), "a key")
@@ -222,7 +282,8 @@ def _key(work: Inspection, shape: Shape) -> tuple[Codec, str, Token]:
     if native and is_of_scalars(key):
         return key, "native", Token.STRING
     slot = work.slot(shape)
-    return slot if _hashes_by_identity(shape) else work.rigid(slot, "a key"), "pairs", Token.STRING
+    can_wait = work.mapper.is_state or _hashes_by_identity(shape)
+    return slot if can_wait else work.rigid(slot, "a key"), "pairs", Token.STRING
 
 
 def plain_kind(cls: type) -> Any:

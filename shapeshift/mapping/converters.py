@@ -47,4 +47,6 @@ def codec_for(work: Inspection, shape: Shape, converter: Any, trusted: bool = Fa
         }
         runner.reading_turn = partial(TokenReader, **surroundings)
         runner.writing_turn = partial(TokenWriter, **surroundings)
-    return runner if converter.rebuilds_cycles else work.rigid(runner, "a converter that does not set rebuilds_cycles")
+    if converter.rebuilds_cycles:
+        return work.whole(runner)
+    return work.rigid(runner, "a converter that does not set rebuilds_cycles")

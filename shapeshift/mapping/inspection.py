@@ -43,7 +43,13 @@ if hasattr(os, "register_at_fork"):
 class Mapper:
     """A serializer's codecs. A type's codecs become visible together, and only if all of them could be made."""
 
-    def __init__(self, serializer: Format, begin: Callable[[Mapper], Inspection], is_thorough: bool) -> None:
+    def __init__(
+        self, serializer: Format, begin: Callable[[Mapper], Inspection], is_thorough: bool, is_state: bool
+    ) -> None:
+        # It is for saved state, where every value must come back as what it was.
+        self.is_state = is_state
+        self._for_state: Mapper | None = self if is_state else None
+        self.keeps_types = is_state or serializer.type_mode is TypeMode.AGGRESSIVE
         # Its codecs go on past a fault, to find the others.
         self.is_thorough = is_thorough
         self._begin = begin
@@ -53,7 +59,7 @@ class Mapper:
         self.converters = Converters(serializer.converters, self.scope)
         self.tracks = serializer.references is not References.OFF
         self.hooked = serializer.on_serialize is not None or serializer.on_deserialize is not None
-        self.escapes_keys = self.tracks or serializer.type_mode is TypeMode.AGGRESSIVE
+        self.escapes_keys = self.tracks or self.keeps_types
         self.finished: dict[Any, Any] = {}
         self._lock = _thread.RLock()
         # The classes of values that codecs have met, each with the caches that hold it.
@@ -61,6 +67,12 @@ class Mapper:
         self._most_met = _MOST_MET_CLASSES
         self._forgotten: weakref.WeakSet[type] = weakref.WeakSet()
         _mappers.add(self)
+
+    def for_state(self) -> Mapper:
+        """The mapper for a class that travels as its whole state, and for all within it."""
+        if self._for_state is None:
+            self._for_state = Mapper(self.serializer, self._begin, self.is_thorough, True)
+        return self._for_state
 
     def remember(self, cache: dict[type, Any], cls: type, find: Callable[[type], T]) -> T:
         """What a codec needs for a value's class, put in its cache until too many classes have been met."""
@@ -187,13 +199,24 @@ class Inspection(ABC):
         """Makes the codec of what a type is written as, which may lead back to that type."""
         return self._alias(("recursive", shape), shape, make)
 
-    def rigid(self, codec: Codec, what: str) -> Codec:
-        """The same codec, for a value that no cycle can pass through. `what` names it in the error."""
+    def rigid(self, codec: Codec, what: str, can_wait: bool = False) -> Codec:
+        """The same codec, for a value that no cycle can pass through. `what` names it in the error.
+
+        With `can_wait`, its contents may be filled after it has been made, as those of a tuple can.
+        """
         if not self.mapper.tracks or codec.kinds:
             return codec
         from shapeshift._core.codecs.references import RigidCodec
 
-        return described(RigidCodec(codec, what), codec.contract)
+        return described(RigidCodec(codec if can_wait else self.whole(codec), what), codec.contract)
+
+    def whole(self, codec: Codec) -> Codec:
+        """The same codec, for a value that is made of its contents at once, even in a graph that is in parts."""
+        if not self.mapper.tracks:
+            return codec
+        from shapeshift._core.codecs.references import WholeCodec
+
+        return described(WholeCodec(codec), codec.contract)
 
     def child(self, codec: Codec, step: Any = None) -> Codec:
         """The same codec, for an element, or for the member at a step."""

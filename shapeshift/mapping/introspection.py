@@ -66,10 +66,15 @@ def owner(cls: type, *names: str) -> type | None:
     return next((base for base in cls.__mro__ if not vars(base).keys().isdisjoint(names)), None)
 
 
-def refuse_native_state(cls: type) -> None:
+def is_native(cls: type) -> bool:
+    """Whether a class is written in C."""
+    return bool(cls.__flags__ & _IMMUTABLE_TYPE or not cls.__flags__ & HEAP_TYPE)
+
+
+def refuse_native_state(cls: type, saved: tuple[type, ...] = ()) -> None:
     """Raises for a class that keeps state where no attribute shows it."""
     for base in cls.__mro__:
-        if (base.__flags__ & _IMMUTABLE_TYPE or not base.__flags__ & HEAP_TYPE) and base not in _STATELESS_BASES:
+        if is_native(base) and base not in (*_STATELESS_BASES, *saved):
             why = (
                 "has no built-in mapping" if base is cls else f"derives from {base.__name__}, whose state would be lost"
             )

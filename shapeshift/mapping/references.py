@@ -10,7 +10,7 @@ from shapeshift._core.codecs.references import ReferenceCodec
 from shapeshift._core.codecs.sharing import Fit, Sharing
 from shapeshift._core.value import Value
 from shapeshift._core.wire.codec import Codec
-from shapeshift.mapping import collections, introspection, kinds, metadata, scalars
+from shapeshift.mapping import collections, introspection, metadata, scalars, states, subclasses
 from shapeshift.mapping.inspection import Mapper
 from shapeshift.mapping.registry import fits
 from shapeshift.mapping.shapes import ANY, ELLIPSIS, NO_ITEMS, Shape
@@ -21,7 +21,13 @@ def shared(mapper: Mapper, shape: Shape, codec: Codec) -> Codec:
     """A slot's codec, behind one that looks after references if they are on and it can hold what they track."""
     if not mapper.tracks or not _may_have_identity(shape):
         return codec
-    return ReferenceCodec(codec, shape, Sharing(_DeclaredTypes(mapper)))
+    slot = ReferenceCodec(codec, shape, Sharing(_DeclaredTypes(mapper)))
+    slot.takes_any, slot.keeps_types = shape == ANY, mapper.is_state
+    if subclasses.is_object_class(shape.origin) and shape == Shape(shape.origin):
+        slot.takes_class = shape.origin
+    slot.cuts = mapper.serializer.streams_within_values and shape.origin is not Value
+    slot.counts_first = slot.cuts and mapper.serializer.vector_header(0) is not None
+    return slot
 
 
 def _has_identity(cls: type) -> bool:
@@ -87,7 +93,7 @@ class _DeclaredTypes:
 
             fit.test = arrays.declared(shape).allows
         elif self.mapper.converters.find(shape) is None and not introspection.is_abstract(cls):
-            fields = kinds.describe(shape, self.mapper.scope.supplied).fields
+            fields = states.describe(self.mapper, shape).fields
             fit.members = {field.attribute: field.shape() for field in fields if field.role == "state"}
         return fit
 

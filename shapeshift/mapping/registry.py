@@ -13,11 +13,12 @@ from shapeshift.mapping.shapes import UnmappableError
 class Registry:
     """The serializer's `types=`, and the subclasses of classes that are marked polymorphic."""
 
-    def __init__(self, types: Iterable[type] | Mapping[str, type]) -> None:
+    def __init__(self, types: Iterable[Any] | Mapping[str, type]) -> None:
         self._given: dict[type, list[str]] = {}
-        for name, cls in types.items() if isinstance(types, Mapping) else ((None, cls) for cls in types):
+        pairs = (given if type(given) is tuple else (None, given) for given in types)
+        for name, cls in types.items() if isinstance(types, Mapping) else pairs:
             if not isinstance(cls, type) or not (name is None or type(name) is str):
-                raise TypeError(f"types must be classes, or a mapping from name to class; found {cls!r}")
+                raise TypeError(f"types must be classes or modules, or a mapping from name to class; found {cls!r}")
             self._given.setdefault(cls, []).extend([] if name is None else [name])
         self.classes = tuple(self._given)
         try:

@@ -23,6 +23,7 @@ from shapeshift.mapping import (
     scalars,
     secrets,
     spellings,
+    states,
     subclasses,
 )
 from shapeshift.mapping.describing import described, may_write_null
@@ -44,7 +45,7 @@ else:
 
 def mapper_for(serializer: Format, is_thorough: bool) -> Mapper:
     """A mapper with no codecs yet. It raises for a mistake in the serializer's settings."""
-    mapper = Mapper(serializer, Rules, is_thorough)
+    mapper = Mapper(serializer, Rules, is_thorough, serializer.whole_state)
     member_settings.check_settings(serializer)
     return mapper
 
@@ -131,7 +132,7 @@ class Rules(Inspection):
             rules = [untyped.rule]
         elif introspection.library_name(shape.origin).startswith("numpy."):
             rules.append(arrays.rule)
-        for rule in (*rules, collections.rule, classes.rule):
+        for rule in (*rules, states.rule, collections.rule, classes.rule):
             codec = rule(self, shape)
             if codec is not None:
                 return codec

@@ -14,7 +14,6 @@ from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.introspection import library_name
 from shapeshift.mapping.shapes import Shape, UnmappableError
 from shapeshift.marks import AsString, Epoch, Zoned
-from shapeshift.modes import TypeMode
 
 _MICROSECONDS = {"s": 10**6, "ms": 10**3, "us": 1}
 
@@ -24,7 +23,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     found = {mark for mark in shape.metadata if isinstance(mark, (Epoch, AsString, Zoned))}
     is_datetime = library_name(shape.origin) == "datetime.datetime"
     if not found:
-        return _zoned(work, shape, False) if is_datetime and work.serializer.type_mode is TypeMode.AGGRESSIVE else None
+        return _zoned(work, shape, False) if is_datetime and work.mapper.keeps_types else None
     mark = found.pop()
     if found:
         raise UnmappableError(f"{shape.label} has both {mark} and {found.pop()}; keep one")

@@ -103,6 +103,8 @@ def route_tags(work: Inspection, codec: TaggingCodec, name: str, contents: Mappi
         if type(tag) is str and isinstance(content, ClassCodec) and not isinstance(content, PositionalCodec)
         if name != reserved.TYPE or name not in content.indexes
     }
+    if any(content.plan.is_state for content in by_tag.values()):
+        return
     if by_tag and not (work.mapper.tracks or work.mapper.hooked or work.mapper.is_thorough):
         codec.routes = TagRoutes(name, work.encoder.encode_name(name), by_tag)
 

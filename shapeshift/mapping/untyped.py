@@ -6,6 +6,7 @@ import dataclasses
 import enum
 import importlib
 import sys
+from collections import defaultdict, deque
 from typing import Any
 
 from shapeshift._core.codecs.adapters import SurrogateCodec
@@ -18,7 +19,7 @@ from shapeshift._core.value import Value
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import DynamicContract
-from shapeshift.mapping import collections, introspection, references, scalars, subclasses
+from shapeshift.mapping import collections, introspection, references, scalars, states, subclasses
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection, Mapper
 from shapeshift.mapping.shapes import ANY, Shape
@@ -26,7 +27,7 @@ from shapeshift.modes import TypeMode
 
 # The types that AGGRESSIVE mode names with no registration.
 _WELL_KNOWN = {
-    "builtins": "tuple set frozenset bytes bytearray complex dict",
+    "builtins": "tuple set frozenset bytes bytearray complex dict range",
     "collections": "deque OrderedDict defaultdict Counter",
     "datetime": "datetime date time timedelta",
     "decimal": "Decimal",
@@ -35,6 +36,10 @@ _WELL_KNOWN = {
     "pathlib": "PurePosixPath PureWindowsPath PosixPath WindowsPath",
     "ipaddress": "IPv4Address IPv6Address IPv4Network IPv6Network IPv4Interface IPv6Interface",
 }
+# Their modules are imported only where types are kept.
+_KEPT = {"random": "Random", "array": "array", "types": "SimpleNamespace"}
+# The tags of a deque that has a `maxlen`, and of a defaultdict that has a factory, with that attribute.
+_WITH_SETTINGS = {"bounded deque": (deque, "maxlen"), "defaultdict with factory": (defaultdict, "default_factory")}
 _NUMPY_NAMES = "ndarray float16 float32 float64 complex64 complex128 datetime64 timedelta64 " + " ".join(
     f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
 )
@@ -62,8 +67,11 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     def complete() -> None:
         codec.lists = work.exact(Shape(list))
         codec.dicts = dynamic.content_of(work, _DICT, False, built_in=True)
-        if dynamic.aggressive and not work.encoder.native_keys:
+        if mapper.is_state or (dynamic.aggressive and not work.encoder.native_keys):
             codec.keyed_dicts = Variant("dict", _DICT, codec.dicts)
+        codec.settings = {
+            cls: (attribute, tag) for tag, (cls, attribute) in _WITH_SETTINGS.items() if dynamic.aggressive
+        }
 
     work.later(complete)
     return described(codec, DynamicContract(Any))
@@ -89,12 +97,14 @@ class Dynamic:
         self.mapper = mapper
         self.remember = mapper.remember
         mode = mapper.serializer.type_mode
-        self.aggressive = mode is TypeMode.AGGRESSIVE
+        self.aggressive = mapper.keeps_types
         self.reads_tags = self.aggressive or (mode is TypeMode.AUTO and bool(mapper.registry.classes))
         # Imported now, so that no payload causes an import.
         self.well_known = {
             name: _unpatched(getattr(importlib.import_module(module), name))
-            for module, names in (_WELL_KNOWN if self.reads_tags else {}).items()
+            for module, names in (
+                _WELL_KNOWN | _KEPT if self.aggressive else _WELL_KNOWN if self.reads_tags else {}
+            ).items()
             for name in names.split()
         }
 
@@ -119,7 +129,7 @@ class Dynamic:
         if introspection.library_name(cls) == "decimal.Decimal" and not tagged:
             return UndeclaredDecimalCodec(cls, self.mapper.serializer.is_text)
         plain = self._plain_shape(cls)
-        if plain is None:
+        if plain is None or (self.mapper.is_state and tagged and not scalars.is_value_class(cls)):
             return subclasses.exact_content(work, shape)
         if plain.origin not in (str, int, float, bytes):
             return self.content_of(work, plain, tagged, built_in=scalars.text_value_base(cls) is None)
@@ -159,6 +169,8 @@ class Dynamic:
         if not self.reads_tags or cls in (*scalars.SCALARS, list, dict, Value):
             return None
         name = self.mapper.registry.names_of(cls)[0]
+        if self.mapper.is_state:
+            return self._saved_tag(cls, name)
         if cls in self.mapper.registry.admitted(None):
             return name if self._plain_shape(cls) is None or self.mapper.converters.find(Shape(cls)) else None
         natural = (cls is bytes and not self.mapper.serializer.is_text) or introspection.is_ours(cls)
@@ -168,8 +180,32 @@ class Dynamic:
             raise SerializationError(f"another class is named {name}; register this one with types={{name: cls}}")
         return name
 
+    def _saved_tag(self, cls: type, name: str) -> str | None:
+        """In saved state, a value is refused unless it would come back as its own class."""
+        is_formats_own = introspection.is_ours(cls) and not issubclass(cls, enum.Enum)
+        is_natural = (cls is bytes and not self.mapper.serializer.is_text) or is_formats_own
+        is_converted = self.mapper.converters.find(Shape(cls)) is not None
+        if (
+            is_natural
+            or (is_secret(cls) and not is_converted)
+            or introspection.library_name(cls).startswith("numpy.bool")
+        ):
+            return None
+        is_lossy = not is_converted and scalars.is_value_class(cls) and self._plain_shape(cls) is not None
+        if self._names().get(name) is cls and not is_lossy:
+            return name
+        if is_lossy or (introspection.is_native(cls) and not is_converted):
+            raise SerializationError(f"a {cls.__name__} cannot be saved; {states.REMEDY}")
+        raise SerializationError(
+            f"{cls.__name__} is not registered, so it could not be loaded; pass it, or its module, in types=",
+            code="tag",
+        )
+
     def variant_named(self, tag: str) -> Variant:
         """The type that a payload names."""
+        if tag in _WITH_SETTINGS and self.aggressive:
+            shape = Shape(_WITH_SETTINGS[tag][0])
+            return Variant(tag, shape, self.mapper.inspect(lambda work: collections.contents(work, shape)))
         cls = self._names().get(tag)
         if cls is None or introspection.is_abstract(cls):
             raise reserved.unknown_type(tag, "Any", self.mapper.registry.by_name(self.mapper.registry.classes))

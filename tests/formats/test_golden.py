@@ -5,6 +5,7 @@
 
 import datetime as dt
 import enum
+import random
 import uuid
 from dataclasses import dataclass
 from decimal import Decimal
@@ -19,6 +20,9 @@ from starlette.datastructures import Secret
 from shapeshift import Char, Float32, Member, References, Tagged, TypeMode, cbor, msgpack, positional
 from shapeshift.toml import TomlSerializer
 from shapeshift.yaml import YamlSerializer
+from tests.mapping.test_deep_graphs import Link, chain, numbers
+from tests.mapping.test_spellings import MARKED
+from tests.mapping.test_whole_state import KEPT, Inventory, Packed, Pair, Thing
 from tests.support import EVERY_FORMAT, REFERRING_FORMATS, assert_same
 
 FOLDER = Path(__file__).parents[1] / "golden"
@@ -139,6 +143,25 @@ def check_arrays(value):
         np.testing.assert_array_equal(value[name], array, strict=True)
 
 
+def check_chain(value):
+    assert list(numbers(value)) == list(range(130))
+
+
+STATE_TYPES = {"Thing": Thing, "Mood": Thing.Mood, "Pair": Pair, "Inventory": Inventory, "Packed": Packed}
+
+
+def state():
+    thing = Thing(kept=KEPT, chance=random.Random(1), inventory=Inventory([1]), packed=Packed())
+    thing.itself = (thing,)
+    return thing
+
+
+def check_state(value):
+    assert value.itself[0] is value and value.chance.random() == random.Random(1).random()
+    assert repr(value.kept) == repr(KEPT)
+    assert (type(value.inventory), value.inventory, value.packed.number) == (Inventory, [1], 1)
+
+
 @dataclass
 class Case:
     declared: Any
@@ -177,6 +200,9 @@ CASES = {
     "pydantic_model": Case(Profile, Profile(userId=7, tags=["a"])),
     "secrets": Case(Keys, KEYS, tuple(EVERY_FORMAT), check=check_keys),
     "table": Case(Parcel, parcel(parcel(None)), ["toml"]),
+    "parts": Case(Link, chain(Link, 130), REFERRING_FORMATS, {"references": References.ALLOW_CYCLES}, check_chain),
+    "state": Case(Thing, state(), REFERRING_FORMATS, {"whole_state": True, "types": STATE_TYPES}, check_state),
+    "spellings": Case(tuple[*[row[0] for row in MARKED]], tuple(row[1] for row in MARKED), ["json", "msgpack", "cbor"]),
     "positional": Case(Point, Point(1, 3), ["msgpack"]),
     "extensions": Case(Any, [msgpack.ExtType(2, b"abc"), msgpack.Timestamp(0, 1), Decimal("1.5"), 2**70], ["msgpack"]),
     "tags": Case(Any, [cbor.Tag(4000, "a"), cbor.Simple(99), {1}, uuid.UUID(int=7), 2**70], ["cbor"]),

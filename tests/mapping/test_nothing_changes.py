@@ -161,7 +161,7 @@ def test_a_typed_dicts_extra_items(make):
         with refused("$.b", "unknown member"):
             read(s, {"a": 1, "b": 2}, closed)
     assert s.json_schema(Closed)["additionalProperties"] is False
-    assert s.json_schema(Open)["$defs"]["Open"]["additionalProperties"]["format"] == "date"
+    assert s.json_schema(Open)["additionalProperties"]["format"] == "date"
 
 
 # Collections
@@ -398,8 +398,8 @@ class Room:
     doors: "list[Room | int] | list[str]" = field(default_factory=list)
 
 
-def write_ever_deeper(format_name):
-    s = EVERY_FORMAT[format_name](references=References.ALLOW_CYCLES, limits=Limits(max_depth=10**9))
+def write_ever_deeper(format_name, references):
+    s = EVERY_FORMAT[format_name](references=References[references], limits=Limits(max_depth=10**9))
     outcomes = set()
 
     def attempt():
@@ -417,11 +417,12 @@ def write_ever_deeper(format_name):
     thread = threading.Thread(target=attempt)
     thread.start()
     thread.join()
-    assert outcomes == {Room, "refused"}
+    assert outcomes == ({Room, "refused"} if references == "OFF" else {Room})
 
 
-def test_what_the_stack_could_not_read_is_not_written(referring):
-    run_apart(write_ever_deeper, referring.format_name)
+@pytest.mark.parametrize("references", ["OFF", "ALLOW_CYCLES"])
+def test_what_the_stack_could_not_read_is_not_written(referring, references):
+    run_apart(write_ever_deeper, referring.format_name, references)
 
 
 def test_too_deep_a_value_has_a_short_traceback_and_is_no_cycle(s):

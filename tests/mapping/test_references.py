@@ -194,26 +194,25 @@ def test_a_converter_can_take_part_in_cycles(s):
     assert back.other is back
 
 
-def test_a_long_graph_is_refused_with_a_way_that_works(s):
-    rooms = [Room() for _ in range(100 * 100)]
-    for at, room in enumerate(rooms):
-        near = [at + step for step in (1, -1) if (at + step) // 100 == at // 100] + [at + 100, at - 100]
-        room.doors = [rooms[other] for other in near if 0 <= other < len(rooms)]
-    with refused(None) as caught:
-        s.serialize(rooms, list[Room])
-    for advice in ("Limits(max_depth=", "threading.stack_size", "sys.setrecursionlimit"):
-        assert advice in str(caught.value)
-    deep, back = s.replace(limits=Limits(max_depth=10**6)), []
+def test_a_long_graph_that_an_older_release_nested():
+    opened = "".join(f'{{"$id":"{n}","doors":{{"$id":"{n + 1}","$values":[' for n in range(1, 6000, 2))
+    data, back = opened + "]}}" * 3000, []
+    s = JsonSerializer(references=References.ALLOW_CYCLES)
+    with refused(None, "max_depth"):
+        s.deserialize(data, Room)
+    deep = s.replace(limits=Limits(max_depth=10**6))
     limit, size = sys.getrecursionlimit(), threading.stack_size(256 << 20)
     sys.setrecursionlimit(10**6)
     try:
-        thread = threading.Thread(target=lambda: back.extend(again(deep, rooms, list[Room])))
+        thread = threading.Thread(target=lambda: back.append(deep.deserialize(data, Room)))
         thread.start()
         thread.join()
     finally:
         sys.setrecursionlimit(limit)
         threading.stack_size(size)
-    assert back[5050].doors == [back[5051], back[5049], back[5150], back[4950]]
+    for room in back:
+        back += room.doors
+    assert len(back) == 3000
 
 
 @dataclass(eq=False)

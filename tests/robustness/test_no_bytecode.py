@@ -198,6 +198,24 @@ def test_references(make):
     assert_round_trip_is_compiled(make(references=References.ALLOW_CYCLES), [ITEM, Item(2, "b", 0.5, False)], Item)
 
 
+class Creature:
+    name: str
+
+    def __init__(self):
+        self.name, self._place, self.colour, self.friends = "a", (1, 2), Colour.RED, [{"a": {1}}, self]
+
+
+@pytest.mark.parametrize("make", FORMATS[:2])
+def test_whole_state(make):
+    s = make(whole_state=True, types=[Creature, Colour])
+
+    def reading(some):
+        return functools.partial(s.deserialize, s.serialize([Creature() for _ in some]))
+
+    assert_no_frame_for_each_value(reading, [0] * 5)
+    assert_no_frame_for_each_value(lambda some: functools.partial(s.serialize, [Creature() for _ in some]), [0] * 5)
+
+
 @pytest.mark.parametrize("make", FORMATS)
 @pytest.mark.parametrize("declared", [Item, Converted])
 @pytest.mark.parametrize("source", [bytes, io.BytesIO])

@@ -77,8 +77,8 @@ class Structure:
     """A class's members in declared order, and what building an instance involves."""
 
     fields: list[Field]
-    # "entries" is a dict's, and "tuple" is a "vector" that can never be longer.
-    form: Literal["attributes", "entries", "vector", "tuple"] = "attributes"
+    # "entries" is a dict's, and "tuple" is a "vector" that can never be longer. "state" is all attributes.
+    form: Literal["attributes", "entries", "vector", "tuple", "state"] = "attributes"
     # The class's own policies, which go before the serializer's.
     refuses_unknown: bool = False
     omits_defaults: bool = False

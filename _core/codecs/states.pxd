@@ -1,0 +1,42 @@
+from libc.stdint cimport int64_t
+
+from shapeshift._core.codecs cimport classes, contents, plans
+from shapeshift._core.wire.codec cimport Codec
+from shapeshift._core.wire.decoder cimport Decoder
+from shapeshift._core.wire.encoder cimport Encoder
+
+cdef object _ABSENT
+
+
+@cython.final
+cdef class Place:
+    cdef readonly str attribute, name
+    cdef readonly Codec codec
+    cdef public int64_t bit
+    cdef public bint is_required, is_shadowed
+
+
+cdef class StateCodec(classes.ClassCodec):
+    cdef bint gets_state, sets_state, is_strict, takes_dict
+    cdef contents.ContentsCodec items
+    cdef Codec others
+    cdef dict by_name, by_attribute
+    cdef list defaults, computed, omitted, slots
+    cdef Py_ssize_t required
+
+    @cython.locals(plan=plans.ClassPlan)
+    cdef object read_tagged(self, Decoder decoder, tag_name)
+    @cython.locals(place=Place, base=Py_ssize_t, seen=int64_t, count=Py_ssize_t, kinds=int64_t, name=str)
+    cdef object _read_attributes(self, Decoder decoder, instance, tag_name)
+    cdef object _read_reserved(self, Decoder decoder, instance, name, bint is_tag, state)
+    cdef inline int _set(self, Decoder decoder, instance, state, Place place, value) except -1
+    cdef int _set_default(self, Decoder decoder, instance, state, Place place, filler) except -1
+    @cython.locals(place=Place, attributes=dict, count=Py_ssize_t, required=Py_ssize_t, busy=bint, is_whole=bint)
+    cdef int write_tagged(self, Encoder encoder, value, tag_name, tag) except -1
+    @cython.locals(place=Place, attributes=dict, member=plans.MemberPlan)
+    cdef object _attributes(self, value)
+
+
+cdef inline object _own_dict(instance)
+@cython.locals(at=Py_ssize_t)
+cdef bint _holds(Decoder decoder, Py_ssize_t base, name) except -1

@@ -132,10 +132,13 @@ class _ReadObjects(Mapping[int, Any]):
         self._entries = graph.read
 
     def __getitem__(self, number: int) -> Any:
-        return self._entries[number].value
+        entry = self._entries.find(number) if type(number) is int and number.bit_length() < 64 else None
+        if entry is None:
+            raise KeyError(number)
+        return entry.value
 
     def __iter__(self) -> Iterator[int]:
-        return iter(self._entries)
+        return iter(self._entries.ids())
 
     def __len__(self) -> int:
-        return len(self._entries)
+        return self._entries.count

@@ -38,7 +38,6 @@ cdef class ClassCodec(codec.Codec):
     cdef inline int write_member(self, members.MemberTable table, Py_ssize_t index, Encoder encoder, value) except -1
 
     cdef object read_tagged(self, Decoder decoder, tag_name)
-    @cython.final
     @cython.locals(base=Py_ssize_t)
     cdef object read_after_tag(self, Decoder decoder, members.NameTable name, Py_ssize_t own, value)
     cdef object allocate(self, Decoder decoder)

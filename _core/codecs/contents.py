@@ -106,6 +106,7 @@ def put(decoder: decoding.Decoder, target: Any, base: Any, items: Any) -> int:
     if type(items) is list:
         base.extend(target, items)
     elif decoder.graph is not None and _has_waiting(items):
+        decoder.resume_collection()
         graph = decoder.graph
         filling = _Filling(target, base, items, decoder.max_hash_collisions)
         base.clear(target)
@@ -199,6 +200,7 @@ class ContentsCodec(codec.Codec):
                 raise errors.SerializationError("a deque's maxlen is out of range")
             self.base.__init__(target, (), setting)
         elif setting is not None:
+            decoder.resume_collection()
             if setting not in self.factories:
                 reason = f"the factory {failures.quote(setting)} is not registered; pass its class in types="
                 raise errors.SerializationError(reason, code="tag")

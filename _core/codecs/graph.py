@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import errors, tokens
+from shapeshift._core.codecs import read_table
 from shapeshift._core.primitives import identities
 from shapeshift._core.wire import codec, reserved
 from shapeshift._core.wire import decoder as decoding
@@ -15,34 +16,6 @@ class Suspended(Exception):
     """Stops the reading of a definition as soon as it has a blank object."""
 
 
-class Entry:
-    """One object that was read with an id. It is open from the start of its definition to the end."""
-
-    # Its place in its table, from 1.
-    number: int
-    value: Any
-    slot: Any
-    is_open: bool
-    # Something was given this object while it was open.
-    awaited: bool
-    # In a graph in parts: it is still blank; the unfinished entries that it holds; and what must wait for those.
-    is_pending: bool
-    waits_for: list[Entry] | None
-    calls: list[tuple[Any, ...]] | None
-
-
-def new_entry(number: int, value: Any, slot: Any) -> Entry:
-    # Compiled, this allocates directly, where calling the class would box each argument.
-    entry = Entry.__new__(Entry)
-    entry.number = number
-    entry.value = value
-    entry.slot = slot
-    entry.is_open = True
-    entry.awaited = entry.is_pending = False
-    entry.waits_for = entry.calls = None
-    return entry
-
-
 class Graph:
     """The objects that one context has written, by `id()`, and read, by their ids on the wire."""
 
@@ -50,7 +23,7 @@ class Graph:
 
     def __init__(self) -> None:
         self.written = identities.IdentityTable()
-        self.read: dict[int, Entry] = {}
+        self.read = read_table.ReadTable()
         # Definitions that were passed over, as their input and offset, and those that were read as a Value.
         self.skipped: dict[int, tuple[bytes, int]] = {}
         self.nodes: dict[int, Any] = {}
@@ -63,7 +36,7 @@ class Graph:
         self.barrier_name = ""
         self.awaited = 0
         # The definition that was begun last, which is nearly always the one to be given its object.
-        self.latest: Entry | None = None
+        self.latest: read_table.Entry | None = None
         self.latest_number = 0
         self.when_whole_calls: list[tuple[Any, ...]] = []
         self.late_calls: list[tuple[Any, ...]] = []
@@ -82,12 +55,12 @@ class Graph:
         self.cuts: list[int] | None = None
         self.resumed = 0
         # Reading in parts: an entry that holds the roots, and the one whose definition is being read.
-        self.top: Entry | None = None
-        self.current: Entry | None = None
+        self.top: read_table.Entry | None = None
+        self.current: read_table.Entry | None = None
         # The blank objects with their ids, how many of them have been filled, and the one whose turn it is.
-        self.pending: list[tuple[int, Entry]] = []
+        self.pending: list[tuple[int, read_table.Entry]] = []
         self.filled = 0
-        self.filling: Entry | None = None
+        self.filling: read_table.Entry | None = None
         self.suspending = 0
         self.has_calls = self.reaches_open = False
         # The parts that have not been looked through for definitions, and a decoder for each input by its `id()`.
@@ -96,12 +69,12 @@ class Graph:
 
     def define_early(self, number: int, value: Any) -> None:
         """Gives an open definition its object before that is filled."""
-        entry = self.latest if self.latest is not None and self.latest_number == number else self.read[number]
+        entry = self.latest if self.latest is not None and self.latest_number == number else self.read.find(number)
         entry.value = value
 
     def define_blank(self, number: int, value: Any) -> Any:
         """The same, for a codec that goes on with what this gives: the object that was handed out already, if any."""
-        entry = self.latest if self.latest is not None and self.latest_number == number else self.read[number]
+        entry = self.latest if self.latest is not None and self.latest_number == number else self.read.find(number)
         if entry.is_pending:
             if type(entry.value) is not type(value):
                 raise errors.LimitError(f"the definition of the reference {number} does not fit its slot")
@@ -119,7 +92,7 @@ class Graph:
         """Whether what has just been read may lead to an object that is not filled yet."""
         return self.awaited != 0 if self.current is None else self.current.waits_for is not None
 
-    def wait_for(self, entry: Entry) -> int:
+    def wait_for(self, entry: read_table.Entry) -> int:
         """In a graph in parts: notes that the definition that is being read holds an unfinished one."""
         assert self.current is not None
         if self.current.waits_for is None:
@@ -163,7 +136,7 @@ class Graph:
 
     def checkpoint(self) -> tuple[Any, ...]:
         """The present state, for `roll_back`."""
-        sizes = [self.written.count, len(self.read), len(self.skipped), len(self.nodes)]
+        sizes = [self.written.count, self.read.count, len(self.skipped), len(self.nodes)]
         calls = [len(self.when_whole_calls), len(self.late_calls), len(self.end_calls)]
         parts = [len(self.pending), len(self.unindexed), len(self.cuts or ())]
         place = [self.barrier, self.barrier_name, self.levels, self.instances, self.needs_whole, self.current]
@@ -171,10 +144,11 @@ class Graph:
 
     def roll_back(self, checkpoint: tuple[Any, ...]) -> None:
         """Forgets what a failed attempt added."""
-        while len(self.read) > checkpoint[1]:
-            entry = self.read.popitem()[1]
-            self.awaited -= entry.is_open and entry.awaited
-            entry.is_open, entry.waits_for, entry.calls = False, None, None
+        while self.read.count > checkpoint[1]:
+            entry = self.read.pop()
+            if entry is not None:
+                self.awaited -= entry.is_open and entry.awaited
+                entry.is_open, entry.waits_for, entry.calls = False, None, None
         self.written.truncate(checkpoint[0])
         for table, size in ((self.skipped, checkpoint[2]), (self.nodes, checkpoint[3])):
             while len(table) > size:
@@ -221,7 +195,7 @@ class Graph:
         if found.input is None:
             found.input = decoder.slice(0, decoder.size)
         earlier = self.skipped.get(number)
-        if earlier is None and (number not in self.read or decoder.is_rereading):
+        if earlier is None and (not self.read.place_of(number) or decoder.is_rereading):
             self.skipped[number] = (found.input, start)
         elif earlier is None or earlier[1] != start or earlier[0] is not found.input:
             raise defined_twice(number)
@@ -266,7 +240,7 @@ class Graph:
         end = decoder.mark()
         decoder.rewind(first)
         if self.current is None:
-            self.top = self.current = new_entry(0, None, None)
+            self.top = self.current = read_table.new_entry(0, None, None)
         self.add_reader(decoder)
         return end
 
@@ -300,7 +274,7 @@ class Graph:
 
     def meet_definition(self, decoder: decoding.Decoder, number: int, start: int) -> None:
         """Checks a definition that is about to be read. Going back for one can read others before their turn."""
-        if number in self.read or number in self.skipped or decoder.is_rereading:
+        if self.read.place_of(number) or number in self.skipped or decoder.is_rereading:
             self.note_skipped(decoder, number, start)
 
     def read_skipped(self, decoder: decoding.Decoder, number: int, slot: codec.Codec) -> Any:

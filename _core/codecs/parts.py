@@ -10,6 +10,7 @@ from typing import Any
 
 from shapeshift._core import errors
 from shapeshift._core.codecs import graph as graphs
+from shapeshift._core.codecs import read_table
 from shapeshift._core.wire import codec, reserved
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
@@ -79,7 +80,7 @@ def fetch(decoder: decoding.Decoder, graph: graphs.Graph, number: int, slot: cod
     try:
         return slot.read(reader)
     except graphs.Suspended:
-        entry = graph.read[number]
+        entry = graph.read.find(number)
         entry.is_open, entry.is_pending = False, True
         graph.current, graph.levels = outer[:2]
         graph.pending.append((number, entry))
@@ -141,11 +142,11 @@ def finish(graph: graphs.Graph) -> int:
     return 0
 
 
-def _run_calls(graph: graphs.Graph, roots: list[graphs.Entry]) -> bool:
+def _run_calls(graph: graphs.Graph, roots: list[read_table.Entry]) -> bool:
     """Runs the calls of these entries and of all that they hold, the innermost first. False if one is still open."""
     # Each entry is on the stack twice: to be looked into, and then below its children, to be finished.
     stack = [(root, False) for root in reversed(roots)]
-    is_finished: dict[graphs.Entry, bool] = {}
+    is_finished: dict[read_table.Entry, bool] = {}
     order = []
     while stack:
         entry, has_been_opened = stack.pop()

@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
-from shapeshift._core.codecs cimport graph as graphs, parts
+from shapeshift._core.codecs cimport graph as graphs, parts, read_table
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
@@ -17,13 +17,13 @@ cdef class ReferenceCodec(codec.Codec):
     cdef public object takes_class
     cdef public bint takes_any, keeps_types, cuts, counts_first
 
-    @cython.locals(graph=graphs.Graph, entry=graphs.Entry, outer=graphs.Entry, number=int64_t)
+    @cython.locals(graph=graphs.Graph, entry=read_table.Entry, outer=read_table.Entry, number=int64_t, start=Py_ssize_t)
     cdef object read(self, Decoder decoder)
     @cython.locals(graph=graphs.Graph, number=int64_t, conversions=Py_ssize_t, partial=int64_t, status=int,
                    may_cut=bint, is_instance=bint)
     cdef int write(self, Encoder encoder, value) except -1
 
-    @cython.locals(entry=graphs.Entry)
+    @cython.locals(entry=read_table.Entry)
     cdef object _resolve(self, Decoder decoder, graphs.Graph graph, int64_t number)
     cdef int _write_outermost(self, Encoder encoder, graphs.Graph graph, value) except -1
     @cython.locals(status=int, converted=bint, first=ReferenceCodec)

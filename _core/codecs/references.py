@@ -57,14 +57,14 @@ class ReferenceCodec(codec.Codec):
                 return self._resolve(decoder, graph, number)
             end = graph.try_open_parts(decoder) if self.cuts and graph.levels == 0 else None
             return self.inner.read(decoder) if end is None else parts.read(decoder, graph, self, end)
-        entry = graphs.new_entry(len(graph.read) + 1, _UNMADE, self)
         if graph.skipped:
             graph.meet_definition(decoder, number, start)
-        known = graph.read.setdefault(number, entry)
-        if known is graph.filling:
-            entry, graph.filling = known, None
-            entry.is_open = True
-        elif known is not entry:
+        entry = graph.read.find(number)
+        if entry is None:
+            entry = graph.read.add(number, _UNMADE, self)
+        elif entry is graph.filling:
+            entry.is_open, graph.filling = True, None
+        else:
             graph.meet_definition(decoder, number, start)
             # A reference has fetched it already.
             decoder.skip()
@@ -86,7 +86,9 @@ class ReferenceCodec(codec.Codec):
             if entry.waits_for is not None and not entry.is_pending:
                 graph.wait_for(entry)
             entry.is_pending = False
-        elif entry.awaited:
+            return entry.value
+        graph.read.finish(entry)
+        if entry.awaited:
             graph.awaited -= 1
             if graph.awaited == 0 and graph.when_whole_calls:
                 decoder.resume_collection()
@@ -94,7 +96,7 @@ class ReferenceCodec(codec.Codec):
         return entry.value
 
     def _resolve(self, decoder: decoding.Decoder, graph: graphs.Graph, number: int) -> Any:
-        entry = graph.read.get(number)
+        entry = graph.read.find(number)
         if entry is None:
             if graph.current is None:
                 return graph.read_skipped(decoder, number, self)
@@ -201,7 +203,7 @@ class RigidCodec(codec.Codec):
         decoder.defining = 0
         graph = decoder.graph
         barrier, name = graph.barrier, graph.barrier_name
-        graph.barrier, graph.barrier_name = len(graph.read), self.what
+        graph.barrier, graph.barrier_name = graph.read.count, self.what
         value = self.inner.read(decoder)
         graph.barrier, graph.barrier_name = barrier, name
         return value

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 import sys
 from types import MemberDescriptorType
 
-from shapeshift._core import errors, failures, user_code
+from shapeshift._core import errors, failures, tokens, user_code
 from shapeshift._core.codecs import classes, contents, faults, plans
+from shapeshift._core.primitives import members
 from shapeshift._core.wire import reserved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
     from shapeshift._core.codecs.unknown_members import UnknownMembers
-    from shapeshift._core.primitives import members
     from shapeshift._core.wire import codec
     from shapeshift._core.wire import decoder as decoding
     from shapeshift._core.wire import encoder as encoding
@@ -41,6 +42,17 @@ class Place:
         self.is_shadowed = False
 
 
+class _Known:
+    """The attributes that have been met so far, in order. When they come in that order, a name costs one comparison."""
+
+    def __init__(self, by_attribute: dict[str, Place], encode_name: Callable[[str], bytes | None]) -> None:
+        places = list(by_attribute.values())
+        self.count = len(places)
+        self.places = tuple({place.name: place for place in places[:_MOST_BITS] if place.codec is not None}.values())
+        names = [place.name for place in self.places]
+        self.table = members.NameTable(names, list(map(encode_name, names)))
+
+
 def _class_attribute(cls: type, name: str) -> Any:
     for base in cls.__mro__:
         if name in vars(base):
@@ -63,6 +75,8 @@ def _objection(cls: type, name: str) -> str | None:
 class StateCodec(classes.ClassCodec):
     """Its members are the annotated attributes. Any other is read and written by `others`, which keeps its type."""
 
+    encode_name: Callable[[str], bytes | None]
+
     def configure(
         self, gets_state: bool, sets_state: bool, items: contents.ContentsCodec | None, is_strict: bool
     ) -> None:
@@ -74,6 +88,7 @@ class StateCodec(classes.ClassCodec):
         self.is_strict = is_strict
         self.by_name: dict[str, Place] = {}
         self.by_attribute: dict[str, Place] = {}
+        self.indexes_left = itertools.count()
         self.defaults: list[tuple[Place, Any]] = []
 
     def ignore(self, attribute: str, filler: Any) -> None:
@@ -86,6 +101,7 @@ class StateCodec(classes.ClassCodec):
     def complete(self, plan: plans.ClassPlan, table: members.MemberTable, unknown: UnknownMembers) -> None:
         classes.ClassCodec.complete(self, plan, table, unknown)
         self.others: Any = unknown.codec
+        self.known = _Known({}, self.encode_name)
         self.required = 0
         self.computed = [member for member in plan.members if not member.assigned]
         self.omitted = [member for member in plan.members if member.omit is not None]
@@ -110,7 +126,7 @@ class StateCodec(classes.ClassCodec):
         return None
 
     def _new_place(self, attribute: str, name: str, codec: Any) -> Place:
-        place = Place(attribute, name, codec, len(self.by_attribute))
+        place = Place(attribute, name, codec, next(self.indexes_left))
         found = _class_attribute(self.cls, attribute)
         place.is_shadowed = type(found) is not MemberDescriptorType and hasattr(type(found), "__set__")
         return place
@@ -127,10 +143,11 @@ class StateCodec(classes.ClassCodec):
                 code="unknown",
             )
         place = self._new_place(name, name, self.others)
-        # Another thread may be adding a place too, so only the members are sure of a bit of their own.
-        place.bit = 0
         if len(self.by_attribute) < _MOST_REMEMBERED:
-            self.by_attribute[name] = self.by_name[name] = place
+            # Another thread may be adding it too.
+            place = self.by_name[name] = self.by_attribute.setdefault(name, place)
+        else:
+            place.bit = 0
         return place
 
     # Reading
@@ -139,6 +156,14 @@ class StateCodec(classes.ClassCodec):
         return self.read_tagged(decoder, None)
 
     def read_tagged(self, decoder: decoding.Decoder, tag_name: str | None) -> Any:
+        if not decoder.try_read_start_map():
+            raise decoder.mismatch(self.label)
+        return self._read_open(decoder, tag_name, False)
+
+    def read_after_tag(self, decoder: decoding.Decoder, name: members.NameTable, own: int, value: Any) -> Any:
+        return self._read_open(decoder, name.names[0], True)
+
+    def _read_open(self, decoder: decoding.Decoder, tag_name: str | None, has_tag: bool) -> Any:
         plan = self.plan
         instance = decoder.define(self.table.blank() if plan.blank is None else plan.make_blank())
         if plan.before_read or self.sets_state or plan.after_read:
@@ -147,9 +172,11 @@ class StateCodec(classes.ClassCodec):
             user_code.call_method(instance, "__before_deserialize__")
         if plan.is_thorough:
             with faults.Faults(decoder):
-                state = self._read_attributes(decoder, instance, tag_name)
+                state = self._read_attributes(decoder, instance, tag_name, has_tag)
         else:
-            state = self._read_attributes(decoder, instance, tag_name)
+            state = self._read_attributes(decoder, instance, tag_name, has_tag)
+        if self.sets_state and not self.gets_state and type(state) is dict:
+            state = self._default_state(state)
         if self.sets_state and state is not None:
             if decoder.graph is None:
                 _set_state(instance, state)
@@ -161,25 +188,41 @@ class StateCodec(classes.ClassCodec):
             decoder.graph.at_end(user_code.call_method, instance, "__after_deserialize__")
         return instance
 
-    def _read_attributes(self, decoder: decoding.Decoder, instance: Any, tag_name: str | None) -> Any:
+    def _default_state(self, attributes: dict[str, Any]) -> Any:
+        """What `object.__getstate__` gives, which is what a lone `__setstate__` was written for."""
+        in_slots = {name: attributes.pop(name) for name, _ in self.slots if name in attributes}
+        return (attributes or None, in_slots) if in_slots else attributes or None
+
+    def _read_attributes(self, decoder: decoding.Decoder, instance: Any, tag_name: str | None, has_tag: bool) -> Any:
         """Sets each as soon as it is read, unless they are for `__setstate__`. Then it gives the state."""
         decoder.check_stack()
-        if not decoder.try_read_start_map():
-            raise decoder.mismatch(self.label)
         state: Any = {} if self.sets_state else None
         whole_state = _ABSENT
         base = decoder.top
         seen = count = 0
+        known, expected = self.known, 0
+        place: Any
         name = None
         try:
-            while not decoder.try_read_end_map():
+            while (index := decoder.next_member(known.table, expected)) != tokens.Found.END:
                 count += 1
-                decoder.check_count(count)
-                name = decoder.read_name()
-                place = self.by_name.get(name)
-                if place is None and (name == tag_name or name.startswith("$")):
+                decoder.check_count(count + has_tag)
+                if index >= 0:
+                    place, expected = known.places[index], index + 1
+                    name = place.name
+                else:
+                    name = decoder.read_name() if index == tokens.Found.OTHER else decoder.span_text()
+                    place = self.by_name.get(name)
+                if place is None and name == tag_name and not has_tag:
+                    has_tag, count = True, count - 1
+                    decoder.skip()
+                    name = None
+                    continue
+                if place is None and name == tag_name:
+                    raise errors.SerializationError("duplicate key", code="duplicate")
+                if place is None and name.startswith("$"):
                     decoder.push(name)
-                    whole_state = self._read_reserved(decoder, instance, name, name == tag_name, whole_state)
+                    whole_state = self._read_reserved(decoder, instance, name, whole_state)
                     name = None
                     continue
                 if place is None:
@@ -195,19 +238,16 @@ class StateCodec(classes.ClassCodec):
                 else:
                     if self.plan.is_thorough:
                         decoder.faults.step = name
-                    kinds = place.codec.kinds
-                    self._set(
-                        decoder,
-                        instance,
-                        state,
-                        place,
-                        decoder.read_plain(kinds) if kinds else place.codec.read(decoder),
-                    )
+                    self._set(decoder, instance, state, place, _read_value(decoder, place.codec))
                 name = None
         finally:
             if name is not None:
                 errors.note_step(name)
-        decoder.check_distinct(base, 1)
+        if known.count < _MOST_BITS and known.count != len(self.by_attribute):
+            decoder.resume_collection()
+            self.known = _Known(self.by_attribute, self.encode_name)
+        if decoder.top > base + 1:
+            decoder.check_distinct(base, 1)
         for place, filler in self.defaults:
             if not seen & place.bit and (
                 place.bit or place.codec is None or not _holds(decoder, base, place.attribute)
@@ -216,10 +256,8 @@ class StateCodec(classes.ClassCodec):
         decoder.drop(base)
         return state if whole_state is _ABSENT else whole_state
 
-    def _read_reserved(self, decoder: decoding.Decoder, instance: Any, name: Any, is_tag: bool, state: Any) -> Any:
-        if is_tag:
-            decoder.skip()
-        elif name == _ITEMS and self.items is not None:
+    def _read_reserved(self, decoder: decoding.Decoder, instance: Any, name: Any, state: Any) -> Any:
+        if name == _ITEMS and self.items is not None:
             self.items.read_into(decoder, instance)
         elif name == _STATE and self.sets_state:
             return self.others.read(decoder)
@@ -350,6 +388,13 @@ class StateCodec(classes.ClassCodec):
     def _name_of(self, attribute: Any) -> str:
         place = self.by_attribute.get(attribute)
         return str(attribute) if place is None else place.name
+
+
+def _read_value(decoder: decoding.Decoder, attribute: codec.Codec) -> Any:
+    if attribute.kinds:
+        return decoder.read_plain(attribute.kinds)
+    # One value that needs Python code, such as a random generator, should not slow the world that follows it.
+    return attribute.read(decoder) if decoder.collection_paused else attribute.read_paused(decoder)
 
 
 def _own_dict(instance: Any) -> Any:

@@ -5,6 +5,7 @@ from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
 
 cdef object _UNTAGGED, _UNSURE
+cdef str _TYPE, _WRAPPED_TYPE, _WRAPPED_VALUE
 
 
 @cython.final
@@ -16,6 +17,8 @@ cdef class Variant:
 
     cdef bint takes_tag_member(self) except -1
     cdef object read(self, Decoder decoder, bint wrapped)
+    @cython.locals(name=str, has_value=bint)
+    cdef object read_wrapped(self, Decoder decoder, bint has_tag)
     cdef int write(self, Encoder encoder, value) except -1
 
 

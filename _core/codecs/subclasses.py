@@ -26,6 +26,7 @@ if TYPE_CHECKING:
         def is_data(self, tag: object, wrapped: bool) -> bool: ...
 
 
+_TYPE, _WRAPPED_TYPE, _WRAPPED_VALUE = reserved.TYPE, reserved.WRAPPED_TYPE, reserved.WRAPPED_VALUE
 _UNTAGGED, _UNSURE = tag_routes.UNTAGGED, tag_routes.UNSURE
 
 
@@ -44,27 +45,32 @@ class Variant:
 
     def takes_tag_member(self) -> bool:
         """Whether the tag goes inside the value's own map, rather than in a wrapper."""
-        return self.as_map is not None and reserved.TYPE not in self.as_map.indexes
+        return self.as_map is not None and _TYPE not in self.as_map.indexes
 
     def read(self, decoder: decoding.Decoder, wrapped: bool) -> Any:
         """Reads a map whose tag has been found to name this type."""
         if not wrapped:
             if self.as_map is None:
                 raise errors.SerializationError(f"{self.tag} is not written as a map, so it needs $t and $v, not $type")
-            return self.as_map.read_tagged(decoder, reserved.TYPE)
+            return self.as_map.read_tagged(decoder, _TYPE)
         decoder.read_start_map()
+        return self.read_wrapped(decoder, False)
+
+    def read_wrapped(self, decoder: decoding.Decoder, has_tag: bool) -> Any:
+        """Reads the rest of a wrapper that is open."""
         value = None
-        expected = {reserved.WRAPPED_TYPE, reserved.WRAPPED_VALUE}
-        while expected and not decoder.try_read_end_map():
+        has_value = False
+        while not (has_tag and has_value) and not decoder.try_read_end_map():
             name = decoder.read_name()
-            if name not in expected:
-                break
-            expected.remove(name)
-            if name == reserved.WRAPPED_VALUE:
+            if name == _WRAPPED_TYPE and not has_tag:
+                has_tag = True
+                decoder.skip()
+            elif name == _WRAPPED_VALUE and not has_value:
+                has_value = True
                 value = self.content.read(decoder)
             else:
-                decoder.skip()
-        if expected or not decoder.try_read_end_map():
+                break
+        if not (has_tag and has_value and decoder.try_read_end_map()):
             raise errors.SerializationError("a wrapper has one $t, one $v and nothing else")
         return value
 
@@ -73,11 +79,11 @@ class Variant:
         if self.tag is None:
             return self.content.write(encoder, value)
         if self.as_map is not None and self.takes_tag_member():
-            return self.as_map.write_tagged(encoder, value, reserved.TYPE, self.tag)
+            return self.as_map.write_tagged(encoder, value, _TYPE, self.tag)
         encoder.write_start_map(2)
-        encoder.write_name(reserved.WRAPPED_TYPE)
+        encoder.write_name(_WRAPPED_TYPE)
         encoder.write_string(self.tag)
-        encoder.write_name(reserved.WRAPPED_VALUE)
+        encoder.write_name(_WRAPPED_VALUE)
         self.content.write(encoder, value)
         return encoder.write_end_map()
 
@@ -144,7 +150,7 @@ class SubclassCodec(TaggingCodec):
         if value is not _UNSURE and value is not _UNTAGGED:
             return value
         if value is _UNSURE and self.reads_tags and decoder.next_token() == tokens.Token.START_MAP:
-            tag, wrapped = navigation.find_tag(decoder, reserved.TYPE, True)
+            tag, wrapped = navigation.find_tag(decoder, _TYPE, True)
             if tag is not None:
                 if type(tag) is not str or tag not in self.by_tag:
                     decoder.resume_collection()

@@ -41,7 +41,7 @@ class TagRoutes:
 
     def read(self, decoder: decoding.Decoder) -> Any:
         """The instance that is next. Or with nothing moved: UNTAGGED for a map with no metadata, or else UNSURE."""
-        if not self.is_current:
+        if not self.is_current or decoder.graph is not None:
             return _UNSURE
         index = decoder.try_open_at_tag(self.name, self.tags) if self.opens else tokens.Found.OTHER
         if index >= 0:

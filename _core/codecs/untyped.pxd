@@ -1,11 +1,14 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
-from shapeshift._core.codecs cimport collections, subclasses
+from shapeshift._core.codecs cimport collections, met_tags, subclasses
 from shapeshift._core.codecs.ordering cimport Ordering
 from shapeshift._core.wire cimport codec, navigation
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
+
+cdef str _TYPE
+cdef object _UNSURE
 
 
 cdef class AnyCodec(codec.Codec):
@@ -50,7 +53,11 @@ cdef class TaggingAnyCodec(subclasses.TaggingCodec):
     cdef public subclasses.Variant keyed_dicts
     cdef public bint reads_plainly
     cdef public dict settings
+    cdef tuple tag_keys
+    cdef met_tags.MetTags met
 
+    @cython.locals(met=met_tags.MetTags)
+    cdef object read(self, Decoder decoder)
     @cython.locals(variant=subclasses.Variant)
     cdef int write(self, Encoder encoder, value) except -1
 

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import errors, failures, tokens
-from shapeshift._core.codecs import collections, keys, subclasses
+from shapeshift._core.codecs import collections, keys, met_tags, subclasses, tag_routes
 from shapeshift._core.codecs.scalars import plain_instance
+from shapeshift._core.primitives import members
 from shapeshift._core.value import Link, Number, Value
 from shapeshift._core.wire import codec, navigation, reserved
 from shapeshift._core.wire import decoder as decoding
@@ -73,6 +74,7 @@ class UndeclaredDecimalCodec(codec.Codec):
 
 
 _TAGS = ("$id", reserved.TYPE, reserved.WRAPPED_TYPE)
+_TYPE, _UNSURE = reserved.TYPE, tag_routes.UNSURE
 _Value = Value
 _new = object.__new__
 # A value holds its id apart from its keys, so such a key is data. Type metadata stays among its keys.
@@ -188,7 +190,7 @@ class ValueCodec(codec.Codec):
     def _read_reference(self, decoder: decoding.Decoder, number: int, must_resolve: bool) -> Any:
         graph = decoder.graph
         # A hook may define the object yet, in a call of its own.
-        if must_resolve and number not in graph.read and number not in graph.nodes:
+        if must_resolve and not graph.read.place_of(number) and number not in graph.nodes:
             graph.read_skipped(decoder, number, self)
         node = _node("reference", number)
         node._link = Link(graph, number)
@@ -201,7 +203,7 @@ class ValueCodec(codec.Codec):
         if link is None:
             return self.write_node(encoder, value)
         # If a declared slot has the same object, that is the one whose identity must be kept.
-        entry = link.graph.read.get(link.number)
+        entry = link.graph.read.find(link.number)
         if entry is not None:
             self.slot_for(entry.slot.shape).write_to(encoder, entry.value)
             return 0
@@ -284,8 +286,12 @@ class TaggingAnyCodec(subclasses.TaggingCodec):
     lists: codec.Codec
     dicts: codec.Codec
 
-    def __init__(self, finder: subclasses.VariantFinder, reads_tags: bool) -> None:
+    def __init__(
+        self, finder: subclasses.VariantFinder, reads_tags: bool, encode_name: Callable[[str], bytes | None]
+    ) -> None:
         super().__init__("a value", finder)
+        self.tag_keys = tuple([members.NameTable([key], [encode_name(key)]) for key in (_TYPE, reserved.WRAPPED_TYPE)])
+        self.met: met_tags.MetTags | None = None
         self.reads_tags = reads_tags
         self.reads_plainly = False
         # The classes that have another tag if one attribute is set, each with that attribute and that tag.
@@ -304,9 +310,18 @@ class TaggingAnyCodec(subclasses.TaggingCodec):
         if token != tokens.Token.START_MAP:
             return decoder.read_any()
         if self.reads_tags:
-            tag, wrapped = navigation.find_tag(decoder, reserved.TYPE, True)
+            # Another thread may replace it meanwhile.
+            met = self.met
+            value = _UNSURE if met is None else met.read(decoder)
+            if value is not _UNSURE:
+                return value
+            tag, wrapped = navigation.find_tag(decoder, _TYPE, True)
             if tag is not None:
-                decoder.resume_collection()
+                if type(tag) is not str or tag not in self.by_tag:
+                    decoder.resume_collection()
+                elif met is None or met.count != len(self.by_tag):
+                    decoder.resume_collection()
+                    self.met = met_tags.MetTags(self.by_tag.copy(), *self.tag_keys)
                 return self.variant_named(tag).read(decoder, wrapped)
         return self.dicts.read(decoder)
 

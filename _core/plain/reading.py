@@ -177,14 +177,14 @@ class PlainDecoder(tree_decoder.TreeDecoder):
 
     def try_begin_definition(self) -> int:
         number = self._number_due()
-        if number == 0 or number in self.graph.read:
+        if number == 0 or self.graph.read.place_of(number):
             return 0
         self.homes[number] = (self.place(), self.depth)
         return number
 
     def try_read_reference(self) -> int:
         number = self._number_due()
-        if number not in self.graph.read and number not in self.graph.nodes:
+        if not self.graph.read.place_of(number) and number not in self.graph.nodes:
             return 0
         if self.homes.get(number) == (self.place(), self.depth):
             return 0

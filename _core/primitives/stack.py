@@ -102,6 +102,8 @@ class ValueStack(Bounds):
                 raise failures.duplicate_key(name)
             seen.add(name)
 
+    collection_paused = False
+
     def pause_collection(self) -> None:
         """Compiled, holds back the cyclic collector. Here other threads run meanwhile, so it is left alone."""
 

@@ -700,7 +700,7 @@ class FusedDecoder(Decoder):
 
     def _find_tag(self, name: members.NameTable, tags: members.NameTable, peeks: bool) -> int:
         position, frame_count, due, state = self.position, self.frame_count, self.due, self.state
-        if self.graph is not None or not self.try_read_start_map():
+        if not self.try_read_start_map():
             return tokens.Found.OTHER
         index = self.next_member(name, 0)
         while peeks and index == tokens.Found.UNKNOWN and not self.span_starts_with(tokens.Reserved.MARK):

@@ -12,6 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shapeshift._core.path import Path
 
+_WRAPPED_TYPE, _WRAPPED_VALUE = reserved.WRAPPED_TYPE, reserved.WRAPPED_VALUE
+
 
 def pass_over(decoder: decoding.Decoder) -> int:
     """Skips a value that will be read later.
@@ -60,10 +62,10 @@ def find_tag(decoder: decoding.Decoder, tag_name: str, wrappers: bool) -> tuple[
     if decoder.try_read_start_map():
         while not decoder.try_read_end_map():
             name = decoder.pass_key()
-            if first and wrappers and (name == reserved.WRAPPED_TYPE or name == reserved.WRAPPED_VALUE):
+            if first and wrappers and (name in (_WRAPPED_TYPE, _WRAPPED_VALUE)):
                 wrapped = True
             first = False
-            if name == (reserved.WRAPPED_TYPE if wrapped else tag_name):
+            if name == (_WRAPPED_TYPE if wrapped else tag_name):
                 tag = decoder.read_any()
                 break
             pass_over(decoder)

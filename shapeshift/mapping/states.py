@@ -10,6 +10,7 @@ from typing import Any, Union
 from shapeshift._core.codecs import library_states, plans
 from shapeshift._core.codecs.adapters import RefusedCodec
 from shapeshift._core.codecs.scalars import OptionalCodec
+from shapeshift._core.settings import Limits
 from shapeshift._core.wire.codec import Codec
 from shapeshift._lazy import LazyModule
 from shapeshift.contracts import OptionalContract, UndocumentedContract
@@ -70,6 +71,8 @@ def codec_for(work: Inspection, shape: Shape, found: Structure, given: dict[str,
 
     cls = shape.origin
     codec = StateCodec(cls, shape.label)
+    # Names are met while reading, in any thread, so each gets an encoder of its own.
+    codec.encode_name = functools.partial(_encode_name, work.serializer)
     unknown = member_settings.options_of(work.serializer, cls).get("unknown", work.serializer.unknown)
     gets, sets = (whole_states.has_own(cls, method) for method in ("__getstate__", "__setstate__"))
 
@@ -87,6 +90,13 @@ def codec_for(work: Inspection, shape: Shape, found: Structure, given: dict[str,
 
     work.later(configure)
     return codec
+
+
+def _encode_name(serializer: Any, name: str) -> bytes | None:
+    encoder = serializer.create_encoder()
+    encoder.apply_limits(Limits(max_string_length=len(name) + 1))
+    encoded: bytes | None = encoder.encode_name(name)
+    return encoded
 
 
 def _as_base(work: Inspection, shape: Shape, base: type) -> Shape:

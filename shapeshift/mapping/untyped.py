@@ -60,7 +60,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     reads_plainly = not (dynamic.reads_tags or mapper.tracks or mapper.hooked or overridden)
     if reads_plainly and not work.serializer.sort_keys:
         return described(AnyCodec(dynamic.remember_content), DynamicContract(Any))
-    codec = TaggingAnyCodec(dynamic, dynamic.reads_tags)
+    codec = TaggingAnyCodec(dynamic, dynamic.reads_tags, work.encoder.encode_name)
     codec.reads_plainly = reads_plainly
     codec.scalars = sum(kind for cls, (kind, _) in scalars.SCALARS.items() if cls not in overridden)
 

@@ -5,6 +5,7 @@ import collections
 import datetime as dt
 import enum
 import functools
+import gc
 import io
 import pickle
 import random
@@ -16,6 +17,7 @@ from collections.abc import Callable
 from dataclasses import InitVar, dataclass, field
 from decimal import Decimal
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+from xml.dom import minicompat, minidom
 
 import attrs
 import numpy as np
@@ -364,3 +366,49 @@ def test_the_options():
     assert s.references is References.ALLOW_CYCLES and pickle.loads(pickle.dumps(s)) == s
     assert JsonSerializer(whole_state=True, references=References.OFF).references is References.OFF
     assert Thing in s.types and ("Thing.Mood", Thing.Mood) in s.types and Decimal not in s.types
+
+
+class Watching:
+    seen = []  # noqa: RUF012
+
+    def __init__(self, number):
+        self.number, self.chance, self.tags = number, random.Random(1), collections.defaultdict(list, a=[1])
+        self.peers = {self}
+
+    def __hash__(self):
+        self.seen.append(gc.isenabled())
+        return self.number
+
+    def __after_deserialize__(self):
+        self.seen.append(gc.isenabled())
+
+
+def test_user_code_never_runs_with_the_collector_paused(referring):
+    s = referring(whole_state=True, types=[Watching])
+    data = s.serialize([Watching(number) for number in range(5)])
+    for _ in range(3):
+        s.deserialize(data)
+    assert set(Watching.seen) == {True}
+    assert gc.isenabled()
+
+
+class SetsOnly:
+    __slots__ = ("__dict__", "in_slot", "state")
+
+    def __setstate__(self, state):
+        self.state = state
+
+
+@pytest.mark.parametrize("names", [(), ("in_slot",), ("in_dict",), ("in_slot", "in_dict")])
+def test_a_lone_setstate_gets_what_pickle_gives_it(referring, names):
+    s, value = referring(whole_state=True), SetsOnly()
+    for name in names:
+        setattr(value, name, 1)
+    ours, theirs = s.deserialize(s.serialize(value, SetsOnly), SetsOnly), pickle.loads(pickle.dumps(value))
+    assert getattr(ours, "state", "not called") == getattr(theirs, "state", "not called")
+
+
+def test_a_document_of_the_standard_library(referring):
+    s = referring(whole_state=True, types=[minidom, minicompat])
+    document = minidom.parseString("<a x='1'><b>text</b>" + "<c/>" * 200 + "</a>")
+    assert s.deserialize(s.serialize(document, minidom.Document), minidom.Document).toxml() == document.toxml()

@@ -75,7 +75,23 @@ def describe_value(value: object) -> str:
 
 def wrong_type(expected: str, value: object) -> SerializationError:
     """The value to be written is not of the declared type."""
+    if is_pandas_null(type(value)):
+        return missing_value(expected, value)
     return SerializationError(f"expected {expected}, found {describe_value(value)}", code="type")
+
+
+def is_pandas_null(cls: type) -> bool:
+    """Whether this is the class of NaT or of pd.NA."""
+    return cls.__name__ in ("NaTType", "NAType") and cls.__module__.partition(".")[0] == "pandas"
+
+
+def missing_value(expected: str, value: object) -> SerializationError:
+    """The value to be written is NaT or pd.NA."""
+    return SerializationError(
+        f"expected {expected}, found {'pd.NA' if type(value).__name__ == 'NAType' else 'NaT'}; replace it with None, "
+        "or in JSON pass nan_as_null=True and declare a type that takes None",
+        code="type",
+    )
 
 
 def too_deep(max_depth: int, references: bool) -> DepthError:

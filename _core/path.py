@@ -5,8 +5,13 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-_STEP = re.compile(r'\.(?P<name>[^.\[\]\s"*]+)|\[(?P<index>-?[0-9]{1,20})\]|\[(?P<quoted>"(?:[^"\\]|\\.)*")\]')
+_STEP = re.compile(
+    r'\.(?P<name>[^.\[\]\s"*]+)|\[(?P<index>-?[0-9]{1,20})\]|\[(?P<quoted>"(?:[^"\\]|\\.)*")\]|(?P<every>\.\*|\[\*\])'
+)
+# The step that `[*]` and `.*` stand for.
+EVERY: Any = Ellipsis
 
 
 class Path:
@@ -18,6 +23,8 @@ class Path:
         """Parses a path's text, or takes its steps."""
         self._steps = tuple(_parse(source) if isinstance(source, str) else source)
         for step in self._steps:
+            if step is EVERY and isinstance(source, str):
+                raise ValueError(f"{source!r} has a wildcard, so it is not the path of one value; use iter_fragments")
             if type(step) not in (str, int):
                 raise TypeError(f"a step of a path is a str or an int, not {type(step).__name__}")
 
@@ -48,6 +55,13 @@ class Path:
         return Path, (self._steps,)
 
 
+def split_at_wildcard(pattern: Path | str) -> tuple[tuple[str | int, ...], tuple[Any, ...]]:
+    """The steps before the first wildcard, and those from there on."""
+    steps = tuple(_parse(pattern)) if isinstance(pattern, str) else Path(pattern).steps
+    at = steps.index(EVERY) if EVERY in steps else len(steps)
+    return steps[:at], steps[at:]
+
+
 def _spell(step: str | int) -> str:
     if isinstance(step, int):
         return f"[{step}]"
@@ -69,6 +83,8 @@ def _parse(text: str) -> Iterator[str | int]:
                 yield json.loads(step["quoted"])
             except ValueError:
                 raise ValueError(f"invalid quoted name at character {position} of the path {text!r}") from None
+        elif step["every"]:
+            yield EVERY
         else:
             yield step["name"] or int(step["index"])
         position = step.end()

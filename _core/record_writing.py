@@ -34,7 +34,7 @@ _BATCH_SIZE = 1 << 16
 def write_next(encoder: Encoder, codec: Codec, value: Any) -> int:
     """Writes one value of a stream, which may have moved to another thread since the last."""
     encoder.find_stack()
-    encoder.decisions = None
+    encoder.decisions = encoder.iterated = None
     return codec.write(encoder, value)
 
 

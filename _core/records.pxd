@@ -20,7 +20,6 @@ cdef class Bookmark:
     cdef object as_mark(self)
 
 
-@cython.final
 cdef class RecordReader:
     cdef Decoder decoder
     cdef Codec codec
@@ -34,6 +33,8 @@ cdef class RecordReader:
     cpdef object read_next(self, Codec codec)
     @cython.locals(decoder=Decoder)
     cpdef object read(self, Codec codec)
+    cpdef object settle(self, value)
+    @cython.final
     cdef object take(self)
     @cython.locals(decoder=Decoder, found=bint)
     cpdef bint pass_children(self, bint is_map, step) except -1

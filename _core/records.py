@@ -63,7 +63,7 @@ class RecordReader:
         self.last_size = 0
 
     def read_next(self, codec: coding.Codec) -> Any:
-        """The next element or document, or UNSETTLED."""
+        """The next record, or UNSETTLED."""
         decoder = self.decoder
         if codec is not self.codec:
             self._adopt(codec)
@@ -129,6 +129,14 @@ class RecordReader:
         decoder.looked_over = 0
         return codec.read_paused(decoder)
 
+    def settle(self, value: Any) -> Any:
+        """Follows each record that has been read or passed. Gives what stands for it."""
+        return value
+
+    def steps_to(self, number: int) -> tuple[Any, ...]:
+        """The way to the present record, which has this number, from the container of them all."""
+        return (number - 1,)
+
     def pass_children(self, is_map: bool, step: Any) -> bool:
         """Skips children of the open container. True once it has read a key that is the step."""
         decoder = self.decoder
@@ -166,7 +174,7 @@ def drive(steps: Generator[Any, None, None], fetch: Callable[[], None]) -> Itera
         for value in steps:
             if value is MORE:
                 fetch()
-            elif type(value) is not RecordReader:
+            elif not isinstance(value, RecordReader):
                 yield value
             else:
                 while (record := _take(value)) is not _UNSETTLED:

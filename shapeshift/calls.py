@@ -157,6 +157,17 @@ class Call:
             self.try_reading(encoder, data, declared, stands_alone)
             return data
 
+    def spill(self, value: object, declared: Any, outlet: Any) -> bytes:
+        """The same, except that iterators send their output on as they go. Gives what is left of it."""
+        with self.writing(value), self.encoder() as encoder:
+            encoder.begin()
+            encoder.outlet = outlet
+            self.codec(declared).write_to(encoder, value)
+            data: bytes = encoder.finish()
+            if not outlet.has_written:
+                self.try_reading(encoder, data, declared, False)
+            return data
+
     def try_reading(self, encoder: Encoder, data: bytes, declared: Any, stands_alone: bool) -> None:
         """Reads a document that has been written, where only that can show whether it reads."""
         is_doubtful = self.graph is not None and self.graph.needs_trial and stands_alone

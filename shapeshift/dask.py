@@ -16,16 +16,20 @@ from dask.utils import parse_bytes
 
 from shapeshift import known_formats
 from shapeshift._core.errors import ShapeShiftError
+from shapeshift._core.path import Path, split_at_wildcard
 from shapeshift.files import opening
 from shapeshift.files.compression import BUILT_IN, compressed, compression_of
 from shapeshift.serializer import Serializer
 from shapeshift.streams.files import CHUNK
+from shapeshift.streams.selecting import matches_of
+from shapeshift.streams.synchronous import iterate_in_each
 
 
 def read_documents(
     urlpath: Any,
     type: Any = Any,
     *,
+    path: Path | str | None = None,
     serializer: Serializer | None = None,
     blocksize: int | str | None = "64MiB",
     compression: str | None = "infer",
@@ -33,20 +37,22 @@ def read_documents(
 ) -> Any:
     """A bag of the documents in a file, a list of files or a pattern.
 
-    Each file's extension gives its format and its compression, unless they are passed. Uncompressed UTF-8 that
+    With `path`, it holds what that matches in each document, as `iter_fragments` would give it: `$.rows[*]` gives the
+    rows. Each file's extension gives its format and its compression, unless they are passed. Uncompressed UTF-8 that
     starts with one document on each line is split into partitions of about `blocksize` bytes, and must go on that
     way; None turns that off. Any other file is one partition. `storage_options` are for fsspec.
     """
     size = None if blocksize is None else parse_bytes(blocksize)
     if size is not None and size < 1:
         raise ValueError(f"blocksize must be at least one byte, not {blocksize!r}")
+    split_at_wildcard(path or "$")
     partitions = []
     for file in _files(urlpath, "rb", compression, storage_options or {}):
         chosen = serializer or _serializer_for(file)
         total = file.fs.size(file.path)
         starts = range(0, total, size) if size and total > size and _has_lines(chosen, file, size) else None
         spans = [(start, start + starts.step) for start in starts] if starts else [None]
-        partitions += [_Partition(chosen, file, type, span) for span in spans]
+        partitions += [_Partition(chosen, file, type, span, path) for span in spans]
     if not partitions:
         raise FileNotFoundError(f"no file matches {urlpath}")
     return dask.bag.from_delayed([dask.delayed(_Partition.read)(partition) for partition in partitions])
@@ -118,7 +124,15 @@ def _has_lines(serializer: Serializer, file: Any, blocksize: int) -> bool:
 class _Partition:
     """One task's file, or span of a file. As one object, dask passes it on without looking inside."""
 
-    def __init__(self, serializer: Serializer, file: Any, declared: Any, span: tuple[int, int] | None) -> None:
+    def __init__(
+        self,
+        serializer: Serializer,
+        file: Any,
+        declared: Any,
+        span: tuple[int, int] | None,
+        pattern: Path | str | None = None,
+    ) -> None:
+        self.pattern = pattern
         self.serializer = serializer
         self.opener = (file.fs, file.path, file.mode, file.compression)
         self.path: str = file.path
@@ -150,7 +164,9 @@ class _Partition:
                 first = file.tell()
             try:
                 source = file if self.span is None else _lines_before(file, self.span[1])
-                return list(self.serializer.iter_documents(source, self.declared))
+                if self.pattern is None:
+                    return list(self.serializer.iter_documents(source, self.declared))
+                return list(iterate_in_each(self.serializer, source, self.declared, matches_of(self.pattern)))
             except ShapeShiftError as error:
                 if first:
                     # Only the offset is known from the start of the file.

@@ -123,7 +123,12 @@ class Format(Engine, Options):
         decoder.apply_limits(self.limits)
         return decoder
 
+    def _keys_of(self, declared: Any) -> Any:
+        """What reads one key of a map that has keys of this type. None if a key is just its name."""
+        raise NotImplementedError
+
     def _make_encoder(self) -> Encoder:
         encoder = self.create_encoder()
+        encoder.spells_numbers = self.is_text
         encoder.apply_limits(self.limits)
         return encoder

@@ -39,6 +39,11 @@ class Mapped(Format):
             codec = SecondLookCodec(codec, lambda: self._mapping(True).root(declared))
         return self.root_codec(codec, self._codec_for)
 
+    def _keys_of(self, declared: Any) -> Any:
+        from shapeshift.mapping import collections
+
+        return self._mapping().inspect(lambda work: collections.keys_of(work, declared))
+
     def _serialize_in(self, context: Any, value: Any, declared: Any) -> bytes:
         from shapeshift.calls import Call
 

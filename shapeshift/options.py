@@ -42,6 +42,7 @@ if TYPE_CHECKING:
         errors: Literal["first", "all"]
         sort_keys: bool
         whole_state: bool
+        arrays: Literal["map", "nested"]
 
 
 _DEFAULT_LIMITS = Limits()
@@ -92,6 +93,9 @@ class Options(Settings):
     errors: str
     sort_keys: bool
     whole_state: bool
+    arrays: str
+    # An option of a format that has no NaN.
+    nan_as_null = False
     # At the edge of a service, a "request" sets only what constructors take, and a "response" is cut to its type.
     _role: str | None
 
@@ -116,6 +120,7 @@ class Options(Settings):
         errors: Literal["first", "all"] = "first",
         sort_keys: bool = False,
         whole_state: bool = False,
+        arrays: Literal["map", "nested"] = "map",
         _role: str | None = None,
     ) -> None:
         if naming is not None and not callable(naming):
@@ -130,6 +135,7 @@ class Options(Settings):
             require_one_of(name, switch, (False, True))
         require_one_of("errors", errors, ("first", "all"))
         require_one_of("unknown", unknown or self.default_unknown, ("skip", "error"))
+        require_one_of("arrays", arrays, ("map", "nested"))
         require_one_of("enums", enums, ("value", "name"))
         require_one_of("type_mode", type_mode, TypeMode)
         usual = References.ALLOW_CYCLES if whole_state and self.preserves_references else References.OFF
@@ -160,6 +166,7 @@ class Options(Settings):
             errors=errors,
             sort_keys=sort_keys,
             whole_state=whole_state,
+            arrays=arrays,
             _role=_role,
         )
         # What was not chosen stays unchosen in the settings, for `replace`.

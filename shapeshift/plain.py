@@ -12,6 +12,7 @@ from shapeshift._core.plain.reading import PlainDecoder
 from shapeshift._core.plain.writing import PlainEncoder
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire.codec import Codec
+from shapeshift._core.wire.encoder import Encoder
 from shapeshift.mapped import Mapped
 
 
@@ -26,15 +27,20 @@ class Plain(Mapped):
     attributes: bool
     allow_nan: bool
 
-    def __init__(self, *, text: bool, attributes: bool, allow_nan: bool, **options: Any) -> None:
-        self._settle(text=text, attributes=attributes, allow_nan=allow_nan)
+    def __init__(self, *, text: bool, attributes: bool, allow_nan: bool, nan_as_null: bool, **options: Any) -> None:
+        self._settle(text=text, attributes=attributes, allow_nan=allow_nan, nan_as_null=nan_as_null and text)
         super().__init__(**options)
 
     def create_decoder(self) -> PlainDecoder:
         return PlainDecoder(self.attributes, partial(self._codec_for, Any))
 
     def create_encoder(self) -> PlainEncoder:
-        return PlainEncoder(self.text, self.allow_nan)
+        return PlainEncoder(self.text, self.allow_nan, self.nan_as_null)
+
+    def _make_encoder(self) -> Encoder:
+        encoder = super()._make_encoder()
+        encoder.spells_numbers = self.text
+        return encoder
 
     def lenient_tokens(self, contract: Any) -> tuple[Token, ...]:
         if contract.kind == "map":

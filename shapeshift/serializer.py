@@ -53,7 +53,8 @@ class Serializer(Mapped, StreamCalls):
         from shapeshift.plain import Plain
 
         shared = self._shared_options()
-        plain = Plain(text=bool(text), attributes=attributes, allow_nan=getattr(self, "allow_nan", False), **shared)
+        shared |= {"allow_nan": getattr(self, "allow_nan", False), "nan_as_null": self.nan_as_null}
+        plain = Plain(text=bool(text), attributes=attributes, **shared)
         return self._plain.setdefault(key, plain)
 
     def read_file(self, source: Any, type: TypeForm[T] = _ANY, path: Path | str = "$") -> T:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from shapeshift._core import failures
+from shapeshift._core.codecs import number_rows
 from shapeshift._core.codecs.adapters import InterpretedCodec
 from shapeshift._core.codecs.collections import ListCodec
 from shapeshift._core.codecs.scalars import ScalarCodec
@@ -58,8 +59,9 @@ class Declared:
 class ArrayCodec(InterpretedCodec):
     """A map of `dtype`, `shape` and row-major `data`, or vectors within vectors."""
 
-    def __init__(self, declared: Declared, nested: bool, binary: bool) -> None:
+    def __init__(self, declared: Declared, nested: bool, binary: bool, nan_as_null: bool) -> None:
         super().__init__("ndarray")
+        self.nan_as_null = nan_as_null
         self.declared = declared
         self.nested = nested
         self.binary = binary
@@ -82,12 +84,9 @@ class ArrayCodec(InterpretedCodec):
         encoder.write_name("shape")
         _PLAIN.write_to(encoder, list(value.shape))
         encoder.write_name("data")
-        elements = None if self.binary else _elements(flat)
         try:
-            if elements is None:
+            if self.binary or not _try_write_elements(encoder, flat):
                 encoder.write_binary(flat.view(np.uint8).data)
-            else:
-                _PLAIN.write_to(encoder, elements)
         except SerializationError:
             note_step("data")
             raise
@@ -100,9 +99,9 @@ class ArrayCodec(InterpretedCodec):
         if array.dtype != usual or array.dtype.kind not in "biuf" or array.itemsize > 8 or 0 in array.shape[:-1]:
             raise SerializationError(
                 f"an array of {array.dtype} with shape {array.shape} would not read back from nested vectors; "
-                "declare its dtype, or drop Nested()"
+                "declare its dtype, as in NDArray[np.float32], or write it as a map"
             )
-        _PLAIN.write_to(encoder, array.tolist())
+        _write_numbers(encoder, array)
 
     # Reading
 
@@ -117,7 +116,7 @@ class ArrayCodec(InterpretedCodec):
             return self.declared.check(self._read_map(decoder))
         if token != Token.START_VECTOR and not (self.nested and token in (Token.NUMBER, Token.BOOLEAN)):
             raise decoder.mismatch("an array")
-        return self.declared.check(_from_nested(decoder.read_any(), self.declared.dtype))
+        return self.declared.check(_from_nested(decoder.read_any(), self.declared.dtype, self.nan_as_null))
 
     def _read_map(self, decoder: Any) -> Any:
         found: dict[str, Any] = {}
@@ -197,13 +196,55 @@ def _is_mostly_padding(size: int, texts: list[str]) -> bool:
     return size > _FREE_PADDING + 4 * _PADDING_FACTOR * (len(texts) + sum(map(len, texts)))
 
 
-def _elements(flat: Any) -> list[Any] | None:
-    """A flat array as plain values, or None if only its bytes can say what it holds."""
+def _try_write_elements(encoder: Any, flat: Any) -> bool:
+    """Writes a flat array as plain values, unless only its bytes can say what it holds."""
     parts = flat.view(_number_dtype(flat.dtype))
-    if flat.dtype.kind not in _ELEMENT_KINDS or (parts.dtype.kind == "f" and parts.itemsize > 8):
-        return None
-    elements: list[Any] = parts.tolist()
-    return None if flat.dtype.kind == "U" and _is_mostly_padding(flat.nbytes, elements) else elements
+    if flat.dtype.kind == "U" and not _is_mostly_padding(flat.nbytes, texts := parts.tolist()):
+        _PLAIN.write_to(encoder, texts)
+    elif _has_numbers(parts):
+        _write_numbers(encoder, parts)
+    else:
+        return False
+    return True
+
+
+def _has_numbers(array: Any) -> bool:
+    return bool(array.dtype.kind in "biuf" and array.itemsize <= 8)
+
+
+def _write_numbers(encoder: Any, array: Any) -> None:
+    """Writes an array of any layout as vectors within vectors."""
+    kind = array.dtype.kind
+    if kind == "u" and array.itemsize == 8 and array.size and array.max() >> 63:
+        _PLAIN.write_to(encoder, array.tolist())
+        return
+    is_single = array.itemsize == 4 or (array.itemsize == 2 and not encoder.spells_numbers)
+    dtype = "?" if kind == "b" else "i8" if kind != "f" else "f4" if is_single else "f8"
+    number_rows.write(encoder, np.require(array, dtype, ["C", "A"]).reshape(-1), array.shape, kind == "f")
+
+
+def time_as_text(moment: Any) -> str:
+    """A datetime64 in ISO 8601, to its own unit."""
+    return str(np.datetime_as_string(moment))
+
+
+class PlainArrayCodec(InterpretedCodec):
+    """An array under `Any`, as the lists that it will read back as."""
+
+    def __init__(self, element: Codec) -> None:
+        super().__init__("ndarray")
+        self.rows = ListCodec(element)
+        self.element = element
+
+    def write_value(self, encoder: Any, value: Any) -> None:
+        if _has_numbers(value):
+            _write_numbers(encoder, value)
+        elif value.dtype.kind == "V":
+            raise SerializationError('an array of records cannot be nested; pass its .tolist(), or arrays="map"')
+        elif value.ndim == 0:
+            self.element.write_to(encoder, value[()])
+        else:
+            self.rows.write_to(encoder, list(value))
 
 
 def _read_data(decoder: Any, dtype: Any) -> Any:
@@ -266,13 +307,15 @@ def narrow(source: Any, dtype: Any) -> Any:
         raise failures.float_overflow(dtype.name) from None
 
 
-def _from_nested(nested: Any, dtype: Any) -> Any:
+def _from_nested(nested: Any, dtype: Any, null_is_nan: bool) -> Any:
     shape, level = [], [nested]
     while level and type(level[0]) is list:
         shape.append(len(level[0]))
         if len(shape) > _MOST_DIMENSIONS // 2 or any(type(row) is not list or len(row) != shape[-1] for row in level):
             raise SerializationError("the vectors of an array must all have the same length, in at most 32 dimensions")
         level = [item for row in level for item in row]
+    if null_is_nan and (dtype is None or dtype.kind == "f"):
+        level = [math.nan if item is None else item for item in level]
     found = set(map(type, level))
     dtype = dtype or np.dtype(bool if found == {bool} else np.int64 if found == {int} else float)
     allowed: set[type] = {bool} if dtype.kind == "b" else {int} if dtype.kind in "iu" else {int, float}

@@ -10,7 +10,7 @@ from shapeshift._core.wire.decoder cimport Decoder
 cdef class Graph:
     cdef readonly identities.IdentityTable written
     cdef readonly read_table.ReadTable read
-    cdef readonly dict skipped, nodes, checked
+    cdef readonly dict skipped, nodes, checked, iterated
     cdef public bint allows_cycles, needs_trial, may_cut, starts_in_parts
     cdef public object make_decoder
     cdef int64_t barrier, latest_number, resumed, suspending, uses, partial, partial_again

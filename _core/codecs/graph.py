@@ -29,6 +29,8 @@ class Graph:
         self.nodes: dict[int, Any] = {}
         # The objects that have been found to fit a second slot, by `id()` and shape.
         self.checked: dict[Any, Any] = {}
+        # What has been taken from iterators, in case the writing starts again.
+        self.iterated: dict[int, Any] = {}
         self.allows_cycles = False
         self.make_decoder = None
         # Open objects up to this many entries lie outside a value that is built only from finished parts.

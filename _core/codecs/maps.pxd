@@ -31,6 +31,7 @@ cdef class MapCodec(codec.Codec):
     cdef int _write_plain_keys(self, Encoder encoder, dict entries) except -1
     @cython.locals(pairs=list, names=list)
     cdef int _write_any_keys(self, Encoder encoder, value) except -1
+    cpdef object read_key(self, Decoder decoder)
     cdef object _read_key(self, name, parser)
     cdef list _spell_keys(self, Encoder encoder, list pairs)
     cdef int _check_keys(self, Encoder encoder, list pairs, bint converted) except -1

@@ -182,6 +182,22 @@ class MapCodec(codec.Codec):
                 mapping[key] = item
         return mapping
 
+    def read_key(self, decoder: decoding.Decoder) -> Any:
+        """One key of the open map, for a caller that takes the entries one at a time."""
+        if (self.is_native or (decoder.takes_any_keys and self.style != "string")) and decoder.try_begin_native_key():
+            key = self.key.read(decoder)
+            return decoder.as_key(key) if self.freezes_keys else key
+        if self.has_plain_entries and decoder.next_token() == tokens.Token.PROPERTY_NAME:
+            found = decoder.next_member(_NO_NAMES, 0)
+            key = self.key.read_span(decoder) if found == tokens.Found.UNKNOWN else None
+            if key is not None:
+                return key
+            name = decoder.span_text() if found == tokens.Found.UNKNOWN else decoder.read_name()
+        else:
+            name = decoder.read_name()
+        is_spelled = self.style != "string" and self.style != "dynamic"
+        return self._read_key(name, keys.KeyDecoder(decoder, self.key_token) if is_spelled else None)
+
     def _read_key(self, name: Any, parser: keys.KeyDecoder | None) -> Any:
         if self.escapes_keys:
             name = reserved.unescape(name)

@@ -43,7 +43,7 @@ def plain_instance(encoder: encoding.Encoder, value: Any, cls: Any) -> Any:
     if type(value) is cls:
         return value
     encoder.conversions += 1
-    if cls not in type(value).__mro__ or isinstance(value, enum.Enum):
+    if cls not in type(value).__mro__ or isinstance(value, enum.Enum) or failures.is_pandas_null(type(value)):
         raise failures.wrong_type(cls.__name__, value)
     if cls.__name__ in _FIELDS:
         # By the base's own descriptors, since a subclass can give these names other meanings.
@@ -238,7 +238,7 @@ class Float32Codec(codec.Codec):
         single = nearest_single(number)
         if type(number) is int or single != number:
             encoder.conversions += 1
-        return encoder.write_float32(single)
+        return encoder.write_single(single)
 
 
 class CharCodec(codec.Codec):

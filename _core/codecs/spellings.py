@@ -9,6 +9,7 @@ from typing import Any
 from shapeshift._core import errors, failures, tokens
 from shapeshift._core.codecs import coercion
 from shapeshift._core.codecs.scalars import exact_float, plain_instance, plain_scalar
+from shapeshift._core.primitives.numbers import shortest_single
 from shapeshift._core.wire import codec, iso, text_formats, zones
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
@@ -52,6 +53,7 @@ class NumberTextCodec(codec.Codec):
                 raise failures.wrong_type(self.label, value)
         if self.fit is not None:
             number = self.fit(number)
+            number = shortest_single(number) if self.cls is float else number
         if self.cls is not int:
             return encoder.write_string(str(number))
         if not encoder.load_integer(number):

@@ -39,7 +39,10 @@ cdef class StateCodec(classes.ClassCodec):
 
     @cython.locals(plan=plans.ClassPlan)
     cdef object _read_open(self, Decoder decoder, tag_name, bint has_tag)
-    @cython.locals(place=Place, base=Py_ssize_t, seen=int64_t, count=Py_ssize_t, name=str, known=_Known, index=Py_ssize_t, expected=Py_ssize_t)
+    @cython.locals(
+        place=Place, base=Py_ssize_t, seen=int64_t, count=Py_ssize_t, name=str, known=_Known, index=Py_ssize_t,
+        expected=Py_ssize_t,
+    )
     cdef object _read_attributes(self, Decoder decoder, instance, tag_name, bint has_tag)
     cdef object _read_reserved(self, Decoder decoder, instance, name, state)
     cdef inline int _set(self, Decoder decoder, instance, state, Place place, value) except -1

@@ -5,7 +5,7 @@ from shapeshift._core.wire cimport encoder, tree_decoder, tree_encoder
 
 
 cdef class PlainEncoder(tree_encoder.TreeEncoder):
-    cdef bint allow_nan
+    cdef bint allow_nan, nan_as_null
     cdef public bint stays_inside
 
     cdef inline bint _try_push(self, value, int64_t kinds) except -1

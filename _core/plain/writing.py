@@ -18,8 +18,9 @@ def _as_it_is(tree: Any) -> Any:
 class PlainEncoder(tree_encoder.TreeEncoder):
     """With `is_text`, it gives what reading JSON would. References are spelled as in JSON either way."""
 
-    def __init__(self, is_text: bool, allow_nan: bool) -> None:
+    def __init__(self, is_text: bool, allow_nan: bool, nan_as_null: bool = False) -> None:
         super().__init__(_as_it_is, is_text)
+        self.nan_as_null = nan_as_null
         self.allow_nan = allow_nan or not is_text
         self.has_natives = self.takes_any_keys = not is_text
         # The data is only on its way to being read again, so it may hold a secret.
@@ -41,6 +42,8 @@ class PlainEncoder(tree_encoder.TreeEncoder):
         return 0
 
     def write_float(self, value: float) -> int:
+        if self.nan_as_null and not math.isfinite(value):
+            return self.write_null()
         if not (self.allow_nan or math.isfinite(value)):
             raise errors.SerializationError(f"JSON has no {value}; pass allow_nan=True to a JsonSerializer to keep it")
         return self.add(value)

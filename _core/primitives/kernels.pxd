@@ -49,6 +49,7 @@ cdef extern from "number_format.h":
     enum: SS_NUMBER_ROOM
     ss_byte *ss_format_integer(ss_byte *to, int64_t value)
     ss_byte *ss_format_double(ss_byte *to, double value)
+    ss_byte *ss_format_single(ss_byte *to, float value)
 
 
 cdef extern from "thread_stack.h":

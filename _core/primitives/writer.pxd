@@ -6,8 +6,8 @@ from libc.string cimport memcpy
 from shapeshift._core.primitives.bounds cimport Bounds
 from shapeshift._core.primitives.kernels cimport (
     SS_INLINE_NAME, SS_NUMBER_ROOM, likely, ss_byte, ss_copy, ss_copy_plain_run, ss_double_bits, ss_float_bits,
-    ss_format_double, ss_format_integer, ss_has_text_keys, ss_int_value, ss_member, ss_scratch, ss_store_big_endian,
-    ss_text_utf8, unlikely,
+    ss_format_double, ss_format_integer, ss_format_single, ss_has_text_keys, ss_int_value, ss_member, ss_scratch,
+    ss_store_big_endian, ss_text_utf8, unlikely,
 )
 from shapeshift._core.primitives.members cimport NameTable
 from shapeshift._core.primitives.reader cimport Reader
@@ -48,6 +48,7 @@ cdef class Writer(Bounds):
     cdef void discard(self) noexcept
     cpdef bytes take_output(self)
     cpdef Py_ssize_t output_size(self) noexcept
+    cdef bytes take_since(self, Py_ssize_t size)
     cpdef int truncate(self, Py_ssize_t size) except -1
     cpdef int put_bytes(self, data) except -1
     cdef int put_base64(self, data) except -1
@@ -128,6 +129,15 @@ cdef class Writer(Bounds):
             return False
         self.reserve(SS_NUMBER_ROOM)
         cdef ss_byte *to = ss_format_double(self.cursor, value)
+        to[0] = <ss_byte>then
+        self.cursor = to + 1
+        return True
+
+    cdef inline bint try_put_single(self, double value, int then) except -1:
+        if unlikely(value - value != 0):
+            return False
+        self.reserve(SS_NUMBER_ROOM)
+        cdef ss_byte *to = ss_format_single(self.cursor, <float>value)
         to[0] = <ss_byte>then
         self.cursor = to + 1
         return True

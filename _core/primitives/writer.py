@@ -9,6 +9,7 @@ import struct
 
 from shapeshift._core import failures
 from shapeshift._core.primitives.bounds import Bounds
+from shapeshift._core.primitives.numbers import shortest_single
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,6 +44,12 @@ class Writer(Bounds):
         output = bytes(self.output)
         self.output.clear()
         return output
+
+    def take_since(self, size: int) -> bytes:
+        """Gives what was put since the output had this size, and takes it back."""
+        taken = bytes(self.output[max(size, 0) :])
+        self.truncate(size)
+        return taken
 
     def output_size(self) -> int:
         """How many bytes have been put."""
@@ -108,6 +115,10 @@ class Writer(Bounds):
             return False
         self.output += b"%r%c" % (value, then)
         return True
+
+    def try_put_single(self, value: float, then: int) -> bool:
+        """The same for a float that single precision holds, with the digits that single precision needs."""
+        return self.try_put_float(shortest_single(value), then)
 
     def utf8_size(self, text: str) -> int:
         """How many bytes `put_utf8` would put."""

@@ -138,6 +138,11 @@ cdef class Writer(Bounds):
     cpdef Py_ssize_t output_size(self) noexcept:
         return self.cursor - self.start
 
+    cdef bytes take_since(self, Py_ssize_t size):
+        cdef ss_byte *end = self.cursor
+        self.truncate(size)
+        return PyBytes_FromStringAndSize(<char *>self.cursor, end - self.cursor)
+
     cpdef int truncate(self, Py_ssize_t size) except -1:
         self.cursor = self.start + min(max(size, 0), self.cursor - self.start)
         return 0

@@ -1,16 +1,18 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
-from shapeshift._core.primitives cimport writer
+from shapeshift._core.primitives cimport numbers, writer
 from shapeshift._core.primitives.members cimport MemberTable
 
 
 cdef class Encoder(writer.Writer):
     cdef public dict decisions
-    cdef public bint native_keys, rehearses_keys, has_natives, keeps_order
+    cdef public bint native_keys, rehearses_keys, has_natives, keeps_order, spells_numbers
     cdef public Py_ssize_t conversions
     cdef Py_ssize_t wasted
-    cdef object met_class, met_by, met_codec
+    cdef object met_class, met_by, met_codec, outer
+    cdef dict iterated
+    cdef public object outlet
 
     cpdef int begin(self) except -1
     cpdef object finish(self)
@@ -29,6 +31,8 @@ cdef class Encoder(writer.Writer):
     cpdef int write_end_vector(self) except -1
 
     cpdef int write_float32(self, double value) except -1
+    cdef int write_single(self, double value) except -1
+    cdef int write_int64(self, int64_t value) except -1
     cpdef int write_digits(self, str digits) except -1
     cpdef bint try_write_digits_as_number(self, str digits) except -1
     cpdef int write_decimal_number(self, number) except -1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shapeshift._core import errors, tokens
-from shapeshift._core.primitives import writer
+from shapeshift._core.primitives import numbers, writer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,6 +37,17 @@ class Encoder(writer.Writer):
         self.met_class: Any = None
         self.met_by: Any = None
         self.met_codec: Any = None
+        # Numbers are written as digits, so a float of single precision needs fewer.
+        self.spells_numbers = False
+        # The encoder that this one rehearses for; what this call has taken from iterators; and where it may spill.
+        self.outer: Any = None
+        self.iterated: dict[int, Any] | None = None
+        self.outlet: Any = None
+
+    def inherit(self, outer: Any) -> None:
+        writer.Writer.inherit(self, outer)
+        if isinstance(outer, Encoder):
+            self.outer, self.spells_numbers = outer, outer.spells_numbers
 
     def begin(self) -> int:
         """Starts an empty output."""
@@ -52,6 +63,8 @@ class Encoder(writer.Writer):
         """Lets go of everything, so that the encoder can wait for another value."""
         self.discard()
         self.decisions = self.context = None
+        if self.outer is not None or self.iterated is not None or self.outlet is not None:
+            self.outer = self.iterated = self.outlet = None
         self.rehearses_keys = False
         return 0
 
@@ -106,6 +119,14 @@ class Encoder(writer.Writer):
     def write_float32(self, value: float) -> int:
         """A float that single precision holds exactly."""
         return self.write_float(value)
+
+    def write_single(self, value: float) -> int:
+        """The same, where the reader will round to single precision. Text then needs fewer digits."""
+        return self.write_float(numbers.shortest_single(value)) if self.spells_numbers else self.write_float32(value)
+
+    def write_int64(self, value: int) -> int:
+        """`write_int`, for a number that 64 bits hold."""
+        return self.write_int(value)
 
     def write_digits(self, digits: str) -> int:
         """A Decimal, as `str` spells it, in a form that keeps its digits and scale."""

@@ -24,4 +24,4 @@ cdef object _step(Decoder decoder, step)
 
 cpdef bint try_read_key(Decoder decoder, step) except -1
 cpdef int finish_container(Decoder decoder, bint is_map) except -1
-cdef bint _is_map(Decoder decoder, step) except -1
+cdef bint is_map_for(Decoder decoder, step) except -1

@@ -101,7 +101,7 @@ def _follow(decoder: decoding.Decoder, steps: tuple[str | int, ...]) -> errors.S
     for index in range(len(steps)):
         if decoder.graph is not None:
             decoder.references().enter(decoder)
-        is_map = _is_map(decoder, steps[index])
+        is_map = is_map_for(decoder, steps[index])
         found = _step(decoder, steps[index])
         if found is not None:
             # Definitions are open too when references are on, and the caller only wants the error then.
@@ -124,7 +124,7 @@ def describe_scalar(token: tokens.Token) -> str:
     return f"a {_NAMES[token]} value"
 
 
-def _is_map(decoder: decoding.Decoder, step: Any) -> bool:
+def is_map_for(decoder: decoding.Decoder, step: Any) -> bool:
     """In some text, a vector of one element looks like a map. Then the step says which it is."""
     if decoder.next_token() != tokens.Token.START_MAP:
         return False
@@ -133,7 +133,7 @@ def _is_map(decoder: decoding.Decoder, step: Any) -> bool:
 
 def _step(decoder: decoding.Decoder, step: Any) -> str | None:
     """Enters the next value and stops at one of its children. Or else consumes the value, and describes it."""
-    if _is_map(decoder, step) and decoder.try_read_start_map():
+    if is_map_for(decoder, step) and decoder.try_read_start_map():
         while not decoder.try_read_end_map():
             if try_read_key(decoder, step):
                 return None

@@ -8,6 +8,7 @@ cdef bytes _ESCAPED
 
 cdef class JsonLexer(authoring.FusedDecoder):
     cdef readonly bint allow_comments, allow_trailing_commas, allow_nan
+    cdef public bint nan_as_null
 
     @cython.final
     cdef object unexpected(self, str expected)

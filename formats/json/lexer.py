@@ -21,6 +21,7 @@ class JsonLexer(authoring.FusedDecoder):
         self.allow_comments = allow_comments
         self.allow_trailing_commas = allow_trailing_commas
         self.allow_nan = allow_nan
+        self.nan_as_null = False
 
     def begin(self, source: Any) -> int:
         self.attach(source)

@@ -267,6 +267,8 @@ class JsonDecoder(lexer.JsonLexer):
                 return False
             if self.try_take(b"true", 4):
                 return True
+        if self.nan_as_null and kinds & authoring.Kind.FLOAT and self.try_take(b"null", 4):
+            return float("nan")
         start = self.position
         if byte != markers.BEGIN_OBJECT and byte != markers.BEGIN_ARRAY:
             self._skip_scalar(byte)

@@ -16,6 +16,7 @@ class JsonSerializer(authoring.Serializer):
 
     indent: spaces for each level, or the white space itself. None writes compact JSON.
     allow_nan: write and read NaN, Infinity and -Infinity, as the standard library does.
+    nan_as_null: write null for those, and for NaT and pd.NA. Where a float is declared, null is read as NaN.
     allow_comments: read // and /* */ comments.
     allow_trailing_commas: read a comma after the last entry.
     """
@@ -30,6 +31,7 @@ class JsonSerializer(authoring.Serializer):
 
     indent: int | str | None
     allow_nan: bool
+    nan_as_null: bool
     allow_comments: bool
     allow_trailing_commas: bool
 
@@ -38,6 +40,7 @@ class JsonSerializer(authoring.Serializer):
         *,
         indent: int | str | None = None,
         allow_nan: bool = False,
+        nan_as_null: bool = False,
         allow_comments: bool = False,
         allow_trailing_commas: bool = False,
         **options: Unpack[authoring.SharedOptions],
@@ -49,6 +52,7 @@ class JsonSerializer(authoring.Serializer):
         self._settle(
             indent=indent,
             allow_nan=bool(allow_nan),
+            nan_as_null=bool(nan_as_null),
             allow_comments=bool(allow_comments),
             allow_trailing_commas=bool(allow_trailing_commas),
         )
@@ -58,7 +62,9 @@ class JsonSerializer(authoring.Serializer):
         cls = JsonDecoder
         if self.references is not authoring.References.OFF:
             from shapeshift.json.references import ReferringDecoder as cls
-        return cls(self.allow_comments, self.allow_trailing_commas, self.allow_nan)
+        decoder = cls(self.allow_comments, self.allow_trailing_commas, self.allow_nan)
+        decoder.nan_as_null = self.nan_as_null
+        return decoder
 
     def for_documents(self) -> JsonSerializer:
         # NDJSON has one value on each line.
@@ -79,9 +85,11 @@ class JsonSerializer(authoring.Serializer):
         cls = JsonEncoder
         if self.references is not authoring.References.OFF:
             from shapeshift.json.references import ReferringEncoder as cls
-        if self.indent is None:
-            return cls(self.allow_nan, None)
-        from shapeshift.json import layout
+        encoder = cls(self.allow_nan, None)
+        encoder.nan_as_null = self.nan_as_null
+        if self.indent is not None:
+            from shapeshift.json import layout
 
-        unit = b" " * self.indent if isinstance(self.indent, int) else self.indent.encode()
-        return cls(self.allow_nan, lambda compact, depth: layout.indent(unit, compact, depth))
+            unit = b" " * self.indent if isinstance(self.indent, int) else self.indent.encode()
+            encoder.indenter = lambda compact, depth: layout.indent(unit, compact, depth)
+        return encoder

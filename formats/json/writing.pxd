@@ -8,6 +8,7 @@ cdef tuple _ESCAPES
 
 cdef class JsonEncoder(authoring.Encoder):
     cdef readonly bint allow_nan
+    cdef public bint nan_as_null
     cdef public object indenter
     cdef Py_ssize_t settled_depth
 

@@ -22,6 +22,7 @@ class JsonEncoder(authoring.Encoder):
     def __init__(self, allow_nan: bool, indenter: Callable[[bytes, int], bytes] | None) -> None:
         super().__init__()
         self.allow_nan = allow_nan
+        self.nan_as_null = False
         self.indenter = indenter
         self.settled_depth = 0
 
@@ -56,6 +57,13 @@ class JsonEncoder(authoring.Encoder):
 
     def write_float(self, value: float) -> int:
         return self._float(value)
+
+    def write_single(self, value: float) -> int:
+        return 0 if self.try_put_single(value, markers.COMMA) else self._non_finite(value)
+
+    def write_int64(self, value: int) -> int:
+        self.put_decimal(value, markers.COMMA)
+        return 0
 
     def write_string(self, value: str) -> int:
         self.put_quoted(value, _ESCAPES, markers.COMMA)
@@ -241,8 +249,13 @@ class JsonEncoder(authoring.Encoder):
         return 0
 
     def _non_finite(self, value: float) -> int:
+        if self.nan_as_null:
+            self.conversions += 1
+            return self.write_null()
         if not self.allow_nan:
-            raise authoring.SerializationError(f"JSON has no {value}; pass allow_nan=True to write it")
+            raise authoring.SerializationError(
+                f"JSON has no {value}; pass allow_nan=True to write it, or nan_as_null=True to write null"
+            )
         return self._literal(b"Infinity" if value > 0 else b"-Infinity" if value < 0 else b"NaN")
 
     def _literal(self, text: bytes) -> int:

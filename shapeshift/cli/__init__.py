@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import argparse
 import os
-import re
 import sys
 from collections.abc import Callable, Sequence
 
-from shapeshift._core.errors import ShapeShiftError
-from shapeshift._core.path import Path
+from shapeshift._core.path import split_at_wildcard
 from shapeshift.cli import commands
 from shapeshift.cli.files import STANDARD
 from shapeshift.modes import NAMINGS
@@ -17,17 +15,19 @@ from shapeshift.modes import NAMINGS
 _FAILED, _INTERRUPTED, _READER_LEFT = 1, 130, 141
 
 
-def _path(text: str) -> Path:
+def _pattern(text: str) -> str:
     try:
-        return Path(text)
+        split_at_wildcard(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
+    return text
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "shapeshift",
-        description="Converts, queries and validates documents. A file's extension gives its format, with or "
+        description="Converts, queries, describes and validates documents. "
+        "A file's extension gives its format, with or "
         "without .gz, .bz2, .xz or .zst after it. The file - is standard input or output, which is JSON unless a "
         "format is named.",
     )
@@ -38,18 +38,27 @@ def _parser() -> argparse.ArgumentParser:
         added.set_defaults(run=run)
         return added
 
-    convert, get, validate, schema = map(command, (commands.convert, commands.get, commands.validate, commands.schema))
+    convert, get, infer, validate, schema = map(
+        command, (commands.convert, commands.get, commands.infer, commands.validate, commands.schema)
+    )
     convert.add_argument("input", nargs="?", default=STANDARD)
     convert.add_argument("output", nargs="?", default=STANDARD)
     convert.add_argument("--wrap", action="store_true", help="write all the documents as one vector")
-    convert.add_argument("--split", type=_path, metavar="PATH", help="write each element of this vector as a document")
+    convert.add_argument(
+        "--split", type=_pattern, metavar="PATH", help="write each element of this vector as a document"
+    )
     get.add_argument("input")
-    get.add_argument("path", type=_path, help="such as '$.rows[3].name'")
+    get.add_argument("path", type=_pattern, help="such as '$.rows[3].name' or '$.rows[*].name'")
+    get.add_argument("--wrap", action="store_true", help="write all the values as one vector")
     get.add_argument("-o", "--output", default=STANDARD, help="a file to write, in place of standard output")
+    infer.add_argument("input", nargs="?", default=STANDARD)
     validate.add_argument("input")
-    validate.add_argument("--each", type=_path, metavar="PATH", help="check each element of this vector instead")
+    validate.add_argument("--max-errors", type=int, default=20, metavar="N", help="bad records to show (default: 20)")
+    validate.add_argument(
+        "--each", type=_pattern, metavar="PATH", help="check each element of this vector, or each match"
+    )
     schema.add_argument("--format", dest="source_format", metavar="FORMAT", help="the format to describe")
-    for reader in (convert, get, validate):
+    for reader in (convert, get, infer, validate):
         reader.add_argument("--from", dest="source_format", metavar="FORMAT", help="the format of the input")
         reader.add_argument("--allow-nan", action="store_true", help="NaN and Infinity in JSON")
         reader.add_argument("--allow-comments", action="store_true", help="comments in JSON")
@@ -64,16 +73,6 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _cause(error: Exception, source: str) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    if isinstance(error, ShapeShiftError) and source != STANDARD:
-        error.file = source
-    # The library names its options, and here they are flags.
-    text = re.sub(r"pass allow_(\w+)=True", lambda found: f"pass --allow-{found[1].replace('_', '-')}", str(error))
-    return f"{source}: {text}" if isinstance(error, OSError) and source != STANDARD else text
-
-
 def main(words: Sequence[str] | None = None) -> int:
     """Runs a command, and gives its exit status."""
     arguments = _parser().parse_args(words)
@@ -85,8 +84,9 @@ def main(words: Sequence[str] | None = None) -> int:
         # Otherwise the interpreter's last flush fails too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _READER_LEFT
+    except commands.ReportedError:
+        return _FAILED
     except (commands.CommandError, ValueError, TypeError, OSError, ImportError) as error:
-        cause = _cause(error, getattr(arguments, "input", STANDARD))
-        print("shapeshift:", " ".join(cause.splitlines()), file=sys.stderr)
+        commands.report(error, getattr(arguments, "input", STANDARD))
         return _FAILED
     return 0

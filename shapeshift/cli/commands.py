@@ -5,20 +5,22 @@ from __future__ import annotations
 import json
 import os
 import pkgutil
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from shapeshift import known_formats
-from shapeshift._core.path import Path
+from shapeshift._core.errors import DecoderError, ShapeShiftError
+from shapeshift._core.path import split_at_wildcard
 from shapeshift._core.settings import Limits
 from shapeshift._core.tokens import Token
 from shapeshift._core.value import Value
-from shapeshift.cli import files
+from shapeshift.cli import files, inference, source_code
 from shapeshift.files.compression import without_compression
 from shapeshift.serializer import Serializer
-from shapeshift.streams import copying
+from shapeshift.streams import copying, selecting, synchronous
 
 # The user names these files, so the only limit is on nesting.
 _LIMITS = Limits(**dict.fromkeys(("max_collection_length", "max_string_length", "max_binary_length"), sys.maxsize))
@@ -28,6 +30,25 @@ _JSON_OPTIONS = ("indent", "allow_nan", "allow_comments", "allow_trailing_commas
 
 class CommandError(Exception):
     """The command cannot do as it was asked."""
+
+
+class ReportedError(Exception):
+    """The command has failed, and has said why."""
+
+
+def _cause(error: Exception, source: str) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, ShapeShiftError) and source != files.STANDARD:
+        error.file = source
+    # The library names its options, and here they are flags.
+    text = re.sub(r"pass allow_(\w+)=True", lambda found: f"pass --allow-{found[1].replace('_', '-')}", str(error))
+    return f"{source}: {text}" if isinstance(error, OSError) and source != files.STANDARD else text
+
+
+def report(error: Exception, source: str) -> None:
+    """Prints one line on standard error."""
+    print("shapeshift:", " ".join(_cause(error, source).splitlines()), file=sys.stderr)
 
 
 def _serializer(name: str | None, path: str, option: str, arguments: Namespace) -> Serializer:
@@ -66,16 +87,19 @@ def _holds_lines(path: str) -> bool:
     return without_compression(path).lower().endswith((".ndjson", ".jsonl"))
 
 
+def _is_json_file(path: str) -> bool:
+    return without_compression(path).lower().endswith(".json")
+
+
 def _copy(pieces: Iterable[copying.Piece], arguments: Namespace, may_be_empty: bool) -> None:
     target = _serializer(arguments.target_format, arguments.output, "--to", arguments)
     if arguments.indent is not None and (target.format_name != "json" or _holds_lines(arguments.output)):
         raise CommandError("--indent is for JSON output, and not for NDJSON")
-    is_json_file = without_compression(arguments.output).lower().endswith(".json")
-    holds_one = target.document_separator is None or is_json_file
+    holds_one = target.document_separator is None or _is_json_file(arguments.output)
     with files.open_output(arguments.output) as file, copying.piece_writer(target, file) as writer:
         for key, piece in pieces:
             if writer.documents and holds_one:
-                raise CommandError("the input has several documents and the output holds one; pass --wrap for a vector")
+                raise CommandError("there are several values, and the output holds one; pass --wrap for a vector")
             writer.add(key, piece)
         if not writer.documents and (holds_one or not may_be_empty):
             raise CommandError("the input has no document")
@@ -94,6 +118,16 @@ def _to_terminal(arguments: Namespace) -> bool:
     return arguments.output == files.STANDARD and sys.stdout.isatty()
 
 
+def _records(serializer: Serializer, file: Any, declared: Any, path: str, on_error: Any = None) -> Iterator[Any]:
+    """In each document: the matches of a path that has wildcards, or else the elements of the vector there."""
+    selection = selecting.matches_of(path) if split_at_wildcard(path)[1] else selecting.elements_at(path)
+    return synchronous.iterate_in_each(serializer, file, declared, selection, on_error)
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'' if count == 1 else 's'}"
+
+
 def convert(arguments: Namespace) -> None:
     """Copies every document into another format."""
     source = _serializer(arguments.source_format, arguments.input, "--from", arguments)
@@ -102,32 +136,70 @@ def convert(arguments: Namespace) -> None:
         if arguments.split is None:
             pieces = copying.pieces(source, file, None)
         else:
-            pieces = ((None, value) for value in source.iter_sequence(file, Value, path=arguments.split))
+            pieces = ((None, value) for value in _records(source, file, Value, arguments.split))
         may_be_empty = arguments.split is not None or _holds_lines(arguments.input)
         _copy(_wrapped(pieces) if arguments.wrap else pieces, arguments, may_be_empty)
 
 
 def get(arguments: Namespace) -> None:
-    """Writes the value at a path."""
+    """Writes the values that a path matches, in every document."""
     source = _serializer(arguments.source_format, arguments.input, "--from", arguments)
+    lacking = selecting.Lacking()
+
+    def matches(file: Any) -> Iterator[copying.Piece]:
+        yield from copying.pieces(source, file, arguments.path, lacking)
+        if lacking.count == lacking.documents:
+            raise lacking.first or CommandError("the input has no document")
+
     with files.open_input(arguments.input, not _to_terminal(arguments)) as file:
-        _copy(copying.pieces(source, file, Path(arguments.path).steps), arguments, False)
+        _copy(_wrapped(matches(file)) if arguments.wrap else matches(file), arguments, True)
+    if lacking.count:
+        print(f"shapeshift: {lacking.count} of {lacking.documents} documents lack the path", file=sys.stderr)
+
+
+def infer(arguments: Namespace) -> None:
+    """Prints dataclasses that read each document of a file. The type of one document is Root."""
+    source = _serializer(arguments.source_format, arguments.input, "--from", arguments)
+    with files.open_input(arguments.input, True) as file:
+        seen = inference.survey(copying.pieces(source, file, None))
+    if not seen.count:
+        raise CommandError("the input has no document")
+    sys.stdout.buffer.write(source_code.module(seen).encode())
 
 
 def validate(arguments: Namespace) -> None:
-    """Reads every document, or every element of a vector, as a type."""
+    """Reads every document, or every element of a vector, as a type, and reports each one that does not fit."""
     serializer, declared = _configured(arguments, arguments.input), _load(arguments.type)
+    kind = "document" if arguments.each is None else "element"
+    good = bad = 0
+
+    def on_error(error: ShapeShiftError, record: bytes) -> None:
+        nonlocal bad
+        # Reading would go on at the next line, and in one torn document every line would seem to be another.
+        if isinstance(error, DecoderError) and _is_json_file(arguments.input) and not good + bad:
+            raise error
+        bad += 1
+        if bad <= arguments.max_errors:
+            report(error, arguments.input)
+
     with files.open_input(arguments.input, True) as file:
         if arguments.each is None:
-            count = sum(1 for _ in serializer.iter_documents(file, declared))
+            records = serializer.iter_documents(file, declared, on_error=on_error)
         else:
-            count = sum(1 for _ in serializer.iter_sequence(file, declared, path=arguments.each))
+            records = _records(serializer, file, declared, arguments.each, on_error)
+        for _ in records:
+            good += 1
+    if bad == 1 and not good and arguments.each is None and arguments.max_errors:
+        raise ReportedError
+    if bad:
+        hidden = f", of which {arguments.max_errors} are shown" if bad > arguments.max_errors else ""
+        raise CommandError(f"{_counted(bad, f'invalid {kind}')}{hidden}, and {good} valid")
     if arguments.each is None and not _holds_lines(arguments.input):
-        if not count:
+        if not good:
             raise CommandError("the input has no document")
-        if count > 1 and without_compression(arguments.input).lower().endswith(".json"):
-            raise CommandError(f"a .json file holds one document, and this has {count}")
-    print(f"{count} valid {'document' if arguments.each is None else 'element'}{'' if count == 1 else 's'}")
+        if good > 1 and _is_json_file(arguments.input):
+            raise CommandError(f"a .json file holds one document, and this has {good}")
+    print(_counted(good, f"valid {kind}"))
 
 
 def schema(arguments: Namespace) -> None:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import io
 import os
-from contextlib import nullcontext
-from typing import Any
+from contextlib import ExitStack, nullcontext
+from typing import IO, Any
 
+from shapeshift._core.codecs.iterators import Outlet
 from shapeshift._core.errors import LimitError
 from shapeshift._core.path import Path
+from shapeshift.calls import Call
 from shapeshift.files import opening
 from shapeshift.files.compression import compression_of
+from shapeshift.modes import References
 from shapeshift.streams import StreamCalls, files
 
 
@@ -45,12 +49,25 @@ def read(serializer: StreamCalls, source: Any, declared: Any, path: Path | str) 
 def write(serializer: StreamCalls, target: Any, value: Any, declared: Any) -> None:
     """`Serializer.write_file`."""
     is_name = isinstance(target, (str, os.PathLike))
-    write_chunk = None if is_name else files.chunk_writer(target)
-    with opening.named_errors(name_of(target)):
-        data = serializer.serialize(value, declared)
-        if write_chunk is not None:
-            return write_chunk(data)
-        if compression_of(target) and len(data) > serializer.limits.max_decompressed_size:
-            raise _too_large(serializer.limits.max_decompressed_size)
-        with opening.writing(target) as file:
-            files.chunk_writer(file)(data)
+    with opening.named_errors(name_of(target)), ExitStack() as stack:
+        # A file is opened only when there is something to write.
+        writer = functools.cache(
+            lambda: files.chunk_writer(stack.enter_context(opening.writing(target)) if is_name else target)
+        )
+        if not is_name:
+            writer()
+        outlet = Outlet(lambda chunk: writer()(chunk), lambda: stack.enter_context(_spool()))
+        if serializer.streams_within_values and serializer.references is References.OFF:
+            data = Call(serializer, None).spill(value, declared, outlet)
+        else:
+            data = serializer.serialize(value, declared)
+        limit = serializer.limits.max_decompressed_size
+        if is_name and compression_of(target) and not outlet.has_written and len(data) > limit:
+            raise _too_large(limit)
+        writer()(data)
+
+
+def _spool() -> IO[bytes]:
+    import tempfile
+
+    return tempfile.TemporaryFile()

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from shapeshift._core.codecs.adapters import SurrogateCodec
-from shapeshift._core.codecs.arrays import ArrayCodec, Declared, narrow
+from shapeshift._core.codecs.arrays import ArrayCodec, Declared, PlainArrayCodec, narrow, time_as_text
+from shapeshift._core.codecs.missing import MissingCodec
 from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import ArrayContract, SurrogateContract
 from shapeshift.mapping import scalars
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
-from shapeshift.mapping.shapes import ELLIPSIS, NO_ITEMS, Shape, UnmappableError
+from shapeshift.mapping.shapes import ANY, ELLIPSIS, NO_ITEMS, Shape, UnmappableError
 from shapeshift.marks import Nested, Width
 
 
@@ -29,12 +30,12 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         return None
     dtype = np.dtype(cls)
     if dtype.kind in "mM" or dtype.itemsize > (16 if dtype.kind == "c" else 8):
-        array = _array(work, Shape(np.ndarray, (Shape(tuple, (NO_ITEMS,)), Shape(np.dtype, (shape,)))))
+        array = _array(work, Shape(np.ndarray, (Shape(tuple, (NO_ITEMS,)), Shape(np.dtype, (shape,)))), False)
         return scalars.surrogate(shape, array, cls, np.asarray, lambda boxed: boxed[()])
     plain = Shape(type(cls(0).item()) if dtype.kind != "S" else bytes)
     if dtype.kind in "iu":
         plain = Shape(int, (), (Width(f"{'U' if dtype.kind == 'u' else ''}Int{8 * dtype.itemsize}"),))
-    elif dtype.kind == "f" and dtype.itemsize < 8:
+    elif dtype == np.float32 or (dtype == np.float16 and not work.serializer.is_text):
         plain = Shape(float, (), (Width("Float32"),))
     inner = scalars.built_in(plain, work)
 
@@ -50,18 +51,35 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     return described(codec, SurrogateContract(cls, inner.contract))
 
 
+def plain(work: Inspection, cls: type) -> Codec | None:
+    """The codec of an array or a time that will read back as plain data, where that is not its usual one."""
+    serializer = work.serializer
+    nests = serializer.arrays == "nested"
+    if cls is np.ndarray and nests:
+        return PlainArrayCodec(work.slot(ANY))
+    if cls not in (np.datetime64, np.timedelta64) or not serializer.is_text:
+        return None
+    usual = work.exact(Shape(cls))
+    if cls is np.datetime64 and nests:
+        usual = SurrogateCodec("datetime64", work.content(Shape(str)), None, time_as_text, cls, True)
+    return MissingCodec(usual, serializer.nan_as_null)
+
+
 def _is_concrete(cls: Any) -> bool:
     return cls in np.sctypeDict.values()
 
 
-def _array(work: Inspection, shape: Shape) -> Codec:
+def _array(work: Inspection, shape: Shape, may_nest: bool = True) -> Codec:
     wanted = declared(shape)
     if wanted.scalar is np.object_:
         raise UnmappableError("an array of objects cannot be written; declare a list instead")
-    nested = shape.marked(Nested) is not None
+    # Where types are kept and no dtype is declared, only the map can keep it.
+    is_asked = work.serializer.arrays == "nested" and may_nest and bool(wanted.dtype or not work.mapper.keeps_types)
+    nested = is_asked or shape.marked(Nested) is not None
     binary = not work.serializer.is_text
     name = None if wanted.dtype is None else wanted.dtype.name
-    return described(ArrayCodec(wanted, nested, binary), ArrayContract(shape.annotation, name, nested, binary))
+    codec = ArrayCodec(wanted, nested, binary, work.serializer.nan_as_null)
+    return described(codec, ArrayContract(shape.annotation, name, nested, binary))
 
 
 def declared(shape: Shape) -> Declared:

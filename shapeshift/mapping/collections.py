@@ -42,6 +42,7 @@ SEQUENCES: dict[Any, type] = {
     abc.MutableSequence: list,
     abc.Collection: list,
     abc.Iterable: list,
+    abc.Iterator: list,
     abc.Set: set,
     abc.MutableSet: set,
 }
@@ -87,12 +88,29 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         return _tuple(work, work.container(fixed_tuple(shape, items)))
     if shape.origin in SEQUENCES:
         codec = _hashed(work, shape, work.container(_sequence(work, shape)))
-        if not work.serializer.coerce:
+        if shape.origin in (abc.Iterable, abc.Iterator):
+            codec = _with_iterators(work, shape, codec)
+        if not work.serializer.coerce or shape.origin is abc.Iterator:
             return codec
         maxlen = getattr(shape.marked(_Setting), "value", None)
         lone = LoneValueCodec(codec, work.slot(shape.argument(0)), SEQUENCES[shape.origin], maxlen)
         return described(lone, codec.contract)
     return mapping(work, shape, work.mapper.escapes_keys) if shape.origin in MAPPINGS else None
+
+
+def _with_iterators(work: Inspection, shape: Shape, others: Codec) -> Codec:
+    from shapeshift._core.codecs.iterators import IteratorCodec
+
+    if work.mapper.is_state and shape.origin is abc.Iterator:
+        raise UnmappableError("saving an iterator would use it up")
+    if work.mapper.is_state:
+        return others
+    element = work.child(work.slot(shape.argument(0)))
+    codec = IteratorCodec(shape.origin.__name__, element, others, shape.origin is abc.Iterator)
+    codec.is_in_pieces = work.serializer.streams_within_values
+    codec.counts_first = work.serializer.vector_header(0) is not None
+    described(codec, others.contract)
+    return work.rigid(codec, "an iterator", can_wait=True) if shape.origin is abc.Iterator else codec
 
 
 def _tuple(work: Inspection, codec: Codec) -> Codec:
@@ -228,6 +246,11 @@ def _sequence(work: Inspection, shape: Shape) -> Codec:
 
 def mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     """The codec of a mapping."""
+    codec = _bare_mapping(work, shape, escapes_keys)
+    return codec if isinstance(codec, DictCodec) else _hashed(work, shape, work.container(codec))
+
+
+def _bare_mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     made = MAPPINGS[shape.origin]
     key_shape = shape.argument(0)
     item = Shape(int) if made is collections.Counter else shape.argument(1)
@@ -254,7 +277,13 @@ def mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     codec.freezes_keys = ANY in key_shape.walk()
     codec.ordering, codec.is_thorough = ordering(work, key), work.mapper.is_thorough
     codec.settle()
-    return _hashed(work, shape, work.container(described(codec, contract)))
+    return described(codec, contract)
+
+
+def keys_of(work: Inspection, declared: Any) -> Codec | None:
+    """The codec of a dict with such keys, or None if each key is just its name."""
+    codec = _bare_mapping(work, Shape(dict, (work.mapper.scope.shape(declared), ANY)), work.mapper.escapes_keys)
+    return None if isinstance(codec, DictCodec) else codec
 
 
 def ordering(work: Inspection, codec: Codec) -> Ordering | None:
@@ -292,4 +321,4 @@ def plain_kind(cls: type) -> Any:
         return abc.Mapping
     if issubclass(cls, (list, tuple, collections.deque, abc.Set, abc.ValuesView, collections.UserList)):
         return abc.Collection
-    return None
+    return abc.Iterable if cls is types.GeneratorType else None

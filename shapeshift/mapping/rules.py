@@ -78,8 +78,15 @@ class Rules(Inspection):
             if may_write_null(inner.contract):
                 return otherwise(Shape(Union, (NONE, rest)))
             contract = OptionalContract(shape.annotation, inner.contract)
-            return coercion.optional(self, described(OptionalCodec(inner), contract))
+            return coercion.optional(self, described(self._optional(inner), contract))
         return otherwise(shape)
+
+    def _optional(self, inner: Codec) -> Codec:
+        if not self.serializer.nan_as_null:
+            return OptionalCodec(inner)
+        from shapeshift._core.codecs.missing import MissingAsNoneCodec
+
+        return MissingAsNoneCodec(inner)
 
     def _wrap(self, shape: Shape) -> Codec:
         codec = content = self.content(shape)

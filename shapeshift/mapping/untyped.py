@@ -9,7 +9,9 @@ import sys
 from collections import defaultdict, deque
 from typing import Any
 
+from shapeshift._core import failures
 from shapeshift._core.codecs.adapters import SurrogateCodec
+from shapeshift._core.codecs.missing import MissingCodec
 from shapeshift._core.codecs.scalars import plain_scalar
 from shapeshift._core.codecs.secrets import is_secret
 from shapeshift._core.codecs.subclasses import Variant
@@ -18,12 +20,19 @@ from shapeshift._core.errors import SerializationError
 from shapeshift._core.value import Value
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
+from shapeshift._lazy import LazyModule
 from shapeshift.contracts import DynamicContract
 from shapeshift.mapping import collections, introspection, references, scalars, states, subclasses
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection, Mapper
 from shapeshift.mapping.shapes import ANY, Shape
 from shapeshift.modes import TypeMode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift.mapping import arrays
+else:
+    arrays = LazyModule("mapping.arrays")
 
 # The types that AGGRESSIVE mode names with no registration.
 _WELL_KNOWN = {
@@ -110,10 +119,10 @@ class Dynamic:
 
     def _names(self) -> dict[str, type]:
         numpy = sys.modules.get("numpy")
-        arrays = {name: getattr(numpy, name) for name in _NUMPY_NAMES.split()} if numpy else {}
+        of_numpy = {name: getattr(numpy, name) for name in _NUMPY_NAMES.split()} if numpy else {}
         registry = self.mapper.registry
         registered: dict[str, type] = self.mapper.inspect(lambda _: registry.by_name(registry.admitted(None)))
-        return self.well_known | arrays | registered
+        return self.well_known | of_numpy | registered
 
     def content_of(self, work: Inspection, shape: Shape, tagged: bool, built_in: bool = False) -> Codec:
         """The codec for instances of one class, with anything inside them. Without a tag, they read as plain data."""
@@ -128,6 +137,10 @@ class Dynamic:
             return work.exact(as_plain)
         if introspection.library_name(cls) == "decimal.Decimal" and not tagged:
             return UndeclaredDecimalCodec(cls, self.mapper.serializer.is_text)
+        if failures.is_pandas_null(cls):
+            return MissingCodec(None, work.serializer.nan_as_null)
+        if not tagged and introspection.library_name(cls).startswith("numpy.") and (codec := arrays.plain(work, cls)):
+            return codec
         plain = self._plain_shape(cls)
         if plain is None or (self.mapper.is_state and tagged and not scalars.is_value_class(cls)):
             return subclasses.exact_content(work, shape)

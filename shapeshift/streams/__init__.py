@@ -21,16 +21,20 @@ if TYPE_CHECKING:
     from shapeshift._core.path import Path
     from shapeshift.context import SerializationContext
     from shapeshift.streams import asynchronous as _asynchronous
+    from shapeshift.streams import selecting as _selecting
     from shapeshift.streams import synchronous as _synchronous
 
     T = TypeVar("T", default=Any)
+    K = TypeVar("K", default=str)
     Context = SerializationContext | None
     OnError = Callable[[ShapeShiftError, bytes], object] | None
 else:
+    _selecting = LazyModule("streams.selecting")
     _synchronous = LazyModule("streams.synchronous")
     _asynchronous = LazyModule("streams.asynchronous")
 
 _ANY: Any = Undeclared
+_STR: Any = str
 
 
 class StreamCalls(Format):
@@ -62,7 +66,32 @@ class StreamCalls(Format):
         context: Context = None,
     ) -> Iterator[T]:
         """The elements of one vector. `on_error` gets each error that can be read past, and the element's bytes."""
-        return _synchronous.iterate(self, source, type, path, on_error, context)
+        return _synchronous.iterate(self, source, type, _selecting.elements_at(path), on_error, context)
+
+    def iter_entries(
+        self,
+        source: Any,
+        type: TypeForm[T] = _ANY,
+        path: Path | str = "$",
+        key: TypeForm[K] = _STR,
+        *,
+        on_error: OnError = None,
+        context: Context = None,
+    ) -> Iterator[tuple[K, T]]:
+        """The key and the value of each entry of one map. `type` is that of a value."""
+        return _synchronous.iterate(self, source, type, _selecting.entries_at(path, key), on_error, context)
+
+    def iter_fragments(
+        self,
+        source: Any,
+        path: Path | str,
+        type: TypeForm[T] = _ANY,
+        *,
+        on_error: OnError = None,
+        context: Context = None,
+    ) -> Iterator[T]:
+        """Each value that a path matches, in document order. `[*]` and `.*` match every element or entry."""
+        return _synchronous.iterate(self, source, type, _selecting.matches_of(path), on_error, context)
 
     def iter_documents(
         self,
@@ -106,7 +135,32 @@ class StreamCalls(Format):
         context: Context = None,
     ) -> AsyncIterator[T]:
         """`iter_sequence`, for the next document of a reader."""
-        return _asynchronous.iterate(self, reader, type, path, on_error, context)
+        return _asynchronous.iterate(self, reader, type, _selecting.elements_at(path), on_error, context)
+
+    def aiter_entries(
+        self,
+        reader: Any,
+        type: TypeForm[T] = _ANY,
+        path: Path | str = "$",
+        key: TypeForm[K] = _STR,
+        *,
+        on_error: OnError = None,
+        context: Context = None,
+    ) -> AsyncIterator[tuple[K, T]]:
+        """`iter_entries`, for the next document of a reader."""
+        return _asynchronous.iterate(self, reader, type, _selecting.entries_at(path, key), on_error, context)
+
+    def aiter_fragments(
+        self,
+        reader: Any,
+        path: Path | str,
+        type: TypeForm[T] = _ANY,
+        *,
+        on_error: OnError = None,
+        context: Context = None,
+    ) -> AsyncIterator[T]:
+        """`iter_fragments`, for the next document of a reader."""
+        return _asynchronous.iterate(self, reader, type, _selecting.matches_of(path), on_error, context)
 
     def aiter_documents(
         self,

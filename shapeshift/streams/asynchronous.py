@@ -11,15 +11,14 @@ from contextlib import aclosing
 from typing import Any
 
 from shapeshift._core.errors import DecoderError
-from shapeshift._core.path import Path
 from shapeshift._core.record_writing import DocumentWriter
 from shapeshift._core.records import MORE
 from shapeshift.calls import Call
 from shapeshift.format import Format
 from shapeshift.streams import files, writing
 from shapeshift.streams.cursor import Steps
-from shapeshift.streams.reading import OnError, Reading
-from shapeshift.streams.synchronous import steps_of
+from shapeshift.streams.reading import OnError
+from shapeshift.streams.selecting import Selecting, Selection
 from shapeshift.streams.window import Window
 
 
@@ -99,9 +98,9 @@ def take_read_ahead(reader: Any) -> bytes:
 class _Values:
     """The values of one call. An async generator would end at a cancellation, which looks like the stream's end."""
 
-    def __init__(self, reading: Reading, steps: tuple[str | int, ...] | None, feed: _Feed, reader: Any) -> None:
+    def __init__(self, reading: Selecting, selection: Selection | None, feed: _Feed, reader: Any) -> None:
         self.reading = reading
-        self.path = steps
+        self.path = None if selection is None else (selection[0], selection[1](reading))
         self.feed = feed
         self.reader = reader
         self.chunks = None if hasattr(reader, "read") else reader if hasattr(reader, "__anext__") else aiter(reader)
@@ -141,7 +140,9 @@ class _Values:
                 )
             self.feed.window.sequence_start = None
             # Documents simply start again from wherever the other call stopped.
-            self.steps = self.reading.documents() if self.path is None else self.reading.sequence(self.path, False)
+            self.steps = (
+                self.reading.documents() if self.path is None else self.reading.in_one_document(*self.path, False)
+            )
             self.needs_input = False
             self.turn = self.feed.turns = self.feed.turns + 1
         return self.steps
@@ -154,12 +155,12 @@ class _Values:
 
 
 def iterate(
-    serializer: Format, reader: Any, declared: Any, path: Path | str | None, on_error: OnError | None, context: Any
+    serializer: Format, reader: Any, declared: Any, selection: Selection | None, on_error: OnError | None, context: Any
 ) -> _Values:
-    """`Serializer.aiter_sequence`, or with no path `Serializer.aiter_documents`."""
+    """The records of the next document, or with no selection `Serializer.aiter_documents`."""
     feed = _feed_of(reader)
-    reading = Reading(Call(serializer, context), declared, feed.window, True, on_error)
-    return _Values(reading, None if path is None else steps_of(path), feed, reader)
+    reading = Selecting(Call(serializer, context), declared, feed.window, True, on_error)
+    return _Values(reading, selection, feed, reader)
 
 
 async def read_one(serializer: Format, reader: Any, declared: Any, context: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,7 +10,7 @@ from typing import IO, Any
 
 from shapeshift._core.codecs.keys import KeyEncoder, NotScalarError
 from shapeshift._core.errors import SerializationError, as_step
-from shapeshift._core.path import Path
+from shapeshift._core.path import split_at_wildcard
 from shapeshift._core.record_writing import write_next
 from shapeshift._core.records import UNSETTLED, RecordReader
 from shapeshift._core.tokens import Token
@@ -18,7 +19,8 @@ from shapeshift.calls import Call
 from shapeshift.serializer import Serializer
 from shapeshift.streams import files, writing
 from shapeshift.streams.cursor import ENDS, Cursor, Steps
-from shapeshift.streams.reading import Reading, within
+from shapeshift.streams.reading import within
+from shapeshift.streams.selecting import Lacking, Selecting, Way
 from shapeshift.streams.synchronous import drive
 from shapeshift.streams.window import Window
 
@@ -29,28 +31,39 @@ LARGEST_PIECE = 1 << 20
 Piece = tuple[Any, Value | Token]
 
 
-def pieces(serializer: Serializer, source: Any, steps: tuple[str | int, ...] | None) -> Iterator[Piece]:
-    """The pieces of every document, or with a path, of the one value there."""
-    if not serializer.streams_within_values:
-        if steps is None:
-            return ((None, value) for value in serializer.iter_documents(source, Value))
-        return iter([(None, serializer.deserialize_fragment(source, Path(steps), Value))])
+def pieces(serializer: Serializer, source: Any, path: str | None, lacking: Lacking | None = None) -> Iterator[Piece]:
+    """The pieces of every document, or of all that a path matches in each."""
+    if path is None and not serializer.streams_within_values:
+        return ((None, value) for value in serializer.iter_documents(source, Value))
     reading = _PieceReading(Call(serializer, None), Value, Window(), buffers=False)
-    return drive(reading.pieces(steps), reading, files.chunk_reader(source))
+    if path is None:
+        walk = reading.all_pieces()
+    else:
+        steps, rest = split_at_wildcard(path)
+        walk = reading.in_each_document(steps, functools.partial(reading.matching_pieces, rest), lacking)
+    return drive(walk, reading, files.chunk_reader(source))
 
 
-class _PieceReading(Reading):
-    def pieces(self, steps: tuple[str | int, ...] | None) -> Steps[None]:
+class _PieceReading(Selecting):
+    def all_pieces(self) -> Steps[None]:
         with self.cursor() as cursor:
             cursor.records = RecordReader(cursor.decoder, LARGEST_PIECE, False)
-            if steps is not None:
-                if (missing := (yield from cursor.follow(steps, []))) is not None:
-                    raise missing
-                with within(steps):
-                    yield from self._value(cursor)
-                return
             while (yield from cursor.token()) != Token.END_DOCUMENT:
                 yield from self._value(cursor)
+
+    def matching_pieces(self, rest: tuple[Any, ...], cursor: Cursor, steps: Way) -> Steps[None]:
+        values = RecordReader(cursor.decoder, LARGEST_PIECE, False)
+        yield from self.start_matching(cursor, steps, rest)
+        matches = cursor.records
+        while (yield from cursor.reach_record(False)):
+            with within((*steps, *matches.steps_to(0))):
+                if self.holds_whole:
+                    yield None, matches.read(self.codec)
+                else:
+                    cursor.records = values
+                    yield from self._value(cursor)
+            cursor.records = matches
+            matches.settle(None)
 
     def _value(self, cursor: Cursor) -> Steps[None]:
         decoder = cursor.decoder

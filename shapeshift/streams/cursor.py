@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from shapeshift._core.errors import DecoderError, LimitError, SerializationError, ShapeShiftError
+from shapeshift._core.matching import MatchReader
 from shapeshift._core.records import MORE, RecordReader
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire import navigation
@@ -278,6 +279,46 @@ class Cursor:
             else:
                 yield from self.open(token)
                 inner.append(token == Token.START_MAP)
+
+    def skip_value(self) -> Steps[None]:
+        """Passes the next value, of any size."""
+        token = yield from self.token()
+        if token not in _STARTS:
+            yield from self.skip_scalar(token)
+        else:
+            yield from self.open(token)
+            yield from self.find_child(token == Token.START_MAP, None)
+
+    def reach_record(self, are_documents: bool) -> Steps[bool]:
+        """Waits for the first token of the next record. False if there are no more."""
+        records = self.records
+        if not isinstance(records, MatchReader):
+            return (yield from self.token()) != (Token.END_DOCUMENT if are_documents else Token.END_VECTOR)
+        while not records.advance() and not records.is_over:
+            limits = self.decoder.lift_length_limits()
+            try:
+                yield from self._move(records)
+            finally:
+                self.decoder.restore_length_limits(limits)
+        if not records.is_over:
+            yield from self.token()
+        return not records.is_over
+
+    def _move(self, matches: MatchReader) -> Steps[None]:
+        """Makes a move that needs more input, or that finds a fault."""
+        token = yield from self.token()
+        if not matches.is_at_value:
+            if token not in ENDS and matches.is_in_map():
+                yield from self.whole(self.largest_passed)
+            matches.move(False)
+        elif matches.is_wanted and (token in _STARTS or self.decoder.graph is not None):
+            yield from self.attempt(lambda: matches.move(False))
+        elif matches.is_wanted and token == Token.BINARY and (yield from self.arrives(self.largest_passed)):
+            # In some formats it is also a vector of integers.
+            matches.move(False)
+        else:
+            yield from self.skip_value()
+            matches.pass_value()
 
     def follow(self, steps: tuple[str | int, ...], opened: list[bool]) -> Steps[SerializationError | None]:
         """Goes to the value at a path, noting the containers that it opens. Or gives the error for a missing step."""

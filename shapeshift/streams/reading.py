@@ -1,4 +1,4 @@
-"""Fragments, sequences and documents, for any driver. Each generator yields values, and MORE when it needs input."""
+"""Documents and other records, for any driver. Each generator yields values, and MORE when it needs input."""
 
 from __future__ import annotations
 
@@ -7,12 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from shapeshift._core.codecs import adapters
 from shapeshift._core.errors import LimitError, SerializationError, ShapeShiftError
 from shapeshift._core.records import MORE, UNSETTLED, RecordReader
-from shapeshift._core.tokens import Token
-from shapeshift._core.wire import inputs, navigation
-from shapeshift._core.wire.codec import NO_DEFAULT
+from shapeshift._core.wire import inputs
 from shapeshift._core.wire.decoder import Decoder
 from shapeshift.calls import Call
 from shapeshift.streams.cursor import Cursor, Steps
@@ -41,6 +38,7 @@ class Reading:
         self, call: Call, declared: Any, window: Window, buffers: bool, on_error: OnError | None = None
     ) -> None:
         self.call = call
+        self.declared = declared
         self.codec = call.codec(declared)
         self.window = window
         self.on_error = on_error
@@ -115,70 +113,6 @@ class Reading:
         cursor.check_size(window.consumed)
         cursor.decoder.begin(bytes(window.data[: window.consumed]))
 
-    # The three calls
-
-    def fragment(self, steps: tuple[str | int, ...], default: Any) -> Steps[None]:
-        """Yields the one value at a path."""
-        with self.cursor() as cursor:
-            if self.holds_whole or self.window.is_callers:
-                yield from self._hold_document(cursor)
-                self.codec = adapters.FragmentCodec(self.codec, steps, default)
-                value = self._read(cursor.records)
-            elif (missing := (yield from cursor.follow(steps, []))) is None:
-                with within(steps):
-                    yield from cursor.token()
-                    yield from cursor.whole()
-                    value = self._read(cursor.records)
-            elif default is NO_DEFAULT:
-                raise missing
-            else:
-                value = default
-        yield value
-
-    def sequence(self, steps: tuple[str | int, ...], to_the_end: bool) -> Steps[None]:
-        """Yields the elements of the vector at a path, and passes the rest of its document."""
-        with self.cursor() as cursor:
-            decoder = cursor.decoder
-            opened: list[bool] = []
-            if self.holds_whole:
-                yield from self._hold_document(cursor)
-                cursor = Cursor(self.serializer, decoder, Window(b""), sys.maxsize)
-                root = decoder.mark()
-                missing = navigation.follow(decoder, steps)
-                if missing is None and self.call.graph is not None:
-                    self.call.graph.enter(decoder)
-            else:
-                yield from cursor.token()
-                self.window.sequence_start = self.window.offset + decoder.position
-                missing = yield from cursor.follow(steps, opened)
-            if missing is not None:
-                raise missing
-            with within(steps):
-                token = yield from cursor.token()
-                if token not in (Token.START_VECTOR, Token.START_MAP):
-                    yield from cursor.whole()
-                yield from cursor.open(Token.START_VECTOR)
-            yield from self._records(cursor, steps)
-            self.record = None
-            decoder.read_end_vector()
-            if self.holds_whole:
-                decoder.rewind(root)
-                decoder.skip()
-            while opened:
-                yield from cursor.find_child(opened.pop(), None)
-            if not self.holds_whole:
-                self.window.consumed, self.window.sequence_start = decoder.position, None
-            self.window.documents += 1
-            if to_the_end and not self.holds_whole:
-                yield from cursor.attempt(decoder.read_end_document, lambda _: False)
-            elif to_the_end:
-                decoder.read_end_document()
-                if not self.window.is_callers:
-                    decoder.reads_several = True
-                    yield from self._hold_document(Cursor(self.serializer, decoder, self.window, self.largest))
-                    if self.window.consumed:
-                        decoder.read_end_document()
-
     def documents(self) -> Steps[None]:
         """Yields each document."""
         with self.cursor(True) as cursor:
@@ -204,7 +138,7 @@ class Reading:
                 if self.window.is_callers:
                     return
 
-    # Records: the elements of a sequence, or documents
+    # Records: documents, or the elements, entries or matches within one
 
     def _recovers_by_line(self) -> bool:
         return self.on_error is not None and self.serializer.document_separator == b"\n"
@@ -232,8 +166,7 @@ class Reading:
                         continue
                 if value is UNSETTLED:
                     records.begun = None
-                    token = yield from cursor.token()
-                    if token == (Token.END_DOCUMENT if are_documents else Token.END_VECTOR):
+                    if not (yield from cursor.reach_record(are_documents)):
                         return
                     if overruns:
                         overruns[:] = [offset for offset in overruns if offset > window.offset + decoder.position]
@@ -243,11 +176,11 @@ class Reading:
                     if are_documents:
                         self.call.start_document(decoder)
                     records.begun = decoder.mark()
-                    value = self._read(records)
+                    value = records.settle(self._read(records))
                     records.last_size = decoder.position - decoder.position_of(records.begun)
             except ShapeShiftError as error:
-                yield from self._fail(cursor, error, None if steps is None else (*steps, number - 1))
-                value = UNSETTLED
+                yield from self._fail(cursor, error, None if steps is None else (*steps, *records.steps_to(number)))
+                value = records.settle(UNSETTLED)
             window.consumed = decoder.position
             if are_documents:
                 self.window.documents = number

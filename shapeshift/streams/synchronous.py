@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import os
 import shutil
 import stat
@@ -21,48 +20,43 @@ from shapeshift.files import opening
 from shapeshift.format import Format
 from shapeshift.streams import files, writing
 from shapeshift.streams.cursor import Steps
-from shapeshift.streams.reading import OnError, Reading
+from shapeshift.streams.reading import OnError
+from shapeshift.streams.selecting import Selecting, Selection, steps_of
 from shapeshift.streams.window import Window
 
 
-@functools.lru_cache(256)
-def steps_of(path: Path | str) -> tuple[str | int, ...]:
-    """The steps of a path that is to be followed."""
-    return Path(path).steps
-
-
-def drive(steps: Steps[None], reading: Reading, read: Callable[[], bytes]) -> Iterator[Any]:
+def drive(steps: Steps[None], reading: Selecting, read: Callable[[], bytes]) -> Iterator[Any]:
     """The values of a generator, which is given input whenever it asks."""
     return records.drive(steps, lambda: reading.window.receive(read(), reading.serializer))
 
 
 def _read(
-    call: Call, source: Any, declared: Any, on_error: OnError | None, start: Callable[[Reading], Steps[None]]
+    call: Call, source: Any, declared: Any, on_error: OnError | None, start: Callable[[Selecting], Steps[None]]
 ) -> Iterator[Any]:
     serializer = call.serializer
     if isinstance(source, os.PathLike):
-        reading = Reading(call, declared, Window(), True, on_error)
+        reading = Selecting(call, declared, Window(), True, on_error)
         reading.window.is_at_hand = stat.S_ISREG(os.stat(source).st_mode)
         reading.gives_runs, reading.file = True, os.fspath(source)
         return drive(_in_file(source, reading, start), reading, bytes)
     if not files.is_in_memory(source):
-        reading, read = Reading(call, declared, Window(), True, on_error), files.chunk_reader(source)
+        reading, read = Selecting(call, declared, Window(), True, on_error), files.chunk_reader(source)
     elif (isinstance(source, str) and not serializer.is_text) or not (
         serializer.document_start or (on_error and serializer.streams_within_values)
     ):
-        reading, read = Reading(call, declared, Window(source), False, on_error), bytes
+        reading, read = Selecting(call, declared, Window(source), False, on_error), bytes
     else:
         # Finding an error's line takes a pass over the window, so with many errors to come the window must be small.
         # So must it where each document is parsed whole.
         data = buffers.as_bytes(source)
         pieces = (data[at : at + files.CHUNK] for at in range(0, len(data), files.CHUNK))
-        reading, read = Reading(call, declared, Window(), False, on_error), files.chunk_reader(pieces)
+        reading, read = Selecting(call, declared, Window(), False, on_error), files.chunk_reader(pieces)
     reading.window.is_at_hand = files.never_waits(source)
     reading.gives_runs = True
     return drive(start(reading), reading, read)
 
 
-def _in_file(path: os.PathLike[str], reading: Reading, start: Callable[[Reading], Steps[None]]) -> Steps[None]:
+def _in_file(path: os.PathLike[str], reading: Selecting, start: Callable[[Selecting], Steps[None]]) -> Steps[None]:
     """Keeps a file open for as long as it is being read, and answers the calls for input itself."""
     with opening.reading(path) as file, closing(start(reading)) as steps:
         read = files.chunk_reader(file)
@@ -83,15 +77,25 @@ def read_fragment(serializer: Format, source: Any, path: Path | str, declared: A
 
 
 def iterate(
-    serializer: Format, source: Any, declared: Any, path: Path | str | None, on_error: OnError | None, context: Any
+    serializer: Format, source: Any, declared: Any, selection: Selection | None, on_error: OnError | None, context: Any
 ) -> Iterator[Any]:
-    """`Serializer.iter_sequence`, or with no path `Serializer.iter_documents`."""
-    start = Reading.documents if path is None else functools.partial(_sequence, steps_of(path))
+    """The records of one document, or with no selection `Serializer.iter_documents`."""
+
+    def start(reading: Selecting) -> Steps[None]:
+        if selection is None:
+            return reading.documents()
+        return reading.in_one_document(selection[0], selection[1](reading), True)
+
     return _read(Call(serializer, context), source, declared, on_error, start)
 
 
-def _sequence(steps: tuple[str | int, ...], reading: Reading) -> Steps[None]:
-    return reading.sequence(steps, True)
+def iterate_in_each(
+    serializer: Format, file: Any, declared: Any, selection: Selection, on_error: OnError | None = None
+) -> Iterator[Any]:
+    """The records of every document of a file."""
+    steps, make_body = selection
+    call = Call(serializer, None)
+    return _read(call, file, declared, on_error, lambda reading: reading.in_each_document(steps, make_body(reading)))
 
 
 def _write(writer: DocumentWriter, file: Any, values: Iterable[Any]) -> int:

@@ -131,7 +131,10 @@ def test_what_would_lose_something_is_refused(make):
 def test_scalars(s, scalar):
     back = s.deserialize(s.serialize(scalar, type(scalar)), type(scalar))
     assert (type(back), back) == (type(scalar), scalar)
-    assert_same(wire(s, scalar), wire(s, scalar.item()))
+    if type(scalar) is np.float32:
+        assert np.float32(wire(s, scalar)) == scalar
+    else:
+        assert_same(wire(s, scalar), wire(s, scalar.item()))
 
 
 def test_scalars_in_plain_slots(s):

@@ -81,7 +81,7 @@ def test_abstract_collections_take_their_kind_and_read_as_the_plain_one(s):
         (types.MappingProxyType({"a": 1}), abc.Mapping[str, int], {"a": 1}),
     ]:
         assert_same(s.deserialize(s.serialize(value, declared), declared), expected)
-    for value in ("abc", iter(["a"]), {"a": 1}):
+    for value in ("abc", {"a": 1}):
         with refused("$", "expected Iterable"):
             s.serialize(value, abc.Iterable[str])
 

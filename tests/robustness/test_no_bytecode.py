@@ -10,13 +10,14 @@ import ipaddress
 import pathlib
 import sys
 import zoneinfo
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Any, Literal
 
 import attrs
 import msgspec
+import numpy as np
 import pydantic
 import pytest
 
@@ -230,6 +231,30 @@ def test_streams(make, declared, source, kind):
 
     assert_no_frame_for_each_value(reading, values)
     assert_no_frame_for_each_value(lambda some: lambda: write(io.BytesIO(), iter(some), declared), values)
+
+
+@pytest.mark.parametrize("make", FORMATS)
+@pytest.mark.parametrize("source", [bytes, io.BytesIO])
+def test_entries_and_wildcards(make, source):
+    s = make()
+
+    def entries(some):
+        data = s.serialize(dict(enumerate(some)))
+        return lambda: list(s.iter_entries(source(data), Item, key=int))
+
+    def matches(some):
+        data = s.serialize({"rows": [{"other": item, "items": [item, item]} for item in some]})
+        return lambda: list(s.iter_fragments(source(data), "$.rows[*].items[*]", Item))
+
+    assert_no_frame_for_each_value(entries, [ITEM] * 5)
+    assert_no_frame_for_each_value(matches, [ITEM] * 5)
+
+
+@pytest.mark.parametrize("make", FORMATS)
+def test_iterators_and_nested_arrays(make):
+    s, declared = make(arrays="nested"), dict[str, Iterable[Item]]
+    assert_no_frame_for_each_value(lambda some: lambda: s.write_file(io.BytesIO(), {"a": iter(some)}, declared), [ITEM])
+    assert_no_frame_for_each_value(lambda some: functools.partial(s.serialize, np.array(some)), [[0.5, 1.5]])
 
 
 def test_a_type_that_is_written_in_the_call_is_mapped_once():

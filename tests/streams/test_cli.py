@@ -33,10 +33,10 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(sys, "path", sys.path[:])
     Path("in.json").write_text(json.dumps(DOCUMENT))
 
-    def command(line, fails=None):
+    def command(line, fails=None, lines=1):
         status = main(line.split())
         printed = capsys.readouterr()
-        assert (status, printed.err.count("\n")) == (1, 1) if fails else status == 0, printed.err
+        assert (status, printed.err.count("\n")) == (1, lines) if fails else status == 0, printed.err
         assert (fails or "") in printed.err
         return printed.out + printed.err
 
@@ -132,12 +132,43 @@ def test_get(run):
     run("get in.json $.rows[5].x", fails="in.json: $.rows[5]: no element 5 in a vector of 2")
 
 
+@pytest.mark.parametrize("name", [*FORMATS, "yaml"])
+def test_get_takes_wildcards_and_every_document(run, name):
+    run(f"convert in.json in.{name}")
+    assert run(f"get in.{name} $.rows[*].tags[*]") == '"é"\n"x"\n"y"\n'
+    assert run(f"get in.{name} $.rows[*].row_id --wrap") == "[1,2]\n"
+    assert run(f"get in.{name} $.rows[*].absent") == ""
+    run(f"get in.{name} $.absent[*]", fails="$.absent")
+    if name != "json":
+        known_formats.by_name(name)().write_documents(Path(f"all.{name}"), [{"a": [1, 2]}, {"b": 0}, {"a": [3]}])
+        assert run(f"get all.{name} $.a[*]") == "1\n2\n3\nshapeshift: 1 of 3 documents lack the path\n"
+
+
+def test_get_gives_a_value_for_each_line(run):
+    Path("in.ndjson").write_bytes(b'\xef\xbb\xbf{"a": 1}\r\n\r\n{"a": [2]}\r\n')
+    assert run("get in.ndjson $.a") == "1\n[2]\n"
+    run("get in.ndjson $.a -o out.json", fails="--wrap")
+
+
+def test_validate_reports_each_bad_record_with_its_line(run):
+    Path("in.ndjson").write_text('{"row_id": 1}\n{"row_id": "2"}\n\n{"row_id": \n{"row_id": 4}\n{}\n')
+    *faults, count = run(f"validate in.ndjson {__name__}:Row", fails="invalid", lines=4).splitlines()
+    assert [fault.split(":")[2] for fault in faults] == ["2", "4", "6"]
+    assert count == "shapeshift: 3 invalid documents, and 2 valid"
+    run(f"validate in.ndjson {__name__}:Row --max-errors 1", fails="3 invalid documents, of which 1", lines=2)
+
+    Path("in.json").write_text('{"rows": [\n{"row_id": 1},\n{"row_id": null},\n[]\n]}')
+    faults = run(f"validate in.json {__name__}:Row --each $.rows[*]", fails="2 invalid elements", lines=3).splitlines()
+    assert faults[0].startswith("shapeshift: in.json:3: $.rows[1].row_id: expected int")
+
+
 def test_validate_and_schema(run):
     assert run(f"validate in.json {__name__}:Row --each $.rows") == "2 valid elements\n"
     run(f"validate in.json {__name__}:Row", fails='missing required member "row_id" of Row')
     run(
         f"validate in.json {__name__}:Row --each $.rows --naming camel",
         fails='$.rows[0]: missing required member "rowId"',
+        lines=3,
     )
     assert json.loads(run(f"schema {__name__}:Row --serializer {__name__}:CAMEL")) == CAMEL.json_schema(Row)
     Path("local_models.py").write_text("Numbers = list[int]")

@@ -36,6 +36,21 @@ def test_on_a_cluster_of_processes(tmp_path):
         even = bag.filter(lambda row: row.row_id % 2 == 0)
         assert len(write_documents(even, f"{tmp_path}/out-*.msgpack", Row)) == bag.npartitions
         assert read_documents(f"{tmp_path}/out-*.msgpack", Row).compute() == ROWS[::2]
+        for start in (0, 30):
+            camel.write_file(tmp_path / f"page-{start}.json.gz", {"rows": ROWS[start : start + 30]})
+        assert read_documents(f"{tmp_path}/page-*", Row, path="$.rows[*]", serializer=camel).compute() == ROWS
+
+
+def test_a_path_applies_to_each_document(tmp_path):
+    (tmp_path / "rows.ndjson").write_bytes(ndjson({"page": ROWS[start : start + 3]} for start in range(0, 60, 3)))
+    bag = read_documents(tmp_path / "rows.ndjson", int, path="$.page[*].row_id", blocksize=400)
+    assert (bag.npartitions > 3, bag.compute(scheduler="sync")) == (True, list(range(60)))
+    first = read_documents(tmp_path / "rows.ndjson", Row, path="$.page[0]")
+    assert first.compute(scheduler="sync") == ROWS[::3]
+    with pytest.raises(SerializationError, match=r"rows\.ndjson.*\$\.pages"):
+        read_documents(tmp_path / "rows.ndjson", path="$.pages[*]").compute(scheduler="sync")
+    with pytest.raises(ValueError, match="page"):
+        read_documents(tmp_path / "rows.ndjson", path="$.page[")
 
 
 @pytest.mark.parametrize("blocksize", [1, 24, 25, 26, 100, None])

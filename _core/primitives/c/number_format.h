@@ -160,4 +160,34 @@ SS_OUTLINE ss_byte *ss_format_double(ss_byte *to, double value) {
     return ss_lay_out_float(to, short_by_one ? digits * 10 : digits, decimal + 17 - short_by_one);
 }
 
+/* The shortest digits that read back as a finite float above zero, scaled to 17. The value is 0.digits * 10**point. */
+SS_INLINE uint64_t ss_single_digits(uint32_t bits, int *point) {
+    const uint64_t hidden_bit = 1 << 23;
+    uint64_t fraction = bits & (hidden_bit - 1), digits = 0;
+    int biased = (int)(bits >> 23), binary = (biased ? biased : 1) - 150, decimal = binary * 1262611 >> 22;
+    if (SS_LIKELY(biased && fraction)) digits = ss_shortest_digits_quickly(fraction | hidden_bit, binary, decimal);
+    if (SS_UNLIKELY(!digits)) {
+        int lopsided = !fraction && biased > 1;
+        if (lopsided) decimal = (binary * 1262611 - 524031) >> 22;
+        digits = ss_shortest_digits_exactly(biased ? fraction | hidden_bit : fraction, binary, decimal, lopsided);
+        for (; digits < 1000000; decimal--) digits *= 10;
+    }
+    /* Read by way of a double, as nearly every reader does, this one's shortest digits would give its neighbour. */
+    if (SS_UNLIKELY(bits == 0x15AE43FD)) digits = 70385307, decimal = -33;
+    int count = 7 + (digits >= 10000000) + (digits >= 100000000);
+    *point = decimal + count;
+    return digits * (count == 7 ? 10000000000u : count == 8 ? 1000000000u : 100000000u);
+}
+
+/* Writes a finite float in the layout of repr(). */
+SS_OUTLINE ss_byte *ss_format_single(ss_byte *to, float value) {
+    uint32_t bits = ss_float_bits(value);
+    int point;
+    *to = '-';
+    to += bits >> 31;
+    if (SS_UNLIKELY(!(bits << 1))) return (ss_byte *)memcpy(to, "0.0", 3) + 3;
+    uint64_t digits = ss_single_digits(bits & 0x7FFFFFFF, &point);
+    return ss_lay_out_float(to, digits, point);
+}
+
 #endif

@@ -14,7 +14,7 @@ SANITIZED = $(call within,sanitized) PYTHONMALLOC=malloc UBSAN_OPTIONS=print_sta
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2 \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$PWD/edges.so" $(abspath $(RUN))
 
-.PHONY: demo test sanitize sanitized fuzz variant lint bench build clean
+.PHONY: demo test sanitize sanitized fuzz variant x86-64 lint docs bench build clean
 
 demo: build
 	$(RUN) docs/demo.py
@@ -32,13 +32,18 @@ variant: $(VENV)/group-build $(VENV)/group-test
 	.ci/variant $(NAME) $(RUN)
 	$(call within,$(NAME)) $(abspath $(RUN)) -m pytest -m "not checkout" $(ARGS)
 
+# The suite on an emulated x86-64 CPython. .ci/emulate says what that needs.
+VERSION ?= 3.11
+x86-64: build
+	.ci/emulate $(VERSION) $(abspath $(RUN)) $(ARGS)
+
 # These two need Linux and GCC. They share one build, which also counts branches for the fuzzer.
 sanitize: sanitized
 	$(SANITIZED) -m pytest -m "not checkout" --capture=sys $(ARGS)
 
-# For example: make -j2 fuzz FUZZ_SECONDS=600, or make fuzz-json
-FUZZ_SECONDS ?= 300
-fuzz: $(addprefix fuzz-,json msgpack ubjson cbor taml path)
+# For example: make -j2 fuzz FUZZ_SECONDS=60, or make fuzz-json
+FUZZ_SECONDS ?= 600
+fuzz: $(addprefix fuzz-,json msgpack ubjson cbor taml path coerce errors classes arrays state yaml wildcards)
 fuzz-%: sanitized
 	$(SANITIZED) -m tests.fuzz $* --seconds $(FUZZ_SECONDS) --folder $(abspath build/fuzz)
 
@@ -50,9 +55,15 @@ sanitized: $(VENV)/group-build $(VENV)/group-test
 lint: $(VENV)/group-build $(VENV)/group-lint
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
-	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $$(find _core formats shapeshift -name '*.pyx' -o -name '*.pxd')
+	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint \
+		$$(find _core formats shapeshift docs -name '*.p[yx][xd]' -not -path '_core/include/*')
 	$(RUN) staging.py
 	cd build/stage && $(abspath $(RUN)) -m mypy --config-file ../../pyproject.toml --cache-dir ../mypy -p shapeshift
+
+# The manual as a site, in build/site. A broken link fails it.
+docs: $(VENV)/group-docs
+	$(RUN) staging.py
+	$(RUN) -m mkdocs build --strict
 
 # For example: make bench ARGS="documents --folder path/to/json/files"
 bench: build $(VENV)/group-bench
@@ -63,7 +74,7 @@ build: $(VENV)/editable
 
 clean:
 	rm -rf build dist *.egg-info
-	rm -f _core/*.so
+	rm -rf _core/*.so _core/include
 
 $(VENV)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -12,7 +12,17 @@ from setuptools.command.build_ext import build_ext
 
 # A build front end does not put this folder on the path.
 sys.path.insert(0, str(Path(__file__).parent))
-from staging import INCLUDE, ROOTS, STAGE, compiled, declarations_used_by, init_function, sources, stage
+from staging import (
+    INCLUDE,
+    ROOTS,
+    STAGE,
+    compiled,
+    declarations_used_by,
+    export_contract,
+    init_function,
+    sources,
+    stage,
+)
 
 PURE = os.environ.get("SHAPESHIFT_PURE") == "1"
 DIRECTIVES = {
@@ -44,10 +54,18 @@ class BuildLibrary(build_ext):
         )
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             library.extra_objects = list(pool.map(self.object_of, translated))
-        library.include_dirs, library.extra_compile_args = [str(INCLUDE)], self.flags()
+        export_contract(contract := self.contract_folder(library))
+        library.include_dirs, library.extra_compile_args = [str(INCLUDE), str(contract)], self.flags()
         # Linking is quick, and the objects may be those of other flags than last time.
         self.force = True
         super().build_extension(library)
+
+    def copy_extensions_to_source(self):
+        super().copy_extensions_to_source()
+        export_contract(self.contract_folder(*self.extensions))
+
+    def contract_folder(self, library):
+        return Path(self.get_ext_fullpath(library.name)).with_name("include")
 
     def object_of(self, module):
         folder = f"build/objects/{zlib.crc32(repr((self.flags(), sys.version)).encode()):x}"
@@ -63,7 +81,7 @@ class BuildLibrary(build_ext):
 
     def flags(self):
         """The last flag wins, so the user's own are given again."""
-        own = shlex.split(os.environ.get("CFLAGS", ""))
+        own = ["-DSS_IN_LIBRARY", *shlex.split(os.environ.get("CFLAGS", ""))]
         if self.compiler.compiler_type == "msvc":
             return own
         flags = ["-O2", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden"]

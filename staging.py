@@ -4,6 +4,7 @@ Cython needs that shape to resolve a cimport, and mypy needs it to resolve an im
 """
 
 import ast
+import hashlib
 import re
 import runpy
 from pathlib import Path
@@ -15,6 +16,7 @@ ROOTS = {"shapeshift": Path("shapeshift"), "shapeshift._core": Path("_core")} | 
 }
 # Modules of integer constants. Each gets a generated .pxd, so that compiled code sees literals.
 CONSTANTS = ("tokens.py", "markers.py")
+LIBRARY_ONLY = ("modules.h", "layout_check.h")
 CLASS = re.compile(r"^cdef class (\w+)(?:\((?:\w+\.)?(\w+)\))?:\n((?:(?:    .*)?\n)*)", re.MULTILINE)
 CIMPORT = re.compile(r"^from (\S+) cimport (.*)", re.MULTILINE)
 FINAL = re.compile(r"^(?=    cdef (inline |[^(\n]* _\w+\(self))", re.MULTILINE)
@@ -27,7 +29,7 @@ def sources():
         Path(*package.split("."), path.relative_to(root)): path
         for package, root in ROOTS.items()
         for path in sorted(root.rglob("*"))
-        if path.suffix in (".py", ".pyi", ".pyx", ".pxd", ".h", ".typed")
+        if path.suffix in (".py", ".pyi", ".pyx", ".pxd", ".h", ".typed") and not path.is_relative_to("_core/include")
     }
 
 
@@ -103,12 +105,28 @@ def stage():
     files[INCLUDE / "modules.h"] = "".join(
         f'SS_MODULE("{name}", {init_function(name)})\n' for name in compiled()
     ).encode()
-    for stale in [path for path in STAGE.rglob("*") if path.is_file() and path not in files]:
+    update(STAGE, files)
+
+
+def update(folder, files):
+    """Makes a folder hold just these files."""
+    for stale in [path for path in folder.rglob("*") if path.is_file() and path not in files]:
         stale.unlink()
     for path, content in files.items():
         if not path.exists() or path.read_bytes() != content:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
+
+
+def export_contract(folder):
+    """Fills a folder with what an outside format is compiled against. Its version is a digest of all of that."""
+    declarations = declarations_used_by(STAGE / "shapeshift/authoring.pxd")
+    files = {path.relative_to(STAGE): path.read_bytes() for path in declarations}
+    files |= {package / "__init__.pxd": b"" for path in files for package in path.parents[:-1]}
+    files |= {Path(path.name): path.read_bytes() for path in INCLUDE.glob("*.h") if path.name not in LIBRARY_ONLY}
+    digest = hashlib.sha256(repr(sorted((path.as_posix(), text.split()) for path, text in files.items())).encode())
+    files[Path("contract.h")] = f'#define SS_CONTRACT "{digest.hexdigest()[:12]}"\n'.encode()
+    update(folder, {folder / path: content for path, content in files.items()})
 
 
 def declarations_used_by(source):

@@ -124,6 +124,8 @@ def join(faults: Sequence[SerializationError], shows_all: bool) -> Serialization
 class LimitError(SerializationError):
     """A limit was passed. A union does not try its next case after this."""
 
+    __module__ = "shapeshift"
+
     code = "limit"
 
 

@@ -41,4 +41,4 @@ cdef class RecordReader:
 
 
 @cython.locals(records=RecordReader)
-cdef inline object _take(value)
+cdef object _take(value)

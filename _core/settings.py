@@ -102,3 +102,4 @@ class Limits(Settings):
 
 # For a drop-in, which follows the library that it replaces instead.
 NO_LIMITS = Limits(**dict.fromkeys(Limits()._settings, sys.maxsize))
+"""Limits that nothing passes."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from shapeshift import _mode as _mode  # Must come first: it chooses how all the others are loaded.
-from shapeshift._core.errors import DecoderError, SerializationError, ShapeShiftError
+from shapeshift._core.errors import DecoderError, LimitError, SerializationError, ShapeShiftError
 from shapeshift._core.settings import Limits
 from shapeshift._core.tokens import Token
 from shapeshift._core.value import Extension, Number, Value
@@ -80,6 +80,7 @@ __all__ = [
     "Int16",
     "Int32",
     "Int64",
+    "LimitError",
     "Limits",
     "Member",
     "Nested",

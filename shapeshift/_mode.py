@@ -44,7 +44,36 @@ class LibraryFinder:
         return spec
 
 
+def admit_compiled_format(contract: str) -> bool:
+    """Called by a module that was compiled against our declarations. Says whether CPython's layouts are as known."""
+    if not COMPILED:
+        raise ImportError(
+            "this format is compiled, and shapeshift is running in pure-Python mode; "
+            "a format imports its plain source where shapeshift.COMPILED is false"
+        )
+    if contract != _library.contract:
+        raise ImportError(
+            f"this format was compiled against version {contract} of shapeshift's token contract, and the installed "
+            f"shapeshift has version {_library.contract}; rebuild the format against the installed one"
+        )
+    return bool(_library.layouts_hold)
+
+
+def get_include() -> str:
+    """The folder of `.pxd` files and headers that a compiled format is built against.
+
+    Give it both to Cython, as `include_path`, and to the C compiler, as `include_dirs`.
+    """
+    import shapeshift._core
+
+    folder = os.path.join(os.path.dirname(shapeshift._core.__file__), "include")
+    if not os.path.isdir(folder):
+        raise FileNotFoundError("this shapeshift was built with SHAPESHIFT_PURE=1, so no format can be compiled for it")
+    return folder
+
+
 _library = _load_library()
 COMPILED: bool = _library is not None and bool(_library.modules)
+"""Whether the compiled extension is in use. `SHAPESHIFT_PURE=1` turns it off."""
 if COMPILED:
     sys.meta_path.insert(0, LibraryFinder)

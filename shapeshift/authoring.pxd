@@ -1,4 +1,4 @@
-# The C-level view of authoring.py, for the formats in this package. It is not a public interface.
+# The C-level view of authoring.py. A compiled format cimports this, and nothing else of ours.
 
 from shapeshift._core.wire.codec cimport Codec
 from shapeshift._core.wire.decoder cimport Decoder, FusedDecoder

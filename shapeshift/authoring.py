@@ -23,6 +23,7 @@ from shapeshift._core.wire.text_formats import (
     within_limit,
 )
 from shapeshift._lazy import lazy_exports
+from shapeshift._mode import get_include
 from shapeshift.modes import References
 from shapeshift.serializer import Serializer
 from shapeshift.whole_files import WholeFiles
@@ -69,8 +70,8 @@ else:
         },
     )
 
-# Compiled code sees a C macro under this name.
 is_ascii = str.isascii
+"""`str.isascii`. Compiled code sees a C macro under this name."""
 
 __all__ = [
     "NO_LIMITS",
@@ -108,6 +109,7 @@ __all__ = [
     "datetime_at",
     "fits_width",
     "format_datetime",
+    "get_include",
     "integer_digits",
     "is_ascii",
     "microseconds_of",

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from shapeshift._records import record
 
 NO_DEFAULT: Any = type("NoDefault", (), {"__repr__": lambda self: "NO_DEFAULT"})()
+"""The default of a member that has none."""
 
 
 @record

@@ -72,7 +72,9 @@ def write_documents(
 
     Gives the paths, or without `compute` one delayed path for each file.
     """
-    is_one_file = isinstance(urlpath, (str, os.PathLike)) and "*" not in str(urlpath) and str(urlpath)[-1:] != "/"
+    is_one_file = (
+        isinstance(urlpath, (str, os.PathLike)) and "*" not in str(urlpath) and str(urlpath)[-1:] not in ("/", os.sep)
+    )
     groups = [bag.to_delayed()] if is_one_file else [[partition] for partition in bag.to_delayed()]
     # fsspec takes a lone path for a folder, and one in a list for a file.
     files = _files([urlpath] if is_one_file else urlpath, "wb", compression, storage_options or {}, len(groups))

@@ -25,6 +25,8 @@ class Format(Engine, Options):
     format_name: ClassVar[str] = ""
     # Binary data is base64, and an array's data is a vector.
     is_text: ClassVar[bool] = False
+    # Binary data and text have one kind of string, so a union of the two needs tags.
+    has_one_kind_of_string: ClassVar[bool] = False
     has_positional_mode: ClassVar[bool] = False
     # Without it, a member whose default is None is left out when it is None.
     has_null: ClassVar[bool] = True

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
 ENTRY_POINT_GROUP = "shapeshift.formats"
+"""Where a package declares its formats."""
 
 # Each format's class and extensions. They are listed here so that a look-up imports only the format that it finds.
 _BUILT_IN = {

@@ -263,16 +263,27 @@ class Width(Settings):
 
 
 ExtensionData = Annotated[dict[str, Value], CollectUnknown()]
+"""The type of a member that collects its class's unknown members."""
 Int8 = Annotated[int, Width("Int8")]
+"""An int from -2**7 to 2**7 - 1."""
 Int16 = Annotated[int, Width("Int16")]
+"""An int from -2**15 to 2**15 - 1."""
 Int32 = Annotated[int, Width("Int32")]
+"""An int from -2**31 to 2**31 - 1."""
 Int64 = Annotated[int, Width("Int64")]
+"""An int from -2**63 to 2**63 - 1."""
 UInt8 = Annotated[int, Width("UInt8")]
+"""An int from 0 to 2**8 - 1."""
 UInt16 = Annotated[int, Width("UInt16")]
+"""An int from 0 to 2**16 - 1."""
 UInt32 = Annotated[int, Width("UInt32")]
+"""An int from 0 to 2**32 - 1."""
 UInt64 = Annotated[int, Width("UInt64")]
+"""An int from 0 to 2**64 - 1."""
 Float32 = Annotated[float, Width("Float32")]
+"""A float that is rounded to single precision."""
 Char = Annotated[str, Width("Char")]
+"""A str of one character."""
 
 POSITIONAL = "__shapeshift_positional__"
 POLYMORPHIC = "__shapeshift_polymorphic__"

@@ -87,7 +87,8 @@ class Serializer(Mapped, StreamCalls):
 
     if TYPE_CHECKING:
 
-        def serialize(self, value: Any, type: Any = ..., *, context: SerializationContext | None = None) -> bytes: ...
+        def serialize(self, value: Any, type: Any = ..., *, context: SerializationContext | None = None) -> bytes:
+            """The bytes of a value, checked against its declared type."""
 
         @overload
         def deserialize(
@@ -97,4 +98,5 @@ class Serializer(Mapped, StreamCalls):
         def deserialize(self, data: Any, type: TypeForm[T], *, context: SerializationContext | None = None) -> T: ...
         @overload
         def deserialize(self, data: Any, type: Any = ..., *, context: SerializationContext | None = None) -> Any: ...
-        def deserialize(self, data: Any, type: Any = ..., *, context: SerializationContext | None = None) -> Any: ...
+        def deserialize(self, data: Any, type: Any = ..., *, context: SerializationContext | None = None) -> Any:
+            """The value of a declared type that the data holds. All of the data must belong to it."""

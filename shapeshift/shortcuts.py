@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 _ANY: Any = Any
 _DEFAULT = Serializer()
 to_plain = _DEFAULT.to_plain
+"""`Serializer.to_plain`, with the default options."""
 from_plain = _DEFAULT.from_plain
+"""`Serializer.from_plain`, with the default options."""
 
 
 @functools.cache

@@ -19,3 +19,4 @@ class Unset(enum.Enum):
 
 
 UNSET: Final = Unset.UNSET
+"""The value of a member that the document lacks. It is never written."""

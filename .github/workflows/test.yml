@@ -14,7 +14,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm]
-        python: ["3.11", "3.12", "3.13", "3.14", "3.14t"]
+        python: ["3.11", "3.12", "3.13", "3.14", "3.14t", "3.15"]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v6

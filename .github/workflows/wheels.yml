@@ -47,7 +47,7 @@ jobs:
       - run: python -m pip install "cibuildwheel>=3.2"
       - run: python -m cibuildwheel shapeshift-*.tar.gz --output-dir wheelhouse
         env:
-          CIBW_BUILD: cp3{11,12,13,14,14t}-${{ matrix.build }}
+          CIBW_BUILD: cp3{11,12,13,14,14t,15,15t}-${{ matrix.build }}
       - uses: actions/upload-artifact@v6
         with:
           name: wheels-${{ strategy.job-index }}

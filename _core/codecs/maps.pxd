@@ -7,6 +7,7 @@ from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
 
 cdef members.NameTable _NO_NAMES
+cdef object _GONE
 
 
 cdef class MapCodec(codec.Codec):
@@ -15,9 +16,9 @@ cdef class MapCodec(codec.Codec):
     cdef public object cls, make, accepts, key_token, check_factory
     cdef public key_checks.KeyChecks checks
     cdef public Ordering ordering
-    cdef public bint escapes_keys, freezes_keys, keeps_key_types, is_thorough
+    cdef public bint escapes_keys, freezes_keys, keeps_key_types, is_thorough, is_frozen
     cdef collections.DictCodec by_name
-    cdef bint is_native, has_plain_entries, has_scalar_keys
+    cdef bint is_native, has_plain_entries, has_scalar_keys, takes_names
 
     @cython.locals(entries=dict)
     cdef int write(self, Encoder encoder, value) except -1
@@ -27,6 +28,8 @@ cdef class MapCodec(codec.Codec):
     cdef dict _read_plain_keys(self, Decoder decoder)
     @cython.locals(entries=dict, census=dict, busy=bint, index=Py_ssize_t)
     cdef object _read_any_keys(self, Decoder decoder)
+    @cython.locals(names=list, element=codec.Codec, item=object, step=object)
+    cdef int _write_by_sorted_names(self, Encoder encoder, dict entries, owner) except -1
     @cython.locals(count=Py_ssize_t, left=Py_ssize_t, element=codec.Codec, busy=bint, converted=bint, names=list)
     cdef int _write_plain_keys(self, Encoder encoder, dict entries) except -1
     @cython.locals(pairs=list, names=list)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from shapeshift._core.codecs.ordering import Ordering
 
 _NO_NAMES = members.NameTable((), ())
+_GONE = object()
 
 
 def _items(mapping: Any) -> list[tuple[Any, Any]]:
@@ -51,7 +52,7 @@ class MapCodec(codec.Codec):
         self.cls = self.make = dict
         self.accepts = self.check_factory = self.checks = self.ordering = None
         self.key_token = tokens.Token.STRING
-        self.escapes_keys = self.freezes_keys = self.keeps_key_types = self.is_thorough = False
+        self.escapes_keys = self.freezes_keys = self.keeps_key_types = self.is_thorough = self.is_frozen = False
 
     def settle(self) -> None:
         """Chooses the quick ways that the settings allow."""
@@ -59,6 +60,8 @@ class MapCodec(codec.Codec):
         if self.style == "string" and not self.escapes_keys:
             self.by_name = collections.DictCodec(self.element)
             self.by_name.label = self.label
+        is_any_text = self.style != "pairs" and bool(self.key.scalars & tokens.Kind.STR)
+        self.takes_names = (self.style == "string" or is_any_text) and not self.escapes_keys
         self.is_native = self.style == "native"
         self.has_scalar_keys = is_of_scalars(self.key)
         has_keys = self.is_native or self.style == "text"
@@ -74,6 +77,8 @@ class MapCodec(codec.Codec):
         if self.cls is dict:
             return entries
         decoder.resume_collection()
+        if self.is_frozen:
+            return self.cls(entries)
         mapping = self.make()
         for key, item in entries.items():
             mapping[key] = item
@@ -124,7 +129,7 @@ class MapCodec(codec.Codec):
 
     def _read_any_keys(self, decoder: decoding.Decoder) -> Any:
         decoder.resume_collection()
-        mapping = decoder.define(self.make())
+        mapping = {} if self.is_frozen else decoder.define(self.make())
         in_pairs = self.style == "pairs"
         if self.style == "dynamic" or (in_pairs and decoder.takes_any_keys):
             in_pairs = decoder.next_token() == tokens.Token.START_VECTOR
@@ -180,7 +185,7 @@ class MapCodec(codec.Codec):
         if entries is not mapping:
             for key, item in entries.items():
                 mapping[key] = item
-        return mapping
+        return self.cls(entries) if self.is_frozen else mapping
 
     def read_key(self, decoder: decoding.Decoder) -> Any:
         """One key of the open map, for a caller that takes the entries one at a time."""
@@ -211,13 +216,37 @@ class MapCodec(codec.Codec):
             entries = value if type(value) is dict else dict(value)
             if self.check_factory is not None:
                 self.check_factory(value.default_factory)
+            if self.ordering is not None and self.takes_names and encoder.has_text_keys(entries):
+                return self._write_by_sorted_names(encoder, entries, value)
             if self.by_name is not None and encoder.has_text_keys(entries):
-                if self.ordering is None:
-                    return self.by_name.write(encoder, entries)
-                return self.by_name.write_entries(encoder, {name: entries[name] for name in sorted(entries)}, value)
+                return self.by_name.write(encoder, entries)
             if self.has_plain_entries and self.ordering is None:
                 return self._write_plain_keys(encoder, entries)
         return self._write_any_keys(encoder, value)
+
+    def _write_by_sorted_names(self, encoder: encoding.Encoder, entries: dict[Any, Any], owner: Any) -> int:
+        names = list(entries)
+        names.sort()
+        encoder.check_count(len(names))
+        encoder.write_start_map(len(names))
+        element = self.element
+        step = None
+        try:
+            for name in names:
+                item = entries.get(name, _GONE)
+                if item is _GONE:
+                    raise failures.changed_while_written(entries)
+                step = name
+                encoder.write_name(name)
+                if not (element.scalars and encoder.try_write_scalar(item, element.scalars)):
+                    element.write(encoder, item)
+                step = None
+        finally:
+            if step is not None:
+                errors.note_step(step, owner)
+        if len(entries) != len(names):
+            raise failures.changed_while_written(entries)
+        return encoder.write_end_map()
 
     def _write_plain_keys(self, encoder: encoding.Encoder, entries: dict[Any, Any]) -> int:
         count = left = len(entries)

@@ -53,7 +53,7 @@ cdef class StateCodec(classes.ClassCodec):
     cdef object _attributes(self, value)
 
 
-cdef inline object _read_value(Decoder decoder, Codec attribute)
-cdef inline object _own_dict(instance)
+cdef object _read_value(Decoder decoder, Codec attribute)
+cdef object _own_dict(instance)
 @cython.locals(at=Py_ssize_t)
 cdef bint _holds(Decoder decoder, Py_ssize_t base, name) except -1

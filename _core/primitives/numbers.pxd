@@ -9,6 +9,7 @@ cpdef double shortest_single(double value) except? -1
 cdef class NumberBuffer:
     cdef Py_buffer view
     cdef readonly Py_ssize_t count, width
+    cdef readonly bint is_float
 
     # Each needs an index below `count`. The buffer need not be aligned.
 

@@ -35,7 +35,8 @@ def shortest_single(value: float) -> float:
 class NumberBuffer:
     """A flat, contiguous buffer of bools, int64, float32 or float64, in the machine's byte order."""
 
-    def __init__(self, source: Any) -> None:
+    def __init__(self, source: Any, is_float: bool) -> None:
+        self.is_float = is_float
         view = memoryview(source)
         self.items = view.tolist()
         self.count, self.width = len(view), view.itemsize

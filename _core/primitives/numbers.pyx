@@ -15,7 +15,8 @@ cpdef double shortest_single(double value) except? -1:
 
 
 cdef class NumberBuffer:
-    def __cinit__(self, source):
+    def __cinit__(self, source, bint is_float):
+        self.is_float = is_float
         PyObject_GetBuffer(source, &self.view, PyBUF_ND)
         self.width = self.view.itemsize
         self.count = self.view.len // max(self.width, 1)

@@ -10,6 +10,7 @@ from shapeshift._core.primitives.kernels cimport (
     ss_store_big_endian, ss_text_utf8, unlikely,
 )
 from shapeshift._core.primitives.members cimport NameTable
+from shapeshift._core.primitives.numbers cimport NumberBuffer
 from shapeshift._core.primitives.reader cimport Reader
 
 cdef enum:
@@ -53,6 +54,7 @@ cdef class Writer(Bounds):
     cpdef int put_bytes(self, data) except -1
     cdef int put_base64(self, data) except -1
     cdef str spelling_text(self)
+    cdef Py_ssize_t put_numbers(self, NumberBuffer buffer, Py_ssize_t at, Py_ssize_t stop, int then) except -1
 
     cdef inline Py_ssize_t written_size(self) noexcept:
         return self.cursor - self.start

@@ -9,7 +9,7 @@ import struct
 
 from shapeshift._core import failures
 from shapeshift._core.primitives.bounds import Bounds
-from shapeshift._core.primitives.numbers import shortest_single
+from shapeshift._core.primitives.numbers import NumberBuffer, shortest_single
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -119,6 +119,16 @@ class Writer(Bounds):
     def try_put_single(self, value: float, then: int) -> bool:
         """The same for a float that single precision holds, with the digits that single precision needs."""
         return self.try_put_float(shortest_single(value), then)
+
+    def put_numbers(self, buffer: NumberBuffer, at: int, stop: int, then: int) -> int:
+        """The text of each element from `at`, up to `stop` or one that is not finite. Gives the index of the next."""
+        put_float = self.try_put_single if buffer.width == 4 else self.try_put_float
+        for index in range(at, stop):
+            if not buffer.is_float:
+                self.output += b"%s%c" % (str(buffer.int_at(index)).lower().encode(), then)
+            elif not put_float(buffer.float_at(index), then):
+                return index
+        return stop
 
     def utf8_size(self, text: str) -> int:
         """How many bytes `put_utf8` would put."""

@@ -21,6 +21,7 @@ cdef extern from "Python.h":
 cdef enum:
     LARGEST_GROWTH = 16
     CHUNK = 1024
+    NUMBERS_AT_ONCE = 64
     KEPT_SCRATCH = 64 * 1024
 
 
@@ -157,6 +158,37 @@ cdef class Writer(Bounds):
         finally:
             PyBuffer_Release(&view)
         return 0
+
+    cdef Py_ssize_t put_numbers(self, NumberBuffer buffer, Py_ssize_t at, Py_ssize_t stop, int then) except -1:
+        cdef const char *words = b"false\0\0\0true\0\0\0\0"
+        cdef bint is_float = buffer.is_float, is_true
+        cdef Py_ssize_t width = buffer.width, until
+        cdef ss_byte *to
+        cdef double value
+        stop = min(stop, buffer.count)
+        while 0 <= at < stop:
+            until = min(stop, at + NUMBERS_AT_ONCE)
+            self.reserve((until - at) * SS_NUMBER_ROOM)
+            to = self.cursor
+            while at < until:
+                if is_float:
+                    value = buffer.float_at(at)
+                    if unlikely(value - value != 0):
+                        self.cursor = to
+                        return at
+                    to = ss_format_single(to, <float>value) if width == 4 else ss_format_double(to, value)
+                elif width == 8:
+                    to = ss_format_integer(to, buffer.int_at(at))
+                else:
+                    # With no branch, which would be as good as random.
+                    is_true = buffer.int_at(at) != 0
+                    memcpy(to, words + 8 * is_true, 8)
+                    to += 5 - is_true
+                to[0] = <ss_byte>then
+                to += 1
+                at += 1
+            self.cursor = to
+        return at
 
     cdef int put_base64(self, data) except -1:
         cdef Py_buffer view

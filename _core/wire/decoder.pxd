@@ -4,6 +4,10 @@ from shapeshift._core cimport tokens
 from shapeshift._core.primitives cimport reader
 from shapeshift._core.primitives.members cimport MemberTable, NameTable
 
+ctypedef (Py_ssize_t, Py_ssize_t, Py_ssize_t) LengthLimits
+
+cdef Py_ssize_t _UNLIMITED
+
 
 @cython.final
 cdef class Findings:
@@ -79,8 +83,8 @@ cdef class Decoder(reader.Reader):
     cpdef Findings findings(self)
     cdef inline object references(self)
     cpdef object read_unlimited_string(self)
-    cpdef tuple lift_length_limits(self)
-    cpdef int restore_length_limits(self, tuple limits) except -1
+    cpdef LengthLimits lift_length_limits(self) noexcept
+    cpdef int restore_length_limits(self, LengthLimits limits) except -1
     cpdef int read_end_document(self) except -1
     cpdef object mismatch(self, str expected)
     cpdef int skip_unwanted(self) except -1

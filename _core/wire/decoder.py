@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 
 _INFINITY = float("inf")
+_UNLIMITED = sys.maxsize
 _STRUCTURE = {
     tokens.Token.END_MAP: "the end of a map",
     tokens.Token.END_VECTOR: "the end of a vector",
@@ -422,7 +423,7 @@ class Decoder(reader.Reader):
     def read_unlimited_string(self) -> str:
         """A string that stands for something with a limit of its own, such as binary data."""
         limit = self.max_string_length
-        self.max_string_length = sys.maxsize
+        self.max_string_length = _UNLIMITED
         try:
             return self.read_string()
         finally:
@@ -431,7 +432,7 @@ class Decoder(reader.Reader):
     def lift_length_limits(self) -> tuple[int, int, int]:
         """Starts on input that is passed and not kept. Gives the limits, for `restore_length_limits`."""
         limits = (self.max_collection_length, self.max_string_length, self.max_binary_length)
-        self.max_collection_length = self.max_string_length = self.max_binary_length = sys.maxsize
+        self.max_collection_length = self.max_string_length = self.max_binary_length = _UNLIMITED
         return limits
 
     def restore_length_limits(self, limits: tuple[int, int, int]) -> int:

@@ -3,6 +3,7 @@ from libc.stdint cimport int64_t
 from shapeshift._core cimport tokens
 from shapeshift._core.primitives cimport numbers, writer
 from shapeshift._core.primitives.members cimport MemberTable
+from shapeshift._core.primitives.numbers cimport NumberBuffer
 
 
 cdef class Encoder(writer.Writer):
@@ -32,7 +33,7 @@ cdef class Encoder(writer.Writer):
 
     cpdef int write_float32(self, double value) except -1
     cdef int write_single(self, double value) except -1
-    cdef int write_int64(self, int64_t value) except -1
+    cdef Py_ssize_t write_numbers(self, NumberBuffer buffer, Py_ssize_t at, Py_ssize_t stop) except -1
     cpdef int write_digits(self, str digits) except -1
     cpdef bint try_write_digits_as_number(self, str digits) except -1
     cpdef int write_decimal_number(self, number) except -1

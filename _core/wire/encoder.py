@@ -124,9 +124,9 @@ class Encoder(writer.Writer):
         """The same, where the reader will round to single precision. Text then needs fewer digits."""
         return self.write_float(numbers.shortest_single(value)) if self.spells_numbers else self.write_float32(value)
 
-    def write_int64(self, value: int) -> int:
-        """`write_int`, for a number that 64 bits hold."""
-        return self.write_int(value)
+    def write_numbers(self, buffer: numbers.NumberBuffer, at: int, stop: int) -> int:
+        """May write the elements of a buffer from `at`, up to `stop`. Gives the index of the next."""
+        return at
 
     def write_digits(self, digits: str) -> int:
         """A Decimal, as `str` spells it, in a form that keeps its digits and scale."""

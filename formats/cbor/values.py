@@ -49,3 +49,4 @@ class Simple:
 
 
 UNDEFINED = Simple(23)
+"""CBOR's undefined."""

@@ -17,7 +17,9 @@ sys.modules.update({f"{__name__}.decoder": decoder, f"{__name__}.encoder": encod
 
 _DEFAULT = JsonSerializer()
 serialize = _DEFAULT.serialize
+"""The bytes of a value, with the default options."""
 deserialize = _DEFAULT.deserialize
+"""The value that the data holds, with the default options."""
 
 __all__ = [
     "JSONDecodeError",

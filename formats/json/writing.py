@@ -61,9 +61,8 @@ class JsonEncoder(authoring.Encoder):
     def write_single(self, value: float) -> int:
         return 0 if self.try_put_single(value, markers.COMMA) else self._non_finite(value)
 
-    def write_int64(self, value: int) -> int:
-        self.put_decimal(value, markers.COMMA)
-        return 0
+    def write_numbers(self, buffer: Any, at: int, stop: int) -> int:
+        return self.put_numbers(buffer, at, stop, markers.COMMA)
 
     def write_string(self, value: str) -> int:
         self.put_quoted(value, _ESCAPES, markers.COMMA)

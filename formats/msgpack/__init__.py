@@ -26,11 +26,16 @@ sys.modules.update({f"{__name__}.exceptions": exceptions, f"{__name__}.fallback"
 
 _DEFAULT = MsgPackSerializer()
 serialize = _DEFAULT.serialize
+"""The bytes of a value, with the default options."""
 deserialize = _DEFAULT.deserialize
+"""The value that the data holds, with the default options."""
 
-dump, dumps, load, loads = pack, packb, unpack, unpackb
-# The release of the msgpack package that the drop-in follows, for code that chooses its keywords by this.
+dump = pack
+dumps = packb
+load = unpack
+loads = unpackb
 version = (1, 2, 4)
+"""The release of the msgpack package that the drop-in follows, for code that chooses its keywords by this."""
 __version__ = ".".join(map(str, version))
 
 __all__ = [

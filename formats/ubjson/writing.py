@@ -122,7 +122,7 @@ class UbjsonEncoder(authoring.Encoder):
             self.put_marked(markers.INT8, value, 1)
         elif -0x8000 <= value <= 0x7FFF:
             self.put_marked(markers.INT16, value, 2)
-        elif -0x80000000 <= value <= 0x7FFFFFFF:
+        elif -1 <= value >> 31 <= 0:  # MSVC takes the literal for -2**31 as unsigned.
             self.put_marked(markers.INT32, value, 4)
         else:
             self.put_marked(markers.INT64, value, 8)

@@ -9,6 +9,8 @@ from shapeshift.yaml.serializer import YamlSerializer
 
 _DEFAULT = YamlSerializer()
 serialize = _DEFAULT.serialize
+"""The bytes of a value, with the default options."""
 deserialize = _DEFAULT.deserialize
+"""The value that the data holds, with the default options."""
 
 __all__ = ["YamlSerializer", "deserialize", "serialize"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -73,6 +74,12 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _is_broken_pipe(error: Exception) -> bool:
+    """Windows reports one as EINVAL."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (os.name == "nt" and is_invalid)
+
+
 def main(words: Sequence[str] | None = None) -> int:
     """Runs a command, and gives its exit status."""
     arguments = _parser().parse_args(words)
@@ -80,13 +87,13 @@ def main(words: Sequence[str] | None = None) -> int:
         arguments.run(arguments)
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        # Otherwise the interpreter's last flush fails too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _READER_LEFT
     except commands.ReportedError:
         return _FAILED
     except (commands.CommandError, ValueError, TypeError, OSError, ImportError) as error:
+        if _is_broken_pipe(error):
+            # Otherwise the interpreter's last flush fails too.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return _READER_LEFT
         commands.report(error, getattr(arguments, "input", STANDARD))
         return _FAILED
     return 0

@@ -8,7 +8,7 @@ import pkgutil
 import re
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from shapeshift import known_formats
@@ -91,13 +91,18 @@ def _is_json_file(path: str) -> bool:
     return without_compression(path).lower().endswith(".json")
 
 
-def _copy(pieces: Iterable[copying.Piece], arguments: Namespace, may_be_empty: bool) -> None:
+def _copy(read: Callable[[Any], Iterable[copying.Piece]], arguments: Namespace, may_be_empty: bool) -> None:
     target = _serializer(arguments.target_format, arguments.output, "--to", arguments)
     if arguments.indent is not None and (target.format_name != "json" or _holds_lines(arguments.output)):
         raise CommandError("--indent is for JSON output, and not for NDJSON")
     holds_one = target.document_separator is None or _is_json_file(arguments.output)
-    with files.open_output(arguments.output) as file, copying.piece_writer(target, file) as writer:
-        for key, piece in pieces:
+    # The input is closed first. It may be the file to replace, and Windows replaces none that is open.
+    with (
+        files.open_output(arguments.output) as file,
+        copying.piece_writer(target, file) as writer,
+        files.open_input(arguments.input, not _to_terminal(arguments)) as source,
+    ):
+        for key, piece in _wrapped(read(source)) if arguments.wrap else read(source):
             if writer.documents and holds_one:
                 raise CommandError("there are several values, and the output holds one; pass --wrap for a vector")
             writer.add(key, piece)
@@ -131,14 +136,13 @@ def _counted(count: int, thing: str) -> str:
 def convert(arguments: Namespace) -> None:
     """Copies every document into another format."""
     source = _serializer(arguments.source_format, arguments.input, "--from", arguments)
-    with files.open_input(arguments.input, not _to_terminal(arguments)) as file:
-        pieces: Iterable[copying.Piece]
+
+    def pieces(file: Any) -> Iterable[copying.Piece]:
         if arguments.split is None:
-            pieces = copying.pieces(source, file, None)
-        else:
-            pieces = ((None, value) for value in _records(source, file, Value, arguments.split))
-        may_be_empty = arguments.split is not None or _holds_lines(arguments.input)
-        _copy(_wrapped(pieces) if arguments.wrap else pieces, arguments, may_be_empty)
+            return copying.pieces(source, file, None)
+        return ((None, value) for value in _records(source, file, Value, arguments.split))
+
+    _copy(pieces, arguments, arguments.split is not None or _holds_lines(arguments.input))
 
 
 def get(arguments: Namespace) -> None:
@@ -151,8 +155,7 @@ def get(arguments: Namespace) -> None:
         if lacking.count == lacking.documents:
             raise lacking.first or CommandError("the input has no document")
 
-    with files.open_input(arguments.input, not _to_terminal(arguments)) as file:
-        _copy(_wrapped(matches(file)) if arguments.wrap else matches(file), arguments, True)
+    _copy(matches, arguments, True)
     if lacking.count:
         print(f"shapeshift: {lacking.count} of {lacking.documents} documents lack the path", file=sys.stderr)
 

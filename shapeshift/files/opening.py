@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import shutil
 from collections.abc import Callable, Iterator
@@ -87,11 +88,15 @@ def replacement(
             yield file
         return
     target = os.path.realpath(path)
+    if os.name == "nt" and os.path.exists(target) and not os.access(target, os.W_OK):
+        # Windows can neither replace a read-only file, nor remove a draft that has taken on its mode.
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
     # Named before it is made, so that there is no moment at which a signal would leave it behind.
     folder = os.path.join(os.path.dirname(target), f".shapeshift-{os.urandom(8).hex()}")
     with guard(folder):
         try:
-            os.mkdir(folder, 0o700)
+            # On Windows a file keeps the access list of the private folder, which a new one should not.
+            os.mkdir(folder, 0o700 if os.name == "posix" or os.path.exists(target) else 0o777)
         except OSError as error:
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         # Made by open() in a private folder, it has the permissions of any new file, and nobody sees it early.

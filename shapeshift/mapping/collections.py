@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import collections
 import dataclasses
 import functools
@@ -54,6 +55,9 @@ MAPPINGS: dict[Any, type] = {
     abc.Mapping: dict,
     abc.MutableMapping: dict,
 }
+# A built-in from CPython 3.15.
+FROZEN_DICT: Any = getattr(builtins, "frozendict", None)
+MAPPINGS |= {FROZEN_DICT: FROZEN_DICT} if FROZEN_DICT else {}
 _EMPTY_BY_CALLING = (list, set, dict, int, float, str, bool, bytes, collections.deque, collections.Counter)
 _ROUNDING = ("float32", "epoch-s", "epoch-ms", "epoch-us")
 _FACTORIES = (
@@ -121,6 +125,8 @@ def _tuple(work: Inspection, codec: Codec) -> Codec:
 def _waits(work: Inspection, shape: Shape) -> bool:
     """Whether the keys or the elements of a collection are put into it only once they are filled."""
     key = shape.argument(0)
+    if shape.origin is FROZEN_DICT:
+        return False
     is_hashed = shape.origin in MAPPINGS or SEQUENCES[shape.origin] in (set, frozenset)
     return work.mapper.is_state and work.mapper.tracks and is_hashed and not work.content(key).kinds
 
@@ -247,6 +253,8 @@ def _sequence(work: Inspection, shape: Shape) -> Codec:
 def mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     """The codec of a mapping."""
     codec = _bare_mapping(work, shape, escapes_keys)
+    if shape.origin is FROZEN_DICT:
+        return work.rigid(work.container(codec), "a frozendict")
     return codec if isinstance(codec, DictCodec) else _hashed(work, shape, work.container(codec))
 
 
@@ -270,7 +278,8 @@ def _bare_mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
         if AS_PLAIN_DATA not in shape.metadata:
             codec.check_factory = functools.partial(value_checks.check_factory, _factory(shape))
     codec.checks = _key_checks(work, key_shape, key)
-    codec.accepts = _accepts(shape.origin, made)
+    codec.is_frozen = made is FROZEN_DICT
+    codec.accepts = AbstractType(made, ()) if codec.is_frozen else _accepts(shape.origin, made)
     codec.key_token = token
     codec.keeps_key_types = work.mapper.keeps_types
     codec.escapes_keys = escapes_keys

@@ -81,8 +81,9 @@ def _distinct_tags(mapper: Mapper, shapes: list[Shape]) -> Iterator[str]:
 
 def _settle(work: Inspection, codec: UnionCodec, finder: Cases, contract: UnionContract) -> None:
     """Orders the cases for each token, and marks those whose values could be taken for another's."""
-    is_text, cases = work.serializer.is_text, finder.cases
-    tokens = {case: first_tokens(case.variant.content.contract, is_text) for case in cases}
+    cases = finder.cases
+    binary_is_text = work.serializer.is_text or work.serializer.has_one_kind_of_string
+    tokens = {case: first_tokens(case.variant.content.contract, binary_is_text) for case in cases}
     for case in cases:
         case.outline = _outline(case.variant.content)
         case.own_tags = _own_tags(case.variant.content.contract)

@@ -36,7 +36,8 @@ else:
 
 # The types that AGGRESSIVE mode names with no registration.
 _WELL_KNOWN = {
-    "builtins": "tuple set frozenset bytes bytearray complex dict range",
+    "builtins": "tuple set frozenset bytes bytearray complex dict range"
+    + " frozendict" * bool(collections.FROZEN_DICT),
     "collections": "deque OrderedDict defaultdict Counter",
     "datetime": "datetime date time timedelta",
     "decimal": "Decimal",

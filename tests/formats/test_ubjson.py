@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 import numpy as np
 import pytest
-import ubjson as peer
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.typing import NDArray
@@ -16,6 +15,8 @@ from shapeshift import Char, DecoderError, Float32, Limits, Member, Path, Refere
 from shapeshift.ubjson import UbjsonSerializer, deserialize, dump, dumps, load, loads, serialize
 from tests.strategies import damaged, finite, json_values, plain
 from tests.support import Trickle, assert_same, modules_loaded_by, refused, round_trip, scanned_end, skipped_end
+
+peer = pytest.importorskip("ubjson")
 
 S = UbjsonSerializer()
 # py-ubjson writes a subnormal float as a high-precision number.

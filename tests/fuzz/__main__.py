@@ -9,7 +9,7 @@ import traceback
 from pathlib import Path
 
 from tests.fuzz.engine import Fuzzer
-from tests.fuzz.targets import NAMES, open_target
+from tests.fuzz.names import NAMES, open_target
 
 
 def main():

@@ -1,15 +1,11 @@
 """What must hold for any input."""
 
 import contextlib
-import os
-import pathlib
 import pickle
 import re
-import subprocess
-import sys
 from typing import Any
 
-from shapeshift import COMPILED, DecoderError, Limits, Path, SerializationError, ShapeShiftError, Value
+from shapeshift import DecoderError, Limits, Path, SerializationError, ShapeShiftError, Value
 from tests.specimens import specimens
 from tests.support import EVERY_FORMAT
 
@@ -52,7 +48,21 @@ def spell(result):
     return sorted(text) if re.search(r"set\(|\{[^:]*\}", text) else text
 
 
-class FormatTarget:
+class Twinned:
+    """A target whose `outcomes` are also worked out in pure-Python mode, by the process in `twin`."""
+
+    twin = None
+
+    def confirm(self, variant, data):
+        """That mode is slow, and so sees only some of the inputs."""
+        if self.twin is not None:
+            pickle.dump((variant, data), self.twin.stdin)
+            self.twin.stdin.flush()
+            compiled, pure = self.outcomes(variant, data), pickle.load(self.twin.stdout)
+            assert compiled == pure, f"the modes differ:\n{compiled}\n{pure}"
+
+
+class FormatTarget(Twinned):
     """One format's decoder and scanner. A variant is the index of a specimen, which gives the declared type."""
 
     def __init__(self, name):
@@ -62,7 +72,6 @@ class FormatTarget:
         found = specimens(name)
         self.variants = [(s.replace(limits=LIMITS), declared) for s, declared, _ in found]
         self.seeds = [(index, s.serialize(value, declared)) for index, (s, declared, value) in enumerate(found)]
-        self.twin = None
 
     def check(self, variant, data):
         s, declared = self.variants[variant]
@@ -130,14 +139,6 @@ class FormatTarget:
         results = attempt(self.plain.deserialize, data), attempt(s.deserialize, data, declared)
         return [*map(spell, results), spell(attempt(self.skip, data)), self.scan(data, 7)]
 
-    def confirm(self, variant, data):
-        """Compares with the pure-Python mode, which is slow and so sees only some of the inputs."""
-        if self.twin is not None:
-            pickle.dump((variant, data), self.twin.stdin)
-            self.twin.stdin.flush()
-            compiled, pure = self.outcomes(variant, data), pickle.load(self.twin.stdout)
-            assert compiled == pure, f"the modes differ:\n{compiled}\n{pure}"
-
 
 class PathTarget:
     """The path parser, which has no variants and no compiled form."""
@@ -162,23 +163,3 @@ class PathTarget:
     def confirm(self, variant, data):
         name = data.decode(errors="surrogateescape")
         assert Path(str(Path([name, len(name)]))).steps == (name, len(name)), "a name does not parse as it prints"
-
-
-NAMES = (*EVERY_FORMAT, "path")
-
-
-@contextlib.contextmanager
-def open_target(name):
-    target = PathTarget() if name == "path" else FormatTarget(name)
-    if name == "path" or not COMPILED:
-        yield target
-        return
-    environment = {key: value for key, value in os.environ.items() if key not in ("LD_PRELOAD", "PYTHONMALLOC")}
-    with subprocess.Popen(
-        [sys.executable, "-m", "tests.fuzz.twin", name],
-        cwd=pathlib.Path(__file__).parents[2],
-        env=environment | {"SHAPESHIFT_PURE": "1"},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-    ) as target.twin:
-        yield target

@@ -4,11 +4,11 @@ import pickle
 import sys
 
 from shapeshift import COMPILED
-from tests.fuzz.targets import FormatTarget
+from tests.fuzz.names import make_target
 
 if __name__ == "__main__":
     assert not COMPILED
-    target = FormatTarget(sys.argv[1])
+    target = make_target(sys.argv[1])
     while sys.stdin.buffer.peek(1):
         pickle.dump(target.outcomes(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
         sys.stdout.buffer.flush()

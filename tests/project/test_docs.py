@@ -1,5 +1,6 @@
-"""The examples in the docs. The Python blocks of one page run in order, as one program."""
+"""The examples in the docs. The blocks of one page run in order, as one program, and sessions show true output."""
 
+import doctest
 import re
 import sys
 import types
@@ -9,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
+EXAMPLE = re.compile(r"^```(python|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
@@ -16,20 +18,26 @@ def name(page):
     return page.relative_to(ROOT).as_posix()
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=name)
+@pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))], ids=name)
 def test_examples(page, tmp_path, monkeypatch):
     text = page.read_text("utf-8")
     module = types.ModuleType("example")
     monkeypatch.setitem(sys.modules, "example", module)
     monkeypatch.chdir(tmp_path)
-    for block in BLOCK.finditer(text):
-        # Padded, so that a traceback gives the line in the page.
-        source = "\n" * text.count("\n", 0, block.start(1)) + block[1]
-        exec(compile(source, str(page), "exec", dont_inherit=True), vars(module))
+    for block in EXAMPLE.finditer(text):
+        line = text.count("\n", 0, block.start(2))
+        if block[1] == "python":
+            # Padded, so that a traceback gives the line in the page.
+            exec(compile("\n" * line + block[2], str(page), "exec", dont_inherit=True), vars(module))
+            continue
+        session = doctest.DocTestParser().get_doctest(block[2], {}, name(page), str(page), line)
+        session.globs, report = vars(module), []
+        doctest.DocTestRunner(verbose=False).run(session, out=report.append, clear_globs=False)
+        assert not report, "".join(report)
 
 
 @pytest.mark.once
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", BLOCK.sub("", page.read_text("utf-8")))
+    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", EXAMPLE.sub("", page.read_text("utf-8")))
     assert [target for target in targets if not (page.parent / target).exists()] == []

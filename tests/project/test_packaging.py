@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
 from pathlib import Path
 
@@ -118,3 +119,54 @@ def test_an_outside_format_in_plain_python_works_against_the_wheel(installed, tm
     )
     done = run("-S", "-c", program, cwd=tmp_path, PYTHONPATH=os.pathsep.join([str(installed), str(tmp_path)]))
     assert done.stdout == "True tally True {1: (2.5,)}\n"
+
+
+def build_bencode(site, folder):
+    """Installs the docs' package in a folder, compiled against the wheel. Gives the PYTHONPATH that has both."""
+    source = shutil.copytree(ROOT / "docs/bencode", folder / "source", ignore=shutil.ignore_patterns("build"))
+    # With -S, the checkout's own shapeshift is out of sight. The build tools are found by their folder.
+    tools = os.pathsep.join([str(site), sysconfig.get_path("purelib")])
+    run("-S", "-m", "build", "--no-isolation", "--wheel", "--outdir", folder, cwd=source, PYTHONPATH=tools)
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as archive:
+        archive.extractall(folder / "site")
+    return os.pathsep.join([str(site), str(folder / "site")])
+
+
+@pytest.fixture(scope="module")
+def bencode(installed, tmp_path_factory):
+    return build_bencode(installed, tmp_path_factory.mktemp("bencode"))
+
+
+@pytest.mark.parametrize("pure", ["0", "1"])
+def test_a_compiled_outside_format_passes_the_kit(bencode, tmp_path, pure):
+    shutil.copy(ROOT / "docs/bencode/check.py", tmp_path)
+    program = "import bencode_format as b, runpy; print(b.grammar.__name__); runpy.run_path('check.py', {}, '__main__')"
+    report = run("-S", "-c", program, cwd=tmp_path, PYTHONPATH=bencode, SHAPESHIFT_PURE=pure).stdout
+    assert report.startswith("bencode_format.grammar" if pure == "1" else "bencode_format.compiled")
+    assert " 0 failed" in report
+
+
+def test_the_command_finds_it_by_its_entry_point(bencode, tmp_path):
+    (tmp_path / "in.json").write_text('{"info": {"name": "é", "length": 12}, "announce": ["a"]}', "utf-8")
+    run("-S", "-m", "shapeshift", "convert", "in.json", "out.torrent", cwd=tmp_path, PYTHONPATH=bencode)
+    assert (tmp_path / "out.torrent").read_bytes() == "d8:announcel1:ae4:infod6:lengthi12e4:name2:éee".encode()
+    found = run("-S", "-m", "shapeshift", "get", "out.torrent", "$.info.*", cwd=tmp_path, PYTHONPATH=bencode)
+    assert found.stdout == '12\n"é"\n'
+
+
+def test_a_format_that_was_built_against_other_declarations_is_refused(installed, tmp_path):
+    # A field in a base class moves all that follows it.
+    other = shutil.copytree(installed, tmp_path / "other")
+    include = other / "shapeshift/_core/include"
+    bounds = include / "shapeshift/_core/primitives/bounds.pxd"
+    bounds.write_text(bounds.read_text().replace("class Bounds:\n", "class Bounds:\n    cdef Py_ssize_t added\n"))
+    (include / "contract.h").write_text('#define SS_CONTRACT "another"\n')
+    paths = build_bencode(other, tmp_path).replace(str(other), str(installed))
+    refusal = run("-S", "-c", "import bencode_format", cwd=tmp_path, check=False, PYTHONPATH=paths).stderr
+    assert "ImportError: this format was compiled against version another of shapeshift's token contract" in refusal
+
+
+def test_a_compiled_format_is_refused_in_pure_mode(bencode, tmp_path):
+    program = "import bencode_format.compiled"
+    done = run("-S", "-c", program, cwd=tmp_path, check=False, PYTHONPATH=bencode, SHAPESHIFT_PURE="1")
+    assert "ImportError: this format is compiled, and shapeshift is running in pure-Python mode" in done.stderr

@@ -4,7 +4,7 @@ import pytest
 
 from shapeshift import COMPILED, Path
 from tests.fuzz.engine import Fuzzer
-from tests.fuzz.targets import NAMES, open_target
+from tests.fuzz.names import NAMES, open_target
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -44,3 +44,15 @@ def test_both_forms_give_the_same_results(scalar, processor, tmp_path):
     assert digests(tmp_path, processor) == ["vector 1", *scalar[1:]]
     if processor != platform.machine():
         assert digests(tmp_path, processor, "-DSS_SCALAR") == scalar
+
+
+@pytest.mark.parametrize("compiler", ["cc", "musl-gcc"])
+def test_the_floor_of_each_kind_of_stack(compiler, tmp_path):
+    if not shutil.which(compiler):
+        pytest.skip(f"needs {compiler}")
+    source, program = Path(__file__).parents[1] / "kernels" / "stack.c", tmp_path / "stack"
+    subprocess.run([compiler, "-O1", "-pthread", "-I", HEADERS, source, "-o", program], check=True)
+    printed = subprocess.run(["sh", "-c", f"ulimit -s 4096; {program}"], check=True, capture_output=True, text=True)
+    kibibytes = {name: int(size) for name, size in map(str.split, printed.stdout.splitlines())}
+    assert 150 < kibibytes["thread"] == kibibytes["child-of-thread"] < 256
+    assert min(kibibytes["main"], kibibytes["child-of-main"]) > 2048

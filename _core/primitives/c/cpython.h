@@ -17,8 +17,12 @@
 #define SS_PRIVATE_API 0
 #endif
 
+#ifdef SS_IN_LIBRARY
 /* Set once, as the library is loaded. */
 extern SS_HIDDEN int ss_layouts_hold;
+#else
+#include "outside.h"
+#endif
 #define SS_TRUSTED (SS_PRIVATE_API && SS_LIKELY(ss_layouts_hold))
 
 /* Numbers */

@@ -1,4 +1,5 @@
 /* The one extension module. It holds every compiled module, and is the loader that _mode.py gives for them. */
+#include "contract.h"
 #include "layout_check.h"
 
 int ss_layouts_hold;
@@ -49,7 +50,8 @@ static int load(PyObject *library) {
     }
     int status = PyModule_AddObjectRef(library, "modules", names);
     Py_XDECREF(names);
-    return status < 0 ? -1 : PyModule_AddObjectRef(library, "layouts_hold", ss_layouts_hold ? Py_True : Py_False);
+    if (status < 0 || PyModule_AddStringConstant(library, "contract", SS_CONTRACT) < 0) return -1;
+    return PyModule_AddObjectRef(library, "layouts_hold", ss_layouts_hold ? Py_True : Py_False);
 }
 
 static PyMethodDef functions[] = {

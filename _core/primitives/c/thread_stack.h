@@ -7,15 +7,19 @@
 #if defined(_WIN32)
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
-#define ss_stack_pointer() ((uintptr_t)_AddressOfReturnAddress())
 #else
 #include <pthread.h>
-#define ss_stack_pointer() ((uintptr_t)__builtin_frame_address(0))
 #endif
 #if defined(__linux__)
+#include <sys/auxv.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+#endif
+
+#if defined(__GNUC__)
+#define ss_stack_pointer() ((uintptr_t)__builtin_frame_address(0))
+#else
+#include <intrin.h>
+#define ss_stack_pointer() ((uintptr_t)_AddressOfReturnAddress())
 #endif
 
 /* Left free for raising the error, and for user code that runs at the deepest level. */
@@ -46,10 +50,12 @@ SS_OUTLINE ss_stack_bounds ss_find_stack_bounds(void) {
         bounds.low = (uintptr_t)low;
         bounds.high = bounds.low + size;
 #if !defined(__GLIBC__)
-        /* For the main thread, musl reports only the part that is mapped so far. Arguments and the
-           environment may take a quarter of the limit. */
+        /* Of the first stack, musl reports only the part that is mapped so far. Arguments and the environment
+           may take a quarter of the limit. That stack is known by the kernel's data at its top, and not by its
+           thread, since the main thread of a forked child runs on the stack of whichever thread forked. */
+        uintptr_t kernel_data = getauxval(AT_RANDOM), page = getauxval(AT_PAGESZ);
         struct rlimit limit;
-        if (getpid() == syscall(SYS_gettid) && getrlimit(RLIMIT_STACK, &limit) == 0) {
+        if (kernel_data + page - bounds.high < 2 * page && getrlimit(RLIMIT_STACK, &limit) == 0) {
             size_t allowed = limit.rlim_cur < (64u << 20) ? (size_t)limit.rlim_cur : (64u << 20);
             bounds.low = bounds.high - allowed / 4 * 3;
         }

@@ -2,7 +2,7 @@ from shapeshift cimport authoring
 from shapeshift.json cimport markers, writing
 from shapeshift.json.dropin cimport loading
 
-cdef object _POOL
+cdef object _POOL, _FROZEN_DICT
 cdef tuple _ESCAPES
 cdef Py_ssize_t _UNWATCHED_DEPTH
 
@@ -30,6 +30,7 @@ cdef class LenientEncoder(writing.JsonEncoder):
     cdef str text_of(self, value, Style style)
     cdef inline int _value(self, value) except -1
     cdef int _other(self, value) except -1
+    cdef int _mapping(self, value, size) except -1
     cdef inline int _begin_hook(self, value) except -1
     cdef int _replaced(self, value) except -1
     cdef bint _is(self, value, cls) except -1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import json
 import sys
 
@@ -24,6 +25,8 @@ _exact_str: Any = str.__str__
 _exact_float: Any = float.__float__
 _int_text: Any = int.__repr__
 _dict_size: Any = dict.__len__
+# A built-in from 3.15, which the standard library writes as it does a dict. Until then, nothing is an instance of ().
+_FROZEN_DICT: Any = getattr(builtins, "frozendict", ())
 
 
 class Style:
@@ -115,6 +118,8 @@ class LenientEncoder(writing.JsonEncoder):
     def _other(self, value: Any) -> int:
         if type(value) is tuple:
             return self._array(value, list(value))
+        if _FROZEN_DICT and self._is(value, _FROZEN_DICT):
+            return self._mapping(value, _FROZEN_DICT.__len__)
         # A compiled isinstance tests one flag, which spares most objects the calls below.
         if not self.style.like_python and not isinstance(value, (str, int, float, list, tuple, dict)):
             return self._replaced(value)
@@ -129,13 +134,14 @@ class LenientEncoder(writing.JsonEncoder):
             items = [] if self.style.like_python and not value else list(value)
             self.in_hook = False
             return self._array(value, items)
-        if self._is(value, dict):
-            self._begin_hook(value)
-            filled = bool(value) if self.style.like_python else _dict_size(value) > 0
-            items = list(value.items()) if filled else []
-            self.in_hook = False
-            return self._pairs(value, items)
-        return self._replaced(value)
+        return self._mapping(value, _dict_size) if self._is(value, dict) else self._replaced(value)
+
+    def _mapping(self, value: Any, size: Any) -> int:
+        self._begin_hook(value)
+        filled = bool(value) if self.style.like_python else size(value) > 0
+        items = list(value.items()) if filled else []
+        self.in_hook = False
+        return self._pairs(value, items)
 
     def _begin_hook(self, value: Any) -> int:
         self.watched_from = 0

@@ -10,7 +10,7 @@ cpdef Py_ssize_t deepest() except -1
 
 
 cdef class Scan:
-    cdef object standard, object_hook, pairs_hook, parse_float, parse_int, parse_constant
+    cdef object standard, object_hook, pairs_hook, array_hook, parse_float, parse_int, parse_constant
     cdef bint strict
 
 

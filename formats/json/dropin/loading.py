@@ -40,7 +40,9 @@ class Scan:
         parse_int: Any = None,
         parse_constant: Any = None,
         strict: Any = True,
+        array_hook: Any = None,
     ) -> None:
+        self.array_hook = array_hook
         self.object_hook = object_hook
         self.pairs_hook = object_pairs_hook
         self.parse_float = parse_float or float
@@ -66,6 +68,7 @@ class Scan:
                     parse_int=self.parse_int,
                     parse_constant=self.parse_constant,
                     strict=self.strict,
+                    **({} if self.array_hook is None else {"array_hook": self.array_hook}),
                 )
             return self.standard.scan_once(string, idx)
         decoder = _take_decoder()
@@ -124,7 +127,8 @@ class LenientDecoder(reading.JsonDecoder):
         """A value and the index after it, or None if the text is invalid. All before `start` must be ASCII."""
         self.attach(text)
         value = NotImplemented
-        if hooks.object_hook is hooks.pairs_hook is None and hooks.parse_float is float and hooks.parse_int is int:
+        are_containers_plain = hooks.object_hook is hooks.pairs_hook is hooks.array_hook is None
+        if are_containers_plain and hooks.parse_float is float and hooks.parse_int is int:
             value = self.try_plain(start, hooks.parse_constant is _STANDARD_CONSTANTS)
         if value is NotImplemented:
             self._begin_at(start, True)
@@ -173,7 +177,8 @@ class LenientDecoder(reading.JsonDecoder):
             self.try_read_start_vector()
             while not self.try_read_end_vector():
                 self.push(self._value())
-            return self.gather_list(base, None)
+            items = self.gather_list(base, None)
+            return items if self.hooks.array_hook is None else self._call(self.hooks.array_hook, items)
         if not self.try_read_start_map():
             return self.read_plain(authoring.Kind.ANY)
         paired = self.hooks.pairs_hook is not None

@@ -14,7 +14,7 @@ SANITIZED = $(call within,sanitized) PYTHONMALLOC=malloc UBSAN_OPTIONS=print_sta
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2 \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$PWD/edges.so" $(abspath $(RUN))
 
-.PHONY: demo test sanitize sanitized fuzz variant x86-64 lint docs bench build clean
+.PHONY: demo test sanitize sanitized fuzz variant x86-64 mingw lint docs bench build clean
 
 demo: build
 	$(RUN) docs/demo.py
@@ -36,6 +36,9 @@ variant: $(VENV)/group-build $(VENV)/group-test
 VERSION ?= 3.11
 x86-64: build
 	.ci/emulate $(VERSION) $(abspath $(RUN)) $(ARGS)
+
+mingw: build
+	.ci/mingw
 
 # These two need Linux and GCC. They share one build, which also counts branches for the fuzzer.
 sanitize: sanitized

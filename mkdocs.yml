@@ -23,6 +23,7 @@ plugins:
             filters: ["!^_", "!^TYPE_CHECKING$"]
             heading_level: 2
             merge_init_into_class: true
+            preload_modules: [json]
             separate_signature: true
             show_bases: false
             show_if_no_docstring: true

@@ -11,7 +11,7 @@ import sys
 import pytest
 
 from shapeshift import Limits, known_formats
-from shapeshift.options import SharedOptions
+from shapeshift.options import Options
 from tests.project.test_docs import ROOT
 
 pytestmark = [pytest.mark.once, pytest.mark.checkout]
@@ -49,11 +49,13 @@ def test_each_option_and_limit_has_a_heading():
     def headings(page):
         return set(re.findall(r"^#+ (\w+)$", (ROOT / "docs" / page).read_text("utf-8"), re.MULTILINE))
 
-    assert {*SharedOptions.__annotations__, *Limits()._settings} <= headings("options.md")
+    def keywords(cls):
+        parameters = inspect.signature(cls.__init__).parameters.values()
+        return {each.name for each in parameters if each.kind is each.KEYWORD_ONLY and each.name[0] != "_"}
+
+    assert {"naming"} < keywords(Options) | set(Limits()._settings) <= headings("options.md")
     for name in FORMATS:
-        parameters = inspect.signature(known_formats.by_name(name).__init__).parameters.values()
-        own = {each.name for each in parameters if each.kind is each.KEYWORD_ONLY} - set(SharedOptions.__annotations__)
-        assert own <= headings(f"formats/{name}.md")
+        assert keywords(known_formats.by_name(name)) - keywords(Options) <= headings(f"formats/{name}.md")
 
 
 def test_the_site_can_be_searched(site):

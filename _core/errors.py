@@ -20,7 +20,7 @@ class ShapeShiftError(ValueError):
     __module__ = "shapeshift"
     # The input ended too soon, so more of it might mend the fault.
     is_cut_short = False
-    # A stable word for the kind of fault. docs/serializers.md lists them.
+    # A stable word for the kind of fault. docs/errors.md lists them.
     code = "value"
 
     def __init__(self, reason: str) -> None:

@@ -1,4 +1,4 @@
-"""The options that every serializer takes. docs/serializers.md describes them."""
+"""The options that every serializer takes. docs/options.md describes them."""
 
 from __future__ import annotations
 

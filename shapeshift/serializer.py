@@ -29,7 +29,7 @@ _ANY: Any = Undeclared
 class Serializer(Mapped, StreamCalls):
     """Maps values to one format and back. It is immutable, thread-safe and picklable.
 
-    docs/serializers.md describes the options. A format subclasses this, sets the class attributes that differ,
+    docs/options.md describes the options. A format subclasses this, sets the class attributes that differ,
     and implements `create_decoder` and `create_encoder`.
     """
 

@@ -14,5 +14,5 @@ if __name__ == "__main__":
             shutil.copytree(ROOT / name, Path(folder, name))
         for name in ("README.md", "pyproject.toml"):
             shutil.copy(ROOT / name, folder)
-        command = [sys.executable, "-m", "pytest", "-m", "not checkout", "--ignore", "tests/streams/test_dask.py"]
+        command = [sys.executable, "-m", "pytest", "-m", "not checkout"]
         sys.exit(subprocess.run([*command, *sys.argv[1:]], cwd=folder).returncode)

@@ -54,8 +54,10 @@ def run(options):
         "`list[int]`": (list[int], [chance.randrange(10**6) for _ in range(50_000)]),
         "untyped": (Any, serializers["msgpack"].to_plain(torrents)),
     }
+    cases["untyped, where MessagePack sorts keys too"] = cases["untyped"]
     rows = []
     for name, (declared, value) in cases.items():
+        serializers["msgpack"] = MsgPackSerializer(sort_keys="sorts" in name)
         writes = {key: partial(s.serialize, value, declared) for key, s in serializers.items()}
         reads = {key: partial(s.deserialize, writes[key](), declared) for key, s in serializers.items()}
         require(all(read() == value for read in reads.values()), name)

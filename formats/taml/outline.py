@@ -9,6 +9,7 @@ from shapeshift import authoring
 from shapeshift.taml import words
 
 Token = authoring.Token
+_DEEP_LEVEL = 32
 _NEVER = {
     "\r": "a carriage return with no line feed after it; lines end with LF or CRLF",
     "\0": "a NUL character; TAML is text in UTF-8",
@@ -80,6 +81,16 @@ class Line(authoring.Node):
             # No part of the line is quoted, since any of it may be a value.
             reason = "the line has a space where a tab belongs, between the key and its value"
             raise _error(reason, self.line, self.start - self.level, "\t" * self.level + self.key.partition(" ")[0])
+
+
+class _DeepLine(Line):
+    """Frees what is under it in a loop. CPython 3.13 would recurse, further than a small thread's stack allows."""
+
+    def __del__(self) -> None:
+        while self.children:
+            line = self.children.pop()
+            self.children += line.children
+            line.children = []
 
 
 def _error(reason: str, number: int, line_start: int, before: str) -> authoring.DecoderError:
@@ -155,7 +166,8 @@ class _Parser:
             advice = "a comment needs a line of its own" if is_comment else "only raw text, after ..., can hold one"
             raise self._fault(f"the value of {authoring.quote(key)} has a tab in it; {advice}", text[: -len(after)])
         self._close_down_to(level + 1, self.offset)
-        line = Line(self.number, self.offset + level, level, key.rstrip(" "), value if separator else None)
+        cls = _DeepLine if level == _DEEP_LEVEL else Line
+        line = cls(self.number, self.offset + level, level, key.rstrip(" "), value if separator else None)
         self.open[-1].children.append(line)
         self.open.append(line)
 

@@ -63,7 +63,7 @@ def test_single_precision_agrees_with_numpy():
 
 
 @pytest.mark.parametrize(
-    "missing", [math.nan, np.float64("nan"), np.float32("nan"), pd.NaT, pd.NA, np.datetime64("NaT")]
+    "missing", [math.nan, np.float64("nan"), np.float32("nan"), pd.NaT, pd.NA, np.datetime64("NaT", "ns")]
 )
 @pytest.mark.parametrize("declared", [Any, float | None, dt.datetime | None, int | None, str | None])
 def test_missing_values(missing, declared):

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import dask.bag
 import pytest
-from distributed import Client, LocalCluster
 
 from shapeshift import SerializationError
 from shapeshift.dask import read_documents, write_documents
@@ -27,10 +26,11 @@ def ndjson(rows, serializer=None):
 
 
 def test_on_a_cluster_of_processes(tmp_path):
+    distributed = pytest.importorskip("distributed")
     camel = JsonSerializer(naming="camel")
     (tmp_path / "in.ndjson").write_bytes(ndjson(ROWS, camel))
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(**options, local_directory=tmp_path) as cluster, Client(cluster):
+    with distributed.LocalCluster(**options, local_directory=tmp_path) as cluster, distributed.Client(cluster):
         bag = read_documents(tmp_path / "in.ndjson", Row, serializer=camel, blocksize=500)
         assert bag.npartitions > 3
         even = bag.filter(lambda row: row.row_id % 2 == 0)

@@ -150,9 +150,9 @@ class _Parser:
         try:
             return row.decode()
         except UnicodeDecodeError as error:
-            failure = self._fault(f"invalid UTF-8: {error.reason}; save the file as UTF-8", row[: error.start].decode())
+            reason, before = error.reason, row[: error.start].decode()
         # Raised out here, so that it does not hold the codec's own error, which has the whole line.
-        raise failure
+        raise self._fault(f"invalid UTF-8: {reason}; save the file as UTF-8", before)
 
     def _add(self, text: str) -> None:
         content = text.lstrip("\t")

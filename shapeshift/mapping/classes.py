@@ -31,7 +31,7 @@ from shapeshift.mapping.describing import described, own_docstring
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.kinds import structure
 from shapeshift.mapping.kinds.structure import Field, Structure
-from shapeshift.mapping.shapes import ANY, Shape, UnmappableError
+from shapeshift.mapping.shapes import ANY, Shape, UnmappableError, is_class
 from shapeshift.marks import CollectUnknown, Member
 from shapeshift.modes import TypeMode
 from shapeshift.unset import UNSET
@@ -46,7 +46,7 @@ else:
 def rule(work: Inspection, shape: Shape) -> Codec | None:
     """The codec of a class. Its members are mapped later."""
     cls = shape.origin
-    if not isinstance(cls, type):
+    if not is_class(cls):
         return None
     if (home := vars(cls).get("__shapeshift_format__")) is not None:
         raise UnmappableError(f"{cls.__name__} is a value that only {home} has; pass a converter for it in converters=")

@@ -24,7 +24,7 @@ from shapeshift._lazy import LazyModule
 from shapeshift.contracts import MapContract, SequenceContract, SurrogateContract
 from shapeshift.mapping.describing import described, first_tokens, reachable_contracts, written_as
 from shapeshift.mapping.inspection import Inspection
-from shapeshift.mapping.shapes import ANY, ELLIPSIS, NO_ITEMS, NONE, Shape, UnmappableError
+from shapeshift.mapping.shapes import ANY, ELLIPSIS, NO_ITEMS, NONE, Shape, UnmappableError, is_class
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class _Setting(Settings):
 
 def rule(work: Inspection, shape: Shape) -> Codec | None:
     """The codec of a collection, or None."""
-    if not isinstance(shape.origin, type):
+    if not is_class(shape.origin):
         return None
     if shape.origin is tuple and shape.args and shape.args[-1] != ELLIPSIS:
         items = [work.child(work.slot(item)) for item in shape.args if item != NO_ITEMS]
@@ -219,7 +219,7 @@ def _hashes_by_identity(shape: Shape) -> bool:
 def _require_hashable(shape: Shape, role: str) -> None:
     for part in shape.walk() if shape.origin is tuple else (shape,):
         made = SEQUENCES.get(part.origin) or MAPPINGS.get(part.origin) or part.origin
-        if isinstance(made, type) and made.__hash__ is None:
+        if is_class(made) and made.__hash__ is None:
             raise UnmappableError(f"{part.label} cannot be hashed, so it cannot be {role}")
 
 

@@ -14,7 +14,7 @@ from shapeshift.contracts import Contract
 from shapeshift.mapping import introspection, metadata
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
-from shapeshift.mapping.shapes import NONE, Shape, UnmappableError
+from shapeshift.mapping.shapes import NONE, Shape, UnmappableError, is_class
 from shapeshift.marks import Constraint, Tagged
 
 TYPE_CHECKING = False
@@ -66,7 +66,7 @@ def rule(work: Inspection, shape: Shape, unmarked: Callable[[Shape], Codec]) -> 
 def _discriminated(shape: Shape, attribute: str | None) -> Shape:
     """Where the cases are not all plain classes, their Literal members still choose among them."""
     cases = [case for case in shape.args if case != NONE] if shape.origin is Union else []
-    simple = len(cases) > 1 and all(isinstance(case.origin, type) for case in cases)
+    simple = len(cases) > 1 and all(is_class(case.origin) for case in cases)
     return shape.with_marks(TaggedByAttribute(attribute)) if attribute and simple else shape
 
 
@@ -87,7 +87,7 @@ def _annotated(work: Inspection, original: Contract, notes: Mapping[str, Any], a
 
 def _check_applies(constraint: Constraint, shape: Shape, contract: Any) -> None:
     cls = shape.origin
-    if contract.kind == "primitive" and isinstance(cls, type):
+    if contract.kind == "primitive" and is_class(cls):
         is_number = contract.primitive in _NUMBERS
         applies = {"pattern": cls is str, "multiple_of": is_number}
         applies["min_length"] = applies["max_length"] = hasattr(cls, "__len__")

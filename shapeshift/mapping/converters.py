@@ -14,12 +14,12 @@ from shapeshift.contracts import SurrogateContract, UndocumentedContract
 from shapeshift.converters import Surrogate
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
-from shapeshift.mapping.shapes import Shape
+from shapeshift.mapping.shapes import Shape, is_class
 
 
 def _acceptance(shape: Shape, exactly: bool) -> Acceptance:
     cls = shape.origin
-    if not isinstance(cls, type) or cls is Any or getattr(cls, "_is_protocol", False) or hasattr(cls, "__total__"):
+    if not is_class(cls) or cls is Any or getattr(cls, "_is_protocol", False) or hasattr(cls, "__total__"):
         return Acceptance(shape.label, None, False)
     return Acceptance(
         shape.label, cls, exactly and not inspect.isabstract(cls) and not cls.__module__.startswith("pathlib")

@@ -13,7 +13,7 @@ from shapeshift._core.wire.codec import Codec
 from shapeshift.mapping import collections, introspection, metadata, scalars, states, subclasses
 from shapeshift.mapping.inspection import Mapper
 from shapeshift.mapping.registry import fits
-from shapeshift.mapping.shapes import ANY, ELLIPSIS, NO_ITEMS, Shape
+from shapeshift.mapping.shapes import ANY, ELLIPSIS, NO_ITEMS, Shape, is_class
 from shapeshift.marks import Width
 
 
@@ -37,7 +37,7 @@ def _has_identity(cls: type) -> bool:
 def _may_have_identity(shape: Shape) -> bool:
     if shape.origin is Union:
         return any(map(_may_have_identity, shape.args))
-    return shape.origin is not Literal and (not isinstance(shape.origin, type) or _has_identity(shape.origin))
+    return shape.origin is not Literal and (not is_class(shape.origin) or _has_identity(shape.origin))
 
 
 class _DeclaredTypes:
@@ -55,7 +55,7 @@ class _DeclaredTypes:
     def covers(self, shape: Shape, first: Shape) -> bool:
         """Whether all that one type reads is of another too. A class's own members are the same in any slot."""
         made = collections.SEQUENCES.get(first.origin) or collections.MAPPINGS.get(first.origin)
-        if made is not None and shape != ANY and not (isinstance(shape.origin, type) and fits(made, shape.origin)):
+        if made is not None and shape != ANY and not (is_class(shape.origin) and fits(made, shape.origin)):
             return False
         if made is None and shape.origin is not first.origin:
             return True
@@ -76,7 +76,7 @@ class _DeclaredTypes:
         fit.is_untyped = shape == ANY or cls is Value
         fit.cases = shape.args if cls is Union else None
         fit.literals = shape.args if cls is Literal else None
-        if cls is Any or not isinstance(cls, type):
+        if cls is Any or not is_class(cls):
             return fit
         fit.cls, fit.is_scalar = cls, cls in scalars.SCALARS
         if introspection.is_typed_dict(cls):

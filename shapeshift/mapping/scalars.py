@@ -19,7 +19,7 @@ from shapeshift.mapping.collections import fixed_tuple
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.introspection import library_name
-from shapeshift.mapping.shapes import Shape, UnmappableError
+from shapeshift.mapping.shapes import Shape, UnmappableError, is_class
 from shapeshift.marks import Width
 
 TYPE_CHECKING = False
@@ -69,9 +69,9 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     name = library_name(cls)
     if (width := shape.marked(Width)) is not None:
         return sized(shape, width.name, work.serializer.coerce)
-    if cls is Literal or (isinstance(cls, type) and issubclass(cls, enum.Enum)):
+    if cls is Literal or (is_class(cls) and issubclass(cls, enum.Enum)):
         return choices.rule(work, shape)
-    if not isinstance(cls, type):
+    if not is_class(cls):
         return None
     if cls in SCALARS:
         return described(of_kinds(work, SCALARS[cls][0]), PrimitiveContract(cls, SCALARS[cls][1]))

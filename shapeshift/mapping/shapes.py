@@ -290,3 +290,8 @@ def _as_mark(mark: Any) -> Any:
 
 def _qualified(shape: Shape, qualifier: str) -> Shape:
     return dataclasses.replace(shape, qualifiers=shape.qualifiers | {qualifier})
+
+
+def is_class(origin: Any) -> bool:
+    """Whether an origin is a class that values have. From CPython 3.14, `Union` is a class too."""
+    return isinstance(origin, type) and origin is not Union

@@ -22,7 +22,7 @@ from shapeshift.mapping.collections import MAPPINGS, SEQUENCES
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection, Mapper
 from shapeshift.mapping.registry import fits
-from shapeshift.mapping.shapes import Shape, UnmappableError
+from shapeshift.mapping.shapes import Shape, UnmappableError, is_class
 from shapeshift.modes import TypeMode
 
 
@@ -36,7 +36,7 @@ def not_registered(cls: type, slot: type) -> str:
 def is_object_class(cls: Any) -> bool:
     """Whether a class is one of the program's own, whose instances have members."""
     return (
-        isinstance(cls, type)
+        is_class(cls)
         and cls is not Any
         and cls not in SEQUENCES
         and cls not in MAPPINGS

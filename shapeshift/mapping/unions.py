@@ -22,7 +22,7 @@ from shapeshift.mapping.constraints import TaggedByAttribute
 from shapeshift.mapping.describing import described, first_tokens, written_as
 from shapeshift.mapping.inspection import Inspection, Mapper
 from shapeshift.mapping.registry import fits
-from shapeshift.mapping.shapes import NONE, Shape, UnmappableError
+from shapeshift.mapping.shapes import NONE, Shape, UnmappableError, is_class
 from shapeshift.marks import Tagged
 from shapeshift.modes import TypeMode
 
@@ -67,7 +67,7 @@ def _flatten(mapper: Mapper, shape: Shape, aliases: tuple[Shape, ...]) -> Iterat
 
 
 def _tag(mapper: Mapper, shape: Shape) -> str:
-    if isinstance(shape.origin, type) and not shape.args and shape != NONE and not shape.metadata:
+    if is_class(shape.origin) and not shape.args and shape != NONE and not shape.metadata:
         return mapper.registry.names_of(shape.origin)[0]
     return shape.label
 
@@ -134,7 +134,7 @@ def _settle(work: Inspection, codec: UnionCodec, finder: Cases, contract: UnionC
 def _settle_classes(codec: CasesCodec, finder: Cases) -> None:
     for case in finder.cases:
         cls = case.variant.shape.origin
-        if isinstance(cls, type) and not case.ambiguous and finder.candidates(cls) == (case,):
+        if is_class(cls) and not case.ambiguous and finder.candidates(cls) == (case,):
             codec.settle_class(cls, case.variant)
 
 
@@ -263,7 +263,7 @@ def closeness(shape: Shape, cls: type) -> int | None:
         return 0 if any(type(value) is cls for value in shape.args) else None
     if declared is Union:
         return min((found for case in shape.args if (found := closeness(case, cls)) is not None), default=None)
-    if declared is Any or not isinstance(declared, type) or introspection.is_pydantic_type(declared):
+    if declared is Any or not is_class(declared) or introspection.is_pydantic_type(declared):
         return 1000
     made = collections.SEQUENCES.get(declared) or collections.MAPPINGS.get(declared)
     declared = dict if introspection.is_typed_dict(declared) else declared

@@ -33,6 +33,8 @@ def sub():
 
 @pytest.mark.parametrize("order", ["main(); sub(); main()", "sub(); sub(); main()"])
 def test_every_interpreter_works(order):
+    if order.startswith("sub") and sys.version_info[:2] == (3, 12):
+        pytest.skip("CPython 3.12 itself aborts if datetime is imported again after a sub-interpreter has had it")
     done = subprocess.run([sys.executable, "-c", PROGRAM + order], capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
     modes = done.stdout.split()

@@ -11,7 +11,7 @@ from shapeshift._core import errors
 
 _PART = r"[A-Za-z_][A-Za-z0-9._+-]{0,63}"
 _NAME = re.compile(f"{_PART}(?:/{_PART}){{0,4}}").fullmatch
-_SUFFIX = re.compile(r"(?:\[!?([^\]=]++)\])?+((?:\[!?[a-z_][a-z0-9_-]*+=[A-Za-z0-9-]++\])*+)").fullmatch
+_SUFFIX = re.compile(r"(?:\[!?([^\]=]++)\])?((?:\[!?[a-z_][a-z0-9_-]*+=[A-Za-z0-9-]++\])*)").fullmatch
 _OFFSET = re.compile(r"[+-](?:[01][0-9]|2[0-3]):[0-5][0-9]").fullmatch
 _LONGEST_SUFFIX = 2000
 _USUAL_FORM = "a zone follows an offset, as in 2024-03-01T09:00:00-05:00[America/New_York]"

@@ -11,10 +11,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_FILLER = rb"(?:[ \t\r\n]++|//[^\r\n]*+[\r\n]|/\*.*?\*/)*+"
+# Each repeated group has an empty last choice. Before CPython 3.11.5, a possessive one that fails keeps what it took.
+_FILLER = rb"(?:[ \t\r\n]++|//[^\r\n]*+[\r\n]|/\*.*?\*/|)*+"
 _SEPARATOR = re.compile(_FILLER + rb"(,?)" + _FILLER, re.DOTALL)
 # A surrogate pair is one escape.
-_WHOLE_ESCAPES = re.compile(rb"(?:[^\\]++|\\[^u]|\\u(?![dD][89abAB]).{4}|\\u.{10})*+", re.DOTALL)
+_WHOLE_ESCAPES = re.compile(rb"(?:[^\\]++|\\[^u]|\\u(?![dD][89abAB]).{4}|\\u.{10}|)*+", re.DOTALL)
 _LONGEST_ESCAPE = 12
 _NUMBER = re.compile(rb"[-+.eE0-9]*")
 _LONG_DIGITS = re.compile(rb"([0-9]{2})[0-9]+")

@@ -8,7 +8,7 @@ from typing import Any
 from shapeshift import authoring
 
 _MARKER = re.compile(rb"^(---|\.\.\.)(?=[ \t\r\n])", re.MULTILINE)
-_CONTENT = re.compile(rb"^(?:\xef\xbb\xbf)?+(?!%)[ \t]*+[^#\r\n]", re.MULTILINE)
+_CONTENT = re.compile(rb"^(?>\xef\xbb\xbf|)(?!%)[ \t]*+[^#\r\n]", re.MULTILINE)
 _PIECE = 1 << 12
 
 

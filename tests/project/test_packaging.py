@@ -17,7 +17,8 @@ ROOT = Path(__file__).parents[2]
 
 
 def run(*arguments, cwd, check=True, **environment):
-    environment = os.environ | {"SHAPESHIFT_PURE": "0", "PYTHONUTF8": "1"} | environment
+    # The rest of the suite runs optimized code, and building it twice would take minutes.
+    environment = os.environ | {"CFLAGS": "-O0", "SHAPESHIFT_PURE": "0", "PYTHONUTF8": "1"} | environment
     done = subprocess.run(
         [sys.executable, *map(str, arguments)], cwd=cwd, env=environment, capture_output=True, text=True
     )

@@ -27,6 +27,7 @@ def layouts_hold(folder, *changes):
     """What the check finds, in a library whose headers have been made wrong about this interpreter."""
     headers = shutil.copytree(ROOT / "_core/primitives/c", folder / "c")
     (headers / "modules.h").touch()
+    (headers / "contract.h").write_text('#define SS_CONTRACT ""\n')
     text = (headers / "cpython.h").read_text()
     assert not changes or any(old in text for old, _ in changes)
     for old, new in changes:
@@ -34,7 +35,18 @@ def layouts_hold(folder, *changes):
     (headers / "cpython.h").write_text(text)
     include = sysconfig.get_path("include")
     subprocess.run(
-        ["cc", "-shared", "-fPIC", "-I", include, headers / "library.c", "-o", folder / "library.so"], check=True
+        [
+            "cc",
+            "-shared",
+            "-fPIC",
+            "-DSS_IN_LIBRARY",
+            "-I",
+            include,
+            headers / "library.c",
+            "-o",
+            folder / "library.so",
+        ],
+        check=True,
     )
     program = "import library; print(library.layouts_hold)"
     return subprocess.check_output([sys.executable, "-c", program], cwd=folder, text=True).strip() == "True"

@@ -294,5 +294,6 @@ def run_out_of_memory():
 
 
 @pytest.mark.skipif(SANITIZED, reason="AddressSanitizer cannot run under a cap on memory")
+@pytest.mark.native
 def test_running_out_of_memory_is_an_exception():
     run_apart(run_out_of_memory)

@@ -368,7 +368,10 @@ class MsgPackDecoder(authoring.FusedDecoder):
         return self._rare_scalar(marker, kinds)
 
     def _integer(self, marker: int, kinds: int) -> Any:
-        if markers.FIXEXT1 <= marker <= markers.FIXEXT16:
+        # Between the sized integers and the negative ones, no marker is an integer's.
+        if markers.INT64 < marker < markers.NEGATIVE_FIXINT:
+            if marker > markers.FIXEXT16:
+                raise self.refusal(kinds)
             return self.extension_value(kinds)
         self.advance()
         if marker <= markers.LAST_POSITIVE_FIXINT:

@@ -193,6 +193,8 @@ def test_the_interface_is_whole():
     assert ours.encoder.JSONEncoder is ours.JSONEncoder
     for name in ("load", "loads", "dump", "dumps"):
         mine, theirs = (inspect.signature(getattr(module, name)).parameters.values() for module in (ours, json))
+        # The newest keyword is taken by **kw, so that one signature serves every version.
+        theirs = [p for p in theirs if p.name != "array_hook"]
         assert [(p.name, p.kind, p.default) for p in mine] == [(p.name, p.kind, p.default) for p in theirs]
     for call in (lambda: ours.loads("1", colour=1), lambda: ours.dumps(1, colour=1)):
         with pytest.raises(TypeError, match="colour"):

@@ -239,7 +239,9 @@ class Yaml(Feature):
             self.add(self.variants[0][0], declared, b"a: &a {sku: NO, count: 1_0}\nb: {<<: *a, price: 1e3}\nc: *a\n")
 
     def compare(self, s, declared, data, typed):
-        if declared is Any and not failed(typed) and not failed(written := attempt(s.serialize, typed)):
+        # Under Any, binary data and dates are written as strings.
+        is_plain = declared is Any and b"binary" not in data and b"timestamp" not in data
+        if is_plain and not failed(typed) and not failed(written := attempt(s.serialize, typed)):
             assert spell(s.deserialize(written)) == spell(typed), "plain data does not read back"
 
 

@@ -333,3 +333,23 @@ def test_the_values_before_one_that_fails_are_written():
     with pytest.raises(SerializationError, match="record 3"):
         JSON.write_documents(file := io.BytesIO(), [1, 2, "x"], int)
     assert file.getvalue() == b"1\n2\n"
+
+
+@pytest.mark.parametrize("declared", [int, float, str, bool, int | None, float | None])
+def test_a_member_or_a_place_takes_just_what_the_root_takes(s, declared):
+    holder = make_dataclass("Holder", [("a", declared)])
+    # Each size of header, in front of enough bytes for any misreading of it.
+    sizes = (0, 15, 16, 24, 256, 70_000)
+    values = [kind for size in sizes for kind in ([1] * size, dict.fromkeys(map(str, range(size)), 1), "x" * size)]
+    values += [bytes(3), bytes(300), None, True, 0.5, -1, -200, 200, 2**40, -(2**40), 2**63, 2**70]
+
+    def outcome(wire, target, pick):
+        try:
+            return repr(pick(s.deserialize(s.serialize(wire), target)))
+        except SerializationError as error:
+            return error.code
+
+    for value in values:
+        alone = outcome(value, declared, lambda found: found)
+        assert outcome({"a": value, "z": "x" * 40_000}, holder, lambda found: found.a) == alone
+        assert outcome([value, "x" * 40_000], tuple[declared, str], lambda found: found[0]) == alone

@@ -347,7 +347,7 @@ def test_a_member_or_a_place_takes_just_what_the_root_takes(s, declared):
         try:
             return repr(pick(s.deserialize(s.serialize(wire), target)))
         except SerializationError as error:
-            return error.code
+            return error.reason.rpartition(", ")[2]
 
     for value in values:
         alone = outcome(value, declared, lambda found: found)

@@ -133,39 +133,30 @@ class Call:
             ):
                 self.context._roots[id(root)] = root
 
-    def serialize(self, value: object, declared: Any) -> bytes:
-        """One whole document."""
+    def serialize(self, value: object, declared: Any, outlet: Any = None) -> bytes:
+        """One whole document. With an outlet, iterators send their output on as they go, and this gives the rest."""
         codec = self.codec(declared)
         try:
-            return self._serialize(codec, value, declared)
+            return self._serialize(codec, value, declared, outlet)
         except StackError:
             if self.graph is None or self.graph.starts_in_parts:
                 raise
         # It could be nested, and then could not be read.
         self.graph.starts_in_parts = True
         try:
-            return self._serialize(codec, value, declared)
+            return self._serialize(codec, value, declared, outlet)
         finally:
             self.graph.starts_in_parts = False
 
-    def _serialize(self, codec: Codec, value: object, declared: Any) -> bytes:
+    def _serialize(self, codec: Codec, value: object, declared: Any, outlet: Any) -> bytes:
         stands_alone = self.graph is not None and not self.graph.written.count
         with self.writing(value), self.encoder() as encoder:
             encoder.begin()
+            encoder.outlet = outlet
             codec.write_to(encoder, value)
             data = encoder.finish()
-            self.try_reading(encoder, data, declared, stands_alone)
-            return data
-
-    def spill(self, value: object, declared: Any, outlet: Any) -> bytes:
-        """The same, except that iterators send their output on as they go. Gives what is left of it."""
-        with self.writing(value), self.encoder() as encoder:
-            encoder.begin()
-            encoder.outlet = outlet
-            self.codec(declared).write_to(encoder, value)
-            data: bytes = encoder.finish()
-            if not outlet.has_written:
-                self.try_reading(encoder, data, declared, False)
+            if outlet is None or not outlet.has_written:
+                self.try_reading(encoder, data, declared, stands_alone)
             return data
 
     def try_reading(self, encoder: Encoder, data: bytes, declared: Any, stands_alone: bool) -> None:

@@ -88,9 +88,9 @@ def skip_counts_the_containers_that_are_open(adapter: Adapter) -> None:
 
 @suite.case(rule=5)
 def invalid_utf8_is_refused_by_reads_and_by_the_skip_of_text(adapter: Adapter) -> None:
-    # A binary format with one kind of string gives such a value as binary data.
-    is_binary = "binary_token" in adapter.lacks and not adapter.serializer.is_text
-    for value in ({"a": "\u20ac"}, {"\u20ac": 1})[is_binary:]:
+    # A format with one kind of string gives such a value as binary data.
+    values = [] if adapter.serializer.has_one_kind_of_string else [{"a": "\u20ac"}]
+    for value in (*values, {"\u20ac": 1}):
         data = adapter.encode(value).replace("\u20ac".encode(), b"\xe2\x28\xac")
         if data != adapter.encode(value):
             _refuses_invalid_text(adapter, data)

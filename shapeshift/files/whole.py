@@ -58,7 +58,7 @@ def write(serializer: StreamCalls, target: Any, value: Any, declared: Any) -> No
             writer()
         outlet = Outlet(lambda chunk: writer()(chunk), lambda: stack.enter_context(_spool()))
         if serializer.streams_within_values and serializer.references is References.OFF:
-            data = Call(serializer, None).spill(value, declared, outlet)
+            data = Call(serializer, None).serialize(value, declared, outlet)
         else:
             data = serializer.serialize(value, declared)
         limit = serializer.limits.max_decompressed_size

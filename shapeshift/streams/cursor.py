@@ -22,7 +22,7 @@ T = TypeVar("T")
 Steps = Generator[Any, None, T]
 
 ENDS = (Token.END_MAP, Token.END_VECTOR)
-_STARTS = (Token.START_MAP, Token.START_VECTOR)
+STARTS = (Token.START_MAP, Token.START_VECTOR)
 # A fault this near the end of the input may only be a word or a character that is cut short.
 _LONGEST_WORD = 12
 # In a binary format, a scalar that is being skipped is held for the decoder up to this size.
@@ -272,7 +272,7 @@ class Cursor:
             elif passed == wanted and token != Token.END_DOCUMENT:
                 return None
             passed += not inner
-            if token not in _STARTS:
+            if token not in STARTS:
                 yield from self.skip_scalar(token)
             elif (yield from self.arrives(_LONGEST_HEADER)):
                 decoder.skip()
@@ -283,7 +283,7 @@ class Cursor:
     def skip_value(self) -> Steps[None]:
         """Passes the next value, of any size."""
         token = yield from self.token()
-        if token not in _STARTS:
+        if token not in STARTS:
             yield from self.skip_scalar(token)
         else:
             yield from self.open(token)
@@ -311,7 +311,7 @@ class Cursor:
             if token not in ENDS and matches.is_in_map():
                 yield from self.whole(self.largest_passed)
             matches.move(False)
-        elif matches.is_wanted and (token in _STARTS or self.decoder.graph is not None):
+        elif matches.is_wanted and (token in STARTS or self.decoder.graph is not None):
             yield from self.attempt(lambda: matches.move(False))
         elif matches.is_wanted and token == Token.BINARY and (yield from self.arrives(self.largest_passed)):
             # In some formats it is also a vector of integers.
@@ -324,7 +324,7 @@ class Cursor:
         """Goes to the value at a path, noting the containers that it opens. Or gives the error for a missing step."""
         for index, step in enumerate(steps):
             token = yield from self.token()
-            if token in _STARTS:
+            if token in STARTS:
                 yield from self.open(token)
             # In some formats binary data is also a vector of integers.
             elif token != Token.BINARY or not (yield from self.attempt(self.decoder.try_read_start_vector)):

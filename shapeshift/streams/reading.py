@@ -113,6 +113,10 @@ class Reading:
         cursor.check_size(window.consumed)
         cursor.decoder.begin(bytes(window.data[: window.consumed]))
 
+    def _held(self, cursor: Cursor) -> Cursor:
+        """A cursor on the document that is held, which waits for no input."""
+        return Cursor(self.serializer, cursor.decoder, Window(b""), sys.maxsize)
+
     def documents(self) -> Steps[None]:
         """Yields each document."""
         with self.cursor(True) as cursor:
@@ -120,7 +124,7 @@ class Reading:
             if not self.holds_documents:
                 yield from self._records(cursor, None)
                 return
-            held = Cursor(self.serializer, cursor.decoder, Window(b""), sys.maxsize)
+            held = self._held(cursor)
             while True:
                 try:
                     yield from self._hold_document(cursor)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import sys
 from collections.abc import Callable
 from types import GenericAlias
 from typing import Any
@@ -15,15 +14,12 @@ from shapeshift._core.path import Path, split_at_wildcard
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire import navigation
 from shapeshift._core.wire.codec import NO_DEFAULT
-from shapeshift.streams.cursor import Cursor, Steps
+from shapeshift.streams.cursor import STARTS, Cursor, Steps
 from shapeshift.streams.reading import Reading, within
-from shapeshift.streams.window import Window
 
 Way = tuple[str | int, ...]
 # Yields the records of the value that a cursor has been led to, and passes that value.
 Body = Callable[[Cursor, Way], Steps[None]]
-
-_STARTS = (Token.START_VECTOR, Token.START_MAP)
 
 
 class Lacking:
@@ -90,9 +86,6 @@ class Selecting(Reading):
                 if not self.holds_whole or self.window.is_callers:
                     return
 
-    def _held(self, cursor: Cursor) -> Cursor:
-        return Cursor(self.serializer, cursor.decoder, Window(b""), sys.maxsize)
-
     def _in_document(self, cursor: Cursor, steps: Way, body: Body, lacking: Lacking | None) -> Steps[None]:
         decoder = cursor.decoder
         opened: list[bool] = []
@@ -137,7 +130,7 @@ class Selecting(Reading):
             start = None if self.call.graph is None else decoder.mark()
             if self.call.graph is not None:
                 self.call.graph.enter(decoder)
-            if (yield from cursor.token()) not in _STARTS:
+            if (yield from cursor.token()) not in STARTS:
                 yield from cursor.whole()
             if not is_fit():
                 raise decoder.mismatch(label)
@@ -149,7 +142,7 @@ class Selecting(Reading):
         if self.call.graph is not None:
             self.call.graph.enter(cursor.decoder)
         with within(steps):
-            if (yield from cursor.token()) not in _STARTS:
+            if (yield from cursor.token()) not in STARTS:
                 yield from cursor.whole()
             yield from cursor.open(Token.START_VECTOR)
         yield from self._records(cursor, steps)
@@ -186,7 +179,7 @@ class Selecting(Reading):
 
         def has_children() -> bool:
             token = decoder.next_token()
-            return token in _STARTS or token == Token.BINARY or decoder.may_read_as(Token.START_VECTOR)
+            return token in STARTS or token == Token.BINARY or decoder.may_read_as(Token.START_VECTOR)
 
         if rest:
             yield from self._expect(cursor, steps, has_children, "a vector or a map")

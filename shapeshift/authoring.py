@@ -31,7 +31,7 @@ from shapeshift.whole_files import WholeFiles
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shapeshift._core.codecs.adapters import InterpretedCodec
-    from shapeshift._core.codecs.scalars import plain_instance
+    from shapeshift._core.codecs.values.scalars import plain_instance
     from shapeshift._core.decimals import parse_decimal
     from shapeshift._core.wire.iso import (
         datetime_at,
@@ -55,7 +55,7 @@ else:
         globals(),
         {
             "_core.codecs.adapters": "InterpretedCodec",
-            "_core.codecs.scalars": "plain_instance",
+            "_core.codecs.values.scalars": "plain_instance",
             "_core.decimals": "parse_decimal",
             "_core.wire.iso": "datetime_at format_datetime microseconds_of parse_datetime timedelta_of "
             "utc_microseconds",

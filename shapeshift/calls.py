@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from shapeshift._core import failures
-from shapeshift._core.codecs import parts
-from shapeshift._core.codecs.graph import Graph
+from shapeshift._core.call import deep_graphs
+from shapeshift._core.call.graph import Graph
 from shapeshift._core.engine import check_depth
 from shapeshift._core.errors import DepthError, LimitError, SerializationError, ShapeShiftError, StackError
 from shapeshift._core.primitives.pool import Pool
@@ -103,7 +103,7 @@ class Call:
             self._prepare_graph()
             yield
             if self.graph is not None and outermost:
-                parts.finish(self.graph)
+                deep_graphs.finish(self.graph)
                 self.graph.finish_reading()
 
     @contextmanager

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol
 
-from shapeshift._core.codecs.graph import Graph
+from shapeshift._core.call.graph import Graph
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.settings import Limits
 from shapeshift.modes import References, TypeMode

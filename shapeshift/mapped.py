@@ -34,15 +34,15 @@ class Mapped(Format):
     def _map_type(self, declared: Any) -> Codec:
         codec = self._mapping().root(declared)
         if self.errors == "all":
-            from shapeshift._core.codecs.faults import SecondLookCodec
+            from shapeshift._core.codecs.recovery import SecondLookCodec
 
             codec = SecondLookCodec(codec, lambda: self._mapping(True).root(declared))
         return self.root_codec(codec, self._codec_for)
 
     def _keys_of(self, declared: Any) -> Any:
-        from shapeshift.mapping import collections
+        from shapeshift.mapping.collections import containers
 
-        return self._mapping().inspect(lambda work: collections.keys_of(work, declared))
+        return self._mapping().inspect(lambda work: containers.keys_of(work, declared))
 
     def _serialize_in(self, context: Any, value: Any, declared: Any) -> bytes:
         from shapeshift.calls import Call

@@ -78,7 +78,7 @@ def _step(serializer: Format, contract: Any, is_attribute: bool, key: Any) -> It
 
 
 def _key_step(serializer: Format, declared: Any, key: Any) -> str | int:
-    from shapeshift._core.codecs.keys import KeyEncoder
+    from shapeshift._core.codecs.collections.keys import KeyEncoder
 
     text = KeyEncoder(serializer.encoder()).spell(serializer._codec_for(declared), key)
     escapes = serializer.references is not References.OFF or serializer.type_mode is TypeMode.AGGRESSIVE

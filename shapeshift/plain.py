@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, Literal, get_args, get_origin
 
-from shapeshift._core.codecs.text_values import DecimalCodec, TextValueCodec
+from shapeshift._core.codecs.values.text_values import DecimalCodec, TextValueCodec
 from shapeshift._core.plain.instances import InstanceCodec, Outline
 from shapeshift._core.plain.reading import PlainDecoder
 from shapeshift._core.plain.writing import PlainEncoder

@@ -7,10 +7,10 @@ from typing import Any
 
 from shapeshift._core import failures
 from shapeshift._core.codecs.adapters import InterpretedCodec
-from shapeshift._core.codecs.classes import ClassCodec
-from shapeshift._core.codecs.subclasses import SubclassCodec, TaggingCodec, Variant
-from shapeshift._core.codecs.unions import TaggedUnionCodec
-from shapeshift._core.codecs.untyped import ValueCodec
+from shapeshift._core.codecs.classes.classes import ClassCodec
+from shapeshift._core.codecs.collections.nodes import ValueCodec
+from shapeshift._core.codecs.unions.subclasses import SubclassCodec, TaggingCodec, Variant
+from shapeshift._core.codecs.unions.unions import TaggedUnionCodec
 from shapeshift._core.errors import SerializationError, UnmappableValueError, note_step
 from shapeshift._core.tokens import Kind, Token
 from shapeshift._core.value import Value

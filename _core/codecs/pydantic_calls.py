@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from shapeshift._core import errors, failures
-from shapeshift._core.codecs import plans, secrets
-from shapeshift._core.codecs.faults import MOST_FAULTS
+from shapeshift._core.codecs import member_plans
+from shapeshift._core.codecs.recovery import MOST_FAULTS
+from shapeshift._core.codecs.values import secrets
 from shapeshift._core.errors import SerializationError
 
 _MASK = "**********"
@@ -50,7 +51,7 @@ def _as_ours(fault: Any, data: Any, label: str, parameters: Mapping[str, str] | 
             steps.append(step)
             data = data[step]
     if fault["type"] == "missing" and location:
-        error = plans.missing_member(label, str(location[-1]))
+        error = member_plans.missing_member(label, str(location[-1]))
         error.steps_outward = steps[::-1]
         return error
     cause = fault.get("ctx", {}).get("error")
@@ -143,7 +144,7 @@ class Model:
     def serialize_member(self, attribute: str, instance: Any) -> Any:
         """The same for one member, or ABSENT."""
         to_python = functools.partial(self.cls.__pydantic_serializer__.to_python, instance, include={attribute})
-        return next(iter(dump(to_python, f"{self.cls.__name__}.{attribute}").values()), plans.ABSENT)
+        return next(iter(dump(to_python, f"{self.cls.__name__}.{attribute}").values()), member_plans.ABSENT)
 
     def extras(self, instance: Any) -> dict[str, Any]:
         """The entries that it keeps without declaring them."""

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from shapeshift._core import failures
-from shapeshift._core.codecs.scalars import nearest_single
+from shapeshift._core.codecs.values.scalars import nearest_single
 from shapeshift._core.decimals import parse_decimal
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.tokens import Token

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from shapeshift._core import errors, failures
-from shapeshift._core.codecs.secrets import is_secret
+from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift._core.plain import reading
 from shapeshift._core.wire import codec, nodes
 from shapeshift._core.wire import decoder as decoding

@@ -7,7 +7,7 @@ from collections import abc
 from typing import Any
 
 from shapeshift._core import errors, failures, tokens, user_code
-from shapeshift._core.codecs.scalars import plain_scalar
+from shapeshift._core.codecs.values.scalars import plain_scalar
 from shapeshift._core.plain.links import Links
 from shapeshift._core.plain.writing import PlainEncoder
 from shapeshift._core.wire import codec, nodes, tree_decoder

@@ -8,7 +8,7 @@ import os
 from contextlib import ExitStack, nullcontext
 from typing import IO, Any
 
-from shapeshift._core.codecs.iterators import Outlet
+from shapeshift._core.codecs.collections.iterators import Outlet
 from shapeshift._core.errors import LimitError
 from shapeshift._core.path import Path
 from shapeshift.calls import Call

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import cast
 
+from shapeshift._core.codecs.collections.nodes import ValueCodec
 from shapeshift._core.codecs.hooks import HookCodec, Hooks, UnmappedCodec
-from shapeshift._core.codecs.untyped import ValueCodec
 from shapeshift._core.value import Value
 from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import UndocumentedContract

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from shapeshift._core.codecs import faults
+from shapeshift._core.codecs import recovery
 from shapeshift._core.codecs.adapters import DeferredCodec
 from shapeshift._core.errors import UnmappableValueError
 from shapeshift._core.settings import Limits
@@ -206,7 +206,7 @@ class Inspection(ABC):
         """
         if not self.mapper.tracks or codec.kinds:
             return codec
-        from shapeshift._core.codecs.references import RigidCodec
+        from shapeshift._core.codecs.graphs.references import RigidCodec
 
         return described(RigidCodec(codec if can_wait else self.whole(codec), what), codec.contract)
 
@@ -214,17 +214,17 @@ class Inspection(ABC):
         """The same codec, for a value that is made of its contents at once, even in a graph that is in parts."""
         if not self.mapper.tracks:
             return codec
-        from shapeshift._core.codecs.references import WholeCodec
+        from shapeshift._core.codecs.graphs.references import WholeCodec
 
         return described(WholeCodec(codec), codec.contract)
 
     def child(self, codec: Codec, step: Any = None) -> Codec:
         """The same codec, for an element, or for the member at a step."""
-        return described(faults.RecoveringCodec(codec, step), codec.contract) if self.mapper.is_thorough else codec
+        return described(recovery.RecoveringCodec(codec, step), codec.contract) if self.mapper.is_thorough else codec
 
     def container(self, codec: Codec) -> Codec:
         """The same codec, for a collection of such elements."""
-        return described(faults.GatheringCodec(codec), codec.contract) if self.mapper.is_thorough else codec
+        return described(recovery.GatheringCodec(codec), codec.contract) if self.mapper.is_thorough else codec
 
     def _alias(self, key: Any, shape: Shape, make: Callable[[], Codec]) -> Codec:
         if key in self._expanding:

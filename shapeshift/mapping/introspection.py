@@ -9,7 +9,7 @@ import typing
 from collections.abc import Iterator
 from typing import Any
 
-from shapeshift._core.codecs.secrets import is_secret
+from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift.mapping.scopes import HEAP_TYPE, own_annotations
 from shapeshift.mapping.shapes import UnmappableError
 

@@ -11,7 +11,7 @@ import functools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from shapeshift._core.codecs import value_checks
+from shapeshift._core.codecs.values import value_checks
 from shapeshift._core.settings import Settings
 from shapeshift._records import record
 from shapeshift.mapping.introspection import library_name

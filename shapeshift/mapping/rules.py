@@ -5,42 +5,36 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Union
 
-from shapeshift._core.codecs.scalars import OptionalCodec
+from shapeshift._core.codecs.values.scalars import OptionalCodec
 from shapeshift._core.value import Value
 from shapeshift._core.wire.codec import Codec
 from shapeshift._lazy import LazyModule
 from shapeshift.contracts import OptionalContract
 from shapeshift.converters import Surrogate
 from shapeshift.format import Format
-from shapeshift.mapping import (
-    classes,
-    coercion,
-    collections,
-    constraints,
-    introspection,
-    member_settings,
-    metadata,
-    scalars,
-    secrets,
-    spellings,
-    states,
-    subclasses,
-)
+from shapeshift.mapping import introspection, metadata
+from shapeshift.mapping.classes import classes, member_settings, states
+from shapeshift.mapping.collections import containers
 from shapeshift.mapping.describing import described, may_write_null
 from shapeshift.mapping.inspection import Inspection, Mapper
 from shapeshift.mapping.shapes import NONE, Shape, UnmappableError, union_of
+from shapeshift.mapping.unions import subclasses
+from shapeshift.mapping.values import coercion, constraints, marked_forms, scalars, secrets
 from shapeshift.marks import Tagged
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from shapeshift.mapping import arrays, converters, hooks, references, unions, untyped
+    from shapeshift.mapping import converters, hooks
+    from shapeshift.mapping.collections import arrays
+    from shapeshift.mapping.graphs import references
+    from shapeshift.mapping.unions import unions, untyped
 else:
-    arrays = LazyModule("mapping.arrays")
+    arrays = LazyModule("mapping.collections.arrays")
     converters = LazyModule("mapping.converters")
     hooks = LazyModule("mapping.hooks")
-    references = LazyModule("mapping.references")
-    unions = LazyModule("mapping.unions")
-    untyped = LazyModule("mapping.untyped")
+    references = LazyModule("mapping.graphs.references")
+    unions = LazyModule("mapping.unions.unions")
+    untyped = LazyModule("mapping.unions.untyped")
 
 
 def mapper_for(serializer: Format, is_thorough: bool) -> Mapper:
@@ -84,7 +78,7 @@ class Rules(Inspection):
     def _optional(self, inner: Codec) -> Codec:
         if not self.serializer.nan_as_null:
             return OptionalCodec(inner)
-        from shapeshift._core.codecs.missing import MissingAsNoneCodec
+        from shapeshift._core.codecs.values.missing import MissingAsNoneCodec
 
         return MissingAsNoneCodec(inner)
 
@@ -108,7 +102,7 @@ class Rules(Inspection):
             return self.recursive(shape, lambda: converters.codec_for(self, shape, converter))
         if converter is not None:
             return converters.codec_for(self, shape, converter)
-        if (codec := spellings.rule(self, shape) or subclasses.rule(self, shape)) is not None:
+        if (codec := marked_forms.rule(self, shape) or subclasses.rule(self, shape)) is not None:
             return codec
         return coercion.time(self, shape, self.exact_or_hooked(shape))
 
@@ -139,7 +133,7 @@ class Rules(Inspection):
             rules = [untyped.rule]
         elif introspection.library_name(shape.origin).startswith("numpy."):
             rules.append(arrays.rule)
-        for rule in (*rules, states.rule, collections.rule, classes.rule):
+        for rule in (*rules, states.rule, containers.rule, classes.rule):
             codec = rule(self, shape)
             if codec is not None:
                 return codec

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
-from shapeshift._core.codecs.keys import KeyEncoder, NotScalarError
+from shapeshift._core.codecs.collections.keys import KeyEncoder, NotScalarError
 from shapeshift._core.errors import SerializationError, as_step
 from shapeshift._core.path import split_at_wildcard
 from shapeshift._core.record_writing import write_next

@@ -8,7 +8,7 @@ import sys
 from functools import partial
 from typing import Any, Literal, Union
 
-from shapeshift._core.codecs import plans
+from shapeshift._core.codecs import member_plans
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds.structure import Field, Structure
 from shapeshift.mapping.scopes import ClassScopes
@@ -29,7 +29,7 @@ def describe(scopes: ClassScopes) -> Structure:
     ]
     if config.tag is not None:
         tag = Field("__tag__", lambda: Shape(Literal, (config.tag,)), None, optional=not config.array_like)
-        take = partial(plans.take_constant, config.tag)
+        take = partial(member_plans.take_constant, config.tag)
         fields.insert(0, dataclasses.replace(tag, role="tag", name=config.tag_field, take=take))
     return Structure(
         fields,

@@ -8,17 +8,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from shapeshift._core import user_code
-from shapeshift._core.codecs import plans
+from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.adapters import SurrogateCodec
-from shapeshift._core.codecs.constraints import HandoverCodec
 from shapeshift._core.codecs.pydantic_calls import Model
+from shapeshift._core.codecs.values.constraints import HandoverCodec
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import SurrogateContract, UndocumentedContract
-from shapeshift.mapping import introspection, metadata, pydantic_values
+from shapeshift.mapping import introspection, metadata
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.kinds.structure import Extras, Field, Structure
+from shapeshift.mapping.pydantic import pydantic_values
 from shapeshift.mapping.scopes import ClassScopes
 from shapeshift.mapping.shapes import ANY, Shape, UnmappableError
 from shapeshift.marks import Constraint
@@ -85,7 +86,7 @@ class _Model:
         if extra == "allow":
             found.extras = Extras(lambda: ANY, self.calls.extras)
         elif self.sees_input or reads_paths or getattr(self.cls, "__pydantic_custom_init__", False):
-            found.extras = Extras(lambda: ANY, functools.partial(plans.take_constant, {}), are_kept=False)
+            found.extras = Extras(lambda: ANY, functools.partial(member_plans.take_constant, {}), are_kept=False)
             for field in fields:
                 field.optional = True
         else:
@@ -151,7 +152,7 @@ class _Model:
             if attribute in found.info.fields or "*" in found.info.fields:
                 yield found.info
 
-    def _member_codec(self, work: Inspection, shape: Shape, member: plans.MemberPlan) -> Codec:
+    def _member_codec(self, work: Inspection, shape: Shape, member: member_plans.MemberPlan) -> Codec:
         attribute = member.attribute
         validators = (*self._decorates("field_validators", attribute), *self._decorates("validators", attribute))
         serialized = any(self._decorates("field_serializers", attribute))
@@ -182,7 +183,7 @@ class _Model:
         return self._whole(work, inner, self.calls.serialize)
 
     def _root(self, field: Field, work: Inspection) -> Codec:
-        member = plans.MemberPlan(field.attribute, field.attribute)
+        member = member_plans.MemberPlan(field.attribute, field.attribute)
         inner = work.recursive(self.scopes.shape, lambda: self._member_codec(work, field.shape(), member))
         if member.take is not None:
             return self._serialized_whole(work)

@@ -6,7 +6,7 @@ import dataclasses
 from functools import partial
 from typing import Any
 
-from shapeshift._core.codecs import plans
+from shapeshift._core.codecs import member_plans
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import constructors, data_classes
 from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, OtherState, Structure
@@ -50,10 +50,10 @@ def _adapt(field: Field, is_relationship: bool) -> None:
             return outer
         return outer.argument(0).with_marks(*outer.metadata)
 
-    def make_codec(work: Any, member_shape: Shape, member: plans.MemberPlan) -> Any:
+    def make_codec(work: Any, member_shape: Shape, member: member_plans.MemberPlan) -> Any:
         # What was never set looks like None. It is not an int, and as a relationship it would clear the foreign key.
         if field.optional and (is_relationship or NONE not in member_shape.args):
-            member.take = partial(plans.take_if_set, name)
+            member.take = partial(member_plans.take_if_set, name)
         return work.slot(member_shape)
 
     field.shape, field.make_codec, field.unchecked_default = shape, make_codec, True

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
-from shapeshift._core.codecs.plans import MemberPlan
+from shapeshift._core.codecs.member_plans import MemberPlan
 from shapeshift._core.wire.codec import Codec
 from shapeshift._records import record
 from shapeshift.mapping.inspection import Inspection

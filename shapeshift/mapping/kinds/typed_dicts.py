@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from shapeshift._core.codecs.typed_dicts import undeclared_entries
+from shapeshift._core.codecs.classes.typed_dicts import undeclared_entries
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds.structure import Extras, Field, Structure
 from shapeshift.mapping.scopes import ClassScopes, own_annotations

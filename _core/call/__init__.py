@@ -1,0 +1,1 @@
+"""All that one call remembers, and its roll-back."""

@@ -1,0 +1,1 @@
+"""Codecs of instances that have members."""

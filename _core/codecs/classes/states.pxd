@@ -1,0 +1,61 @@
+from libc.stdint cimport int64_t
+
+from shapeshift._core cimport tokens
+from shapeshift._core.codecs.classes cimport classes, plans
+from shapeshift._core.codecs.collections cimport saved_collections
+from shapeshift._core.primitives cimport members
+from shapeshift._core.wire.codec cimport Codec
+from shapeshift._core.wire.decoder cimport Decoder
+from shapeshift._core.wire.encoder cimport Encoder
+from shapeshift._core.codecs cimport member_plans
+
+cdef object _ABSENT
+cdef Py_ssize_t _MOST_BITS
+
+
+@cython.final
+cdef class Place:
+    cdef readonly str attribute, name
+    cdef readonly Codec codec
+    cdef public int64_t bit
+    cdef public bint is_required, is_shadowed
+
+
+@cython.final
+cdef class _Known:
+    cdef Py_ssize_t count
+    cdef tuple places
+    cdef members.NameTable table
+
+
+cdef class StateCodec(classes.ClassCodec):
+    cdef bint gets_state, sets_state, is_strict, takes_dict
+    cdef saved_collections.ContentsCodec items
+    cdef Codec others
+    cdef object indexes_left
+    cdef public object encode_name
+    cdef _Known known
+    cdef dict by_name, by_attribute
+    cdef list defaults, computed, omitted, slots
+    cdef Py_ssize_t required
+
+    @cython.locals(plan=plans.ClassPlan)
+    cdef object _read_open(self, Decoder decoder, tag_name, bint has_tag)
+    @cython.locals(
+        place=Place, base=Py_ssize_t, seen=int64_t, count=Py_ssize_t, name=str, known=_Known, index=Py_ssize_t,
+        expected=Py_ssize_t,
+    )
+    cdef object _read_attributes(self, Decoder decoder, instance, tag_name, bint has_tag)
+    cdef object _read_reserved(self, Decoder decoder, instance, name, state)
+    cdef inline int _set(self, Decoder decoder, instance, state, Place place, value) except -1
+    cdef int _set_default(self, Decoder decoder, instance, state, Place place, filler) except -1
+    @cython.locals(place=Place, attributes=dict, count=Py_ssize_t, required=Py_ssize_t, busy=bint, is_whole=bint)
+    cdef int write_tagged(self, Encoder encoder, value, tag_name, tag) except -1
+    @cython.locals(place=Place, attributes=dict, member=member_plans.MemberPlan)
+    cdef object _attributes(self, value)
+
+
+cdef object _read_value(Decoder decoder, Codec attribute)
+cdef object _own_dict(instance)
+@cython.locals(at=Py_ssize_t)
+cdef bint _holds(Decoder decoder, Py_ssize_t base, name) except -1

@@ -1,0 +1,18 @@
+from shapeshift._core.codecs.classes cimport plans
+from shapeshift._core.wire.codec cimport Codec
+from shapeshift._core.wire.decoder cimport Decoder
+from shapeshift._core.wire.encoder cimport Encoder
+
+
+@cython.final
+cdef class UnknownMembers:
+    cdef str label
+    cdef plans.ClassPlan plan
+    cdef readonly Codec codec
+    cdef bint escapes_keys
+    cdef list declared
+
+    cdef object read(self, Decoder decoder, name, bint is_tag)
+    cdef dict collected(self, dict entries)
+    cdef dict to_write(self, instance, tag_name, tag)
+    cdef int write(self, Encoder encoder, name, dict entries) except -1

@@ -1,0 +1,86 @@
+"""What happens to a member that its class does not declare."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from shapeshift._core import errors, failures, user_code
+from shapeshift._core.codecs import member_plans
+from shapeshift._core.codecs.classes import plans
+from shapeshift._core.wire import reserved
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift._core.wire.codec import Codec
+    from shapeshift._core.wire.decoder import Decoder
+    from shapeshift._core.wire.encoder import Encoder
+
+
+class UnknownMembers:
+    """Skips, refuses or collects them, for one class. `codec` is that of the values that are collected."""
+
+    def __init__(self, label: str, plan: plans.ClassPlan, codec: Codec | None, escapes_keys: bool) -> None:
+        self.label = label
+        self.plan = plan
+        self.codec = codec
+        self.escapes_keys = escapes_keys
+        self.declared = [name for member in plan.members for name in (member.name, *member.aliases)]
+
+    def read(self, decoder: Decoder, name: str, is_tag: bool) -> Any:
+        """Consumes the value of an unknown member. Gives it if it is to be collected, and otherwise ABSENT."""
+        if name == reserved.TYPE and self.plan.type_names is not None and not is_tag:
+            found = decoder.read_string()
+            if found not in self.plan.type_names:
+                raise reserved.unknown_type(found, self.label, self.plan.type_names)
+        elif self.codec is not None and not is_tag and not self.plan.refuse_unknown:
+            if self.plan.is_thorough:
+                decoder.faults.step = name
+            return self.codec.read(decoder)
+        elif self.plan.refuse_unknown and not is_tag and not decoder.may_pass_unknown():
+            error = member_plans.unknown_member(self.label, name, self.declared)
+            error.reason += "" if self.plan.is_closed else ' To pass over such members, use unknown="skip"'
+            if not self.plan.is_thorough:
+                raise error
+            decoder.faults.add(error, name)
+            decoder.skip_unwanted()
+        else:
+            decoder.skip_unwanted()
+        return member_plans.ABSENT
+
+    def collected(self, entries: dict[str, Any]) -> dict[str, Any]:
+        """What the collecting member is given."""
+        unescape = reserved.unescape if self.escapes_keys else str
+        return {unescape(name): value for name, value in entries.items() if value is not member_plans.ABSENT}
+
+    def to_write(self, instance: Any, tag_name: str | None, tag: Any) -> dict[str, Any]:
+        """The collecting member's entries by their names on the wire."""
+        assert self.plan.catch_all is not None
+        attribute = self.plan.catch_all.attribute
+        if self.plan.catch_all.take is not None:
+            entries = self.plan.catch_all.take(instance)
+        else:
+            entries = instance.get(attribute, {}) if type(instance) is dict else user_code.get(instance, attribute)
+        where = f"{self.label}.{attribute}"
+        if type(entries) is not dict:
+            raise failures.wrong_type(f"dict for {where}", entries)
+        for name in entries:
+            if type(name) is not str:
+                raise failures.wrong_type(f"str for a key of {where}", name)
+        named = {reserved.escape(name) if self.escapes_keys else name: value for name, value in entries.items()}
+        if tag_name in named and named[tag_name] == tag:
+            # A slot that needed no tag has collected it.
+            del named[tag_name]
+        for name in (*self.declared, tag_name):
+            if name is not None and name in named:
+                raise errors.SerializationError(f"{where} has a key that is also the name of a member", [name])
+        return named
+
+    def write(self, encoder: Encoder, name: str, entries: Any) -> int:
+        """Writes one of them into the open map."""
+        assert self.codec is not None
+        try:
+            encoder.write_name(name)
+            return self.codec.write(encoder, entries[name])
+        except Exception:
+            errors.note_step(name)
+            raise

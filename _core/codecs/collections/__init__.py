@@ -1,0 +1,1 @@
+"""Codecs of sequences, sets, mappings, iterators and arrays."""

@@ -1,0 +1,325 @@
+"""numpy arrays. Imported only once a program declares or writes one."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from shapeshift._core import failures
+from shapeshift._core.codecs.adapters import InterpretedCodec
+from shapeshift._core.codecs.collections import number_rows
+from shapeshift._core.codecs.collections.sequences import ListCodec
+from shapeshift._core.codecs.collections.untyped import AnyCodec
+from shapeshift._core.codecs.values.scalars import ScalarCodec
+from shapeshift._core.errors import SerializationError, note_step
+from shapeshift._core.tokens import Kind, Token
+from shapeshift._core.wire.codec import Codec
+
+_DTYPE = re.compile(r"[<>|=]?[biufcmMSUV][0-9]{1,9}(\[[0-9]{0,9}[A-Za-z]{1,2}\])?|bool|(u?int|float|complex)[0-9]{1,3}")
+_ELEMENT_KINDS = {"b": Kind.BOOL, "U": Kind.STR, "f": Kind.FLOAT, "c": Kind.FLOAT} | dict.fromkeys("iumM", Kind.INT)
+_MOST_DIMENSIONS = 64
+# A fixed-width string array may be this much larger than its text, so that little input cannot take much memory.
+_PADDING_FACTOR, _FREE_PADDING = 64, 4096
+
+
+def _no_other_class(cache: dict[type, Codec], cls: type) -> Codec:
+    raise SerializationError(f"expected numbers, found {cls.__name__}")
+
+
+_PLAIN = AnyCodec(_no_other_class)
+_INTEGERS = ListCodec(ScalarCodec(Kind.INT))
+
+
+class Declared:
+    """The dtype and the rank that an annotation asks for."""
+
+    def __init__(self, scalar: Any, dtype: Any, rank: int | None) -> None:
+        self.scalar = scalar
+        self.dtype = dtype
+        self.rank = rank
+
+    def allows(self, array: Any) -> bool:
+        """Whether an array has them. Byte order is free."""
+        same = array.dtype.newbyteorder("=") == self.dtype if self.dtype else issubclass(array.dtype.type, self.scalar)
+        return bool(same) and self.rank in (None, array.ndim)
+
+    def check(self, array: Any) -> Any:
+        """The array, if it has them."""
+        if not self.allows(array):
+            rank = "" if self.rank is None else f" with {self.rank} dimensions"
+            raise SerializationError(
+                f"expected an array of {self.scalar.__name__}{rank}, found {array.dtype} with shape {array.shape}"
+            )
+        return array
+
+
+class ArrayCodec(InterpretedCodec):
+    """A map of `dtype`, `shape` and row-major `data`, or vectors within vectors."""
+
+    def __init__(self, declared: Declared, nested: bool, binary: bool, nan_as_null: bool) -> None:
+        super().__init__("ndarray")
+        self.nan_as_null = nan_as_null
+        self.declared = declared
+        self.nested = nested
+        self.binary = binary
+
+    # Writing
+
+    def write_value(self, encoder: Any, value: Any) -> None:
+        if type(value) is not np.ndarray:
+            raise failures.wrong_type("ndarray", value)
+        dtype = self.declared.check(value).dtype
+        description = _describe_dtype(dtype)
+        if self.nested:
+            self._write_nested(encoder, value)
+            return
+        encoder.check_binary_length(value.nbytes)
+        flat = np.ascontiguousarray(value).reshape(-1)
+        encoder.write_start_map(3)
+        encoder.write_name("dtype")
+        _PLAIN.write_to(encoder, description)
+        encoder.write_name("shape")
+        _PLAIN.write_to(encoder, list(value.shape))
+        encoder.write_name("data")
+        try:
+            if self.binary or not _try_write_elements(encoder, flat):
+                encoder.write_binary(flat.view(np.uint8).data)
+        except SerializationError:
+            note_step("data")
+            raise
+        encoder.write_end_map()
+
+    def _write_nested(self, encoder: Any, array: Any) -> None:
+        usual = self.declared.dtype or (
+            np.dtype({"b": bool, "i": np.int64}.get(array.dtype.kind, float)) if array.size else float
+        )
+        if array.dtype != usual or array.dtype.kind not in "biuf" or array.itemsize > 8 or 0 in array.shape[:-1]:
+            raise SerializationError(
+                f"an array of {array.dtype} with shape {array.shape} would not read back from nested vectors; "
+                "declare its dtype, as in NDArray[np.float32], or write it as a map"
+            )
+        _write_numbers(encoder, array)
+
+    # Reading
+
+    def read_value(self, decoder: Any) -> Any:
+        decoder.defining = 0
+        packed = decoder.try_read_packed_vector()
+        if packed is not None:
+            source = np.frombuffer(packed[1], packed[0])
+            return self.declared.check(narrow(source, self.declared.dtype or source.dtype.newbyteorder("=")))
+        token = decoder.next_token()
+        if token == Token.START_MAP:
+            return self.declared.check(self._read_map(decoder))
+        if token != Token.START_VECTOR and not (self.nested and token in (Token.NUMBER, Token.BOOLEAN)):
+            raise decoder.mismatch("an array")
+        return self.declared.check(_from_nested(decoder.read_any(), self.declared.dtype, self.nan_as_null))
+
+    def _read_map(self, decoder: Any) -> Any:
+        found: dict[str, Any] = {}
+        waiting = None
+        decoder.read_start_map()
+        while not decoder.try_read_end_map():
+            name = decoder.read_name()
+            try:
+                if name in found or name not in ("dtype", "shape", "data"):
+                    raise SerializationError("an array has one dtype, one shape and one data, and nothing else")
+                if name == "dtype":
+                    found[name] = _parse_dtype(decoder.read_any())
+                elif name == "shape":
+                    found[name] = _INTEGERS.read_from(decoder)
+                elif "dtype" in found:
+                    found[name] = _read_data(decoder, found["dtype"])
+                else:
+                    found[name] = waiting = decoder.mark()
+                    decoder.skip()
+            except SerializationError:
+                note_step(name)
+                raise
+        if len(found) < 3:
+            raise SerializationError(
+                f"missing required member {min({'dtype', 'shape', 'data'} - found.keys())} of an array"
+            )
+        if waiting is not None:
+            back = decoder.mark()
+            decoder.visit(waiting)
+            found["data"] = _read_data(decoder, found["dtype"])
+            decoder.rewind(back)
+        flat, shape = found["data"], found["shape"]
+        plausible = len(shape) <= _MOST_DIMENSIONS and all(0 <= size < 2**63 for size in shape)
+        if not plausible or math.prod(shape) != flat.size:
+            raise SerializationError(f"the array's shape does not match its {flat.size} elements")
+        try:
+            return flat.reshape(shape)
+        except ValueError:
+            raise SerializationError("the array's shape is not valid in numpy") from None
+
+
+def _describe_dtype(dtype: Any) -> Any:
+    """A dtype's text, or for a structured one, [name, dtype, shape] for each field."""
+    if dtype.hasobject or dtype.kind not in "biufcmMSUV" or not dtype.itemsize:
+        raise SerializationError(f"an array of {dtype} cannot be written; use a list, or another dtype")
+    if dtype.names is None:
+        return dtype.str
+    fields = [[name, _describe_dtype(dtype[name].base), list(dtype[name].shape)] for name in dtype.names]
+    if _parse_dtype(fields) != dtype:
+        raise SerializationError("a structured dtype with padding or titles cannot be written; repack its fields")
+    return fields
+
+
+def _parse_dtype(description: Any) -> Any:
+    try:
+        if type(description) is str and _DTYPE.fullmatch(description):
+            dtype = np.dtype(description)
+        elif type(description) is list and all(type(field) is list and type(field[0]) is str for field in description):
+            dtype = np.dtype([(name, _parse_dtype(inner), tuple(shape)) for name, inner, shape in description])
+        else:
+            dtype = None
+    except (TypeError, ValueError, IndexError, OverflowError):
+        dtype = None
+    if dtype is None or dtype.itemsize <= 0:
+        raise SerializationError(f"expected a dtype such as <f4, found {failures.describe_token(description)}")
+    return dtype
+
+
+def _number_dtype(dtype: Any) -> Any:
+    """The dtype of the numbers that stand for a dtype's elements in text."""
+    if dtype.kind == "c":
+        return np.dtype(f"{dtype.byteorder}f{dtype.itemsize // 2}")
+    return np.dtype(f"{dtype.byteorder}i8") if dtype.kind in "mM" else dtype
+
+
+def _is_mostly_padding(size: int, texts: list[str]) -> bool:
+    return size > _FREE_PADDING + 4 * _PADDING_FACTOR * (len(texts) + sum(map(len, texts)))
+
+
+def _try_write_elements(encoder: Any, flat: Any) -> bool:
+    """Writes a flat array as plain values, unless only its bytes can say what it holds."""
+    parts = flat.view(_number_dtype(flat.dtype))
+    if flat.dtype.kind == "U" and not _is_mostly_padding(flat.nbytes, texts := parts.tolist()):
+        _PLAIN.write_to(encoder, texts)
+    elif _has_numbers(parts):
+        _write_numbers(encoder, parts)
+    else:
+        return False
+    return True
+
+
+def _has_numbers(array: Any) -> bool:
+    return bool(array.dtype.kind in "biuf" and array.itemsize <= 8)
+
+
+def _write_numbers(encoder: Any, array: Any) -> None:
+    """Writes an array of any layout as vectors within vectors."""
+    kind = array.dtype.kind
+    if kind == "u" and array.itemsize == 8 and array.size and array.max() >> 63:
+        _PLAIN.write_to(encoder, array.tolist())
+        return
+    is_single = array.itemsize == 4 or (array.itemsize == 2 and not encoder.spells_numbers)
+    dtype = "?" if kind == "b" else "i8" if kind != "f" else "f4" if is_single else "f8"
+    number_rows.write(encoder, np.require(array, dtype, ["C", "A"]).reshape(-1), array.shape, kind == "f")
+
+
+def time_as_text(moment: Any) -> str:
+    """A datetime64 in ISO 8601, to its own unit."""
+    return str(np.datetime_as_string(moment))
+
+
+class PlainArrayCodec(InterpretedCodec):
+    """An array under `Any`, as the lists that it will read back as."""
+
+    def __init__(self, element: Codec) -> None:
+        super().__init__("ndarray")
+        self.rows = ListCodec(element)
+        self.element = element
+
+    def write_value(self, encoder: Any, value: Any) -> None:
+        if _has_numbers(value):
+            _write_numbers(encoder, value)
+        elif value.dtype.kind == "V":
+            raise SerializationError('an array of records cannot be nested; pass its .tolist(), or arrays="map"')
+        elif value.ndim == 0:
+            self.element.write_to(encoder, value[()])
+        else:
+            self.rows.write_to(encoder, list(value))
+
+
+def _read_data(decoder: Any, dtype: Any) -> Any:
+    is_vector = decoder.next_token() == Token.START_VECTOR or decoder.may_read_as(Token.START_VECTOR)
+    if is_vector and dtype.kind in _ELEMENT_KINDS:
+        elements = ListCodec(ScalarCodec(_ELEMENT_KINDS[dtype.kind])).read_from(decoder)
+        parts = _number_dtype(dtype)
+        decoder.check_binary_length(len(elements) * parts.itemsize)
+        if dtype.kind == "c" and len(elements) % 2:
+            raise SerializationError("complex data is a real and an imaginary part for each element")
+        return _from_elements(elements, parts).view(dtype)
+    with decoder.read_binary_view() as view:
+        if len(view) % dtype.itemsize:
+            raise SerializationError(f"{len(view)} bytes are not a whole number of {dtype} elements")
+        flat = np.frombuffer(view, np.uint8).copy().view(dtype)
+    _check_bytes(flat)
+    return flat
+
+
+def _check_bytes(array: Any) -> None:
+    """numpy trusts that a bool is 0 or 1, and that a character is within Unicode."""
+    dtype = array.dtype
+    for name in dtype.names or ():
+        _check_bytes(array[name])
+    if dtype.kind in "bU" and array.size:
+        units = np.ascontiguousarray(array).reshape(-1).view("u1" if dtype.kind == "b" else f"{dtype.byteorder}u4")
+        if units.max() > (1 if dtype.kind == "b" else 0x10FFFF):
+            raise SerializationError(f"the data has bytes that are no value of {dtype}")
+
+
+def _from_elements(elements: list[Any], dtype: Any) -> Any:
+    if dtype.kind == "U":
+        if any(len(text) > dtype.itemsize // 4 or text.endswith("\0") for text in elements):
+            raise SerializationError(f"a string does not fit {dtype}")
+        if _is_mostly_padding(len(elements) * dtype.itemsize, elements):
+            raise SerializationError(f"{dtype} is far wider than its strings; such an array is written as binary data")
+    elif dtype.kind in "iu" and elements:
+        limits = np.iinfo(dtype)
+        if min(elements) < limits.min or max(elements) > limits.max:
+            raise SerializationError(f"an element is outside the range of {dtype}")
+    elif dtype.kind in "fc":
+        try:
+            return narrow(np.array(elements, float), dtype)
+        except OverflowError:
+            raise failures.float_overflow(dtype.name) from None
+    return np.array(elements, dtype)
+
+
+def narrow(source: Any, dtype: Any) -> Any:
+    """A copy in another dtype. A float takes the nearest value, and anything else must be exact."""
+    if dtype.kind not in "fc" and source.dtype.newbyteorder("=") != dtype:
+        if dtype.kind not in "iu" or source.dtype.kind not in "iu":
+            raise SerializationError(f"expected an array of {dtype}, found {source.dtype.name}")
+        if source.size and not np.iinfo(dtype).min <= int(source.min()) <= int(source.max()) <= np.iinfo(dtype).max:
+            raise SerializationError(f"an element is outside the range of {dtype}")
+    try:
+        with np.errstate(over="raise", under="ignore", invalid="ignore"):
+            return source.astype(dtype)
+    except FloatingPointError:
+        raise failures.float_overflow(dtype.name) from None
+
+
+def _from_nested(nested: Any, dtype: Any, null_is_nan: bool) -> Any:
+    shape, level = [], [nested]
+    while level and type(level[0]) is list:
+        shape.append(len(level[0]))
+        if len(shape) > _MOST_DIMENSIONS // 2 or any(type(row) is not list or len(row) != shape[-1] for row in level):
+            raise SerializationError("the vectors of an array must all have the same length, in at most 32 dimensions")
+        level = [item for row in level for item in row]
+    if null_is_nan and (dtype is None or dtype.kind == "f"):
+        level = [math.nan if item is None else item for item in level]
+    found = set(map(type, level))
+    dtype = dtype or np.dtype(bool if found == {bool} else np.int64 if found == {int} else float)
+    allowed: set[type] = {bool} if dtype.kind == "b" else {int} if dtype.kind in "iu" else {int, float}
+    if not found <= allowed:
+        stranger = next(item for item in level if type(item) not in allowed)
+        raise SerializationError(f"expected elements of {dtype}, found {failures.describe_token(stranger)}")
+    return _from_elements(level, dtype).reshape(shape)

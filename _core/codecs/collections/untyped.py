@@ -1,0 +1,70 @@
+"""`Any`, which reads as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from shapeshift._core import errors, tokens
+from shapeshift._core.codecs.collections import maps, sequences
+from shapeshift._core.codecs.values.scalars import plain_instance
+from shapeshift._core.wire import codec
+from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire.text_formats import number_from_digits
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    pass
+
+_DIGITS_OF_LARGEST_FLOAT = 309
+
+
+class AnyCodec(codec.Codec):
+    """A value of no declared type. `find_codec` is given the cache to keep its answer in."""
+
+    def __init__(self, find_codec: Callable[[dict[type, codec.Codec], type], codec.Codec]) -> None:
+        super().__init__("a value", tokens.Kind.ANY, tokens.Kind.SCALAR)
+        self.find_codec = find_codec
+        self.by_class: dict[type, codec.Codec] = {}
+        self.lists = sequences.ListCodec(self)
+        self.dicts = maps.DictCodec(self)
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        if type(value) is encoder.met_class and encoder.met_by is self:
+            encoder.check_stack()
+            encoder.conversions += 1
+            found = encoder.met_codec
+            return found.write(encoder, value)  # type: ignore[no-any-return]
+        if type(value) is list:
+            return self.lists.write(encoder, value)
+        if type(value) is dict and encoder.has_text_keys(value):
+            return self.dicts.write(encoder, value)
+        if encoder.try_write_scalar(value, tokens.Kind.SCALAR):
+            return 0
+        encoder.check_stack()
+        encoder.conversions += type(value) is not dict
+        found = self.by_class.get(type(value))
+        if found is None:
+            found = self.find_codec(self.by_class, type(value))
+        if type(value) is not dict:
+            encoder.met_class, encoder.met_by, encoder.met_codec = type(value), self, found
+        return found.write(encoder, value)
+
+
+class UndeclaredDecimalCodec(codec.Codec):
+    """A Decimal that will be read as plain data, so it must be a number, and in text one that can be read."""
+
+    def __init__(self, cls: type, is_text: bool) -> None:
+        super().__init__("Decimal")
+        self.cls = cls
+        self.is_text = is_text
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        number = plain_instance(encoder, value, self.cls)
+        if number.is_finite() and number.adjusted() >= _DIGITS_OF_LARGEST_FLOAT - 1:
+            digits = str(number)
+            if digits.lstrip("-").isdigit():
+                number_from_digits(digits)
+            elif self.is_text and float(number) * 0 != 0:
+                raise errors.SerializationError("the number is too large for float; declare it as Decimal")
+        return encoder.write_decimal_number(number)

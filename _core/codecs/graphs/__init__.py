@@ -1,0 +1,1 @@
+"""Codecs of shared references and cycles."""

@@ -1,0 +1,1 @@
+"""Codecs that choose among several types."""

@@ -1,0 +1,82 @@
+"""`Any`, where an option gives it more to do than reading plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from shapeshift._core import tokens
+from shapeshift._core.codecs.unions import subclasses, tag_cache, tag_routes
+from shapeshift._core.primitives import members
+from shapeshift._core.wire import codec, navigation, reserved
+from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import encoder as encoding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    pass
+
+
+_TYPE, _UNSURE = reserved.TYPE, tag_routes.UNSURE
+
+
+class TaggingAnyCodec(subclasses.TaggingCodec):
+    """`Any`, where some option gives it more to do than `AnyCodec` does."""
+
+    lists: codec.Codec
+    dicts: codec.Codec
+
+    def __init__(
+        self, finder: subclasses.VariantFinder, reads_tags: bool, encode_name: Callable[[str], bytes | None]
+    ) -> None:
+        super().__init__("a value", finder)
+        self.tag_keys = tuple([members.NameTable([key], [encode_name(key)]) for key in (_TYPE, reserved.WRAPPED_TYPE)])
+        self.met: tag_cache.MetTags | None = None
+        self.reads_tags = reads_tags
+        self.reads_plainly = False
+        # The classes that have another tag if one attribute is set, each with that attribute and that tag.
+        self.settings: dict[type, tuple[str, str]] = {}
+        self.lists = self.dicts = codec.Codec(self.label)
+        # A dict with keys that are not strings, where those would not come back as they are.
+        self.keyed_dicts: subclasses.Variant | None = None
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        if self.reads_plainly:
+            return decoder.read_any()
+        decoder.check_stack()
+        token = decoder.next_token()
+        if token == tokens.Token.START_VECTOR:
+            return self.lists.read(decoder)
+        if token != tokens.Token.START_MAP:
+            return decoder.read_any()
+        if self.reads_tags:
+            # Another thread may replace it meanwhile.
+            met = self.met
+            value = _UNSURE if met is None else met.read(decoder)
+            if value is not _UNSURE:
+                return value
+            tag, wrapped = navigation.find_tag(decoder, _TYPE, True)
+            if tag is not None:
+                if type(tag) is not str or tag not in self.by_tag:
+                    decoder.resume_collection()
+                elif met is None or met.count != len(self.by_tag):
+                    decoder.resume_collection()
+                    self.met = tag_cache.MetTags(self.by_tag.copy(), *self.tag_keys)
+                return self.variant_named(tag).read(decoder, wrapped)
+        return self.dicts.read(decoder)
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        if encoder.try_write_scalar(value, self.scalars):
+            return 0
+        encoder.check_stack()
+        if type(value) is dict and self.keyed_dicts is not None and not encoder.has_text_keys(value):
+            return self.keyed_dicts.write(encoder, value)
+        if self.settings and type(value) in self.settings:
+            attribute, tag = self.settings[type(value)]
+            if getattr(value, attribute) is not None:
+                variant = self.variant_named(tag)
+                return variant.write(encoder, value)
+        variant = self.variant_of(type(value))
+        if variant.tag is None and type(value) is not list and type(value) is not dict:
+            encoder.conversions += 1
+        return variant.write(encoder, value)

@@ -1,0 +1,1 @@
+"""Codecs of values that hold no others."""

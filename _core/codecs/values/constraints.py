@@ -1,0 +1,204 @@
+"""Codecs that hold another's values to constraints, and to other libraries' validation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from shapeshift._core import errors
+from shapeshift._core.codecs import member_plans
+from shapeshift._core.codecs.values.scalars import nearest_single
+from shapeshift._core.wire import codec
+from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import encoder as encoding
+
+
+def _in_decimal(number: Any) -> tuple[int, int]:
+    """A finite number's digits, and the power of ten that scales them. A float stands for its shortest digits."""
+    if isinstance(number, int):
+        return int.__int__(number), 0
+    coefficient, _, exponent = (
+        (float.__repr__(number) if isinstance(number, float) else str(number)).upper().partition("E")
+    )
+    whole, _, fraction = coefficient.partition(".")
+    return int(whole + fraction), int(exponent or 0) - len(fraction)
+
+
+def _is_multiple(number: Any, unit: Any) -> bool:
+    """Exact in decimal, so that 0.3 is a multiple of 0.1, and with no exponent expanded."""
+    if type(number) is int and type(unit) is int:
+        return number % unit == 0
+    digits, power = _in_decimal(number)
+    unit_digits, unit_power = _in_decimal(unit)
+    if power >= unit_power:
+        return bool(digits * pow(10, power - unit_power, unit_digits) % unit_digits == 0)
+    if unit_power - power > digits.bit_length():
+        return digits == 0
+    return bool(digits % (unit_digits * 10 ** (unit_power - power)) == 0)
+
+
+class Checks:
+    """One `Constraint`, ready to apply."""
+
+    def __init__(self, constraint: Any) -> None:
+        self.gt, self.ge, self.lt, self.le = constraint.gt, constraint.ge, constraint.lt, constraint.le
+        self.multiple_of = constraint.multiple_of
+        self.has_lengths = constraint.min_length is not None or constraint.max_length is not None
+        self.min_length = constraint.min_length or 0
+        self.max_length = -1 if constraint.max_length is None else constraint.max_length
+        self.pattern = constraint.compiled_pattern()
+        self.search = None if self.pattern is None else self.pattern.search
+
+    def fault(self, value: Any) -> Any:
+        """What a value fails to be, or None."""
+        try:
+            return self._fault(value)
+        except (TypeError, ValueError, ArithmeticError):
+            return f"the constraint cannot be applied to this {type(value).__name__}"
+
+    def _fault(self, value: Any) -> Any:
+        # Each test is of what must hold, so that NaN fails it.
+        if self.gt is not None and not value > self.gt:
+            return f"the value must be greater than {self.gt}"
+        if self.ge is not None and not value >= self.ge:
+            return f"the value must be at least {self.ge}"
+        if self.lt is not None and not value < self.lt:
+            return f"the value must be less than {self.lt}"
+        if self.le is not None and not value <= self.le:
+            return f"the value must be at most {self.le}"
+        if self.multiple_of is not None and not _is_multiple(value, self.multiple_of):
+            return f"the value must be a multiple of {self.multiple_of}"
+        if self.has_lengths:
+            length = len(value)
+            if length < self.min_length:
+                return f"the length must be at least {self.min_length}"
+            if 0 <= self.max_length < length:
+                return f"the length must be at most {self.max_length}"
+        if self.search is not None and self.search(value) is None:
+            return f"the value must match the pattern {self.pattern.pattern}"
+        return None
+
+
+class ConstrainedCodec(codec.Codec):
+    """Another codec's values, within one constraint. None is always allowed, if that codec allows it."""
+
+    def __init__(self, inner: codec.Codec, checks: Checks, is_single: bool) -> None:
+        super().__init__(inner.label)
+        self.inner = inner
+        self.checks = checks
+        self.is_single = is_single
+
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return (self.inner,)
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        value = decoder.read_plain(self.inner.kinds) if self.inner.kinds else self.inner.read(decoder)
+        if type(value) is not int and type(value) is not str and type(value) is not float and type(value) is not list:
+            decoder.resume_collection()
+        self._check(value)
+        return value
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        # Written first, so that a value of the wrong type is refused as that.
+        self.inner.write(encoder, value)
+        return self._check(nearest_single(value) if self.is_single else value)
+
+    def _check(self, value: Any) -> int:
+        fault = None if value is None else self.checks.fault(value)
+        if fault is not None:
+            raise errors.SerializationError(fault, code="constraint")
+        return 0
+
+
+class ValidatedCodec(codec.Codec):
+    """Another codec's values, passed through a function on reading, and shown to one on writing."""
+
+    def __init__(
+        self, inner: codec.Codec, on_read: Callable[[Any], Any], on_write: Callable[[Any], Any] | None
+    ) -> None:
+        super().__init__(inner.label)
+        self.inner = inner
+        self.on_read = on_read
+        self.on_write = on_write
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        value = self.inner.read(decoder)
+        decoder.resume_collection()
+        return self.on_read(value)
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        self.inner.write(encoder, value)
+        if self.on_write is not None:
+            self.on_write(value)
+        return 0
+
+
+class StrictCodec(codec.Codec):
+    """Another codec's values, with no lenient spelling."""
+
+    def __init__(self, inner: codec.Codec) -> None:
+        super().__init__(inner.label, 0, inner.scalars)
+        self.inner = inner
+
+    def parts(self) -> tuple[codec.Codec, ...] | None:
+        return (self.inner,)
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        strict = decoder.strict
+        decoder.strict = True
+        try:
+            return self.inner.read(decoder)
+        finally:
+            decoder.strict = strict
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        return self.inner.write(encoder, value)
+
+
+class HandoverCodec(codec.Codec):
+    """A value that another library will validate. It gets what `typed` reads, or else what `plain` does."""
+
+    def __init__(self, label: str, typed: codec.Codec | None, plain: codec.Codec, writer: codec.Codec) -> None:
+        super().__init__(label, 0, writer.scalars)
+        self.typed = typed
+        self.plain = plain
+        self.writer = writer
+        # Whether what `typed` refuses is left for the library to judge.
+        self.falls_back = self.fallback_is_lenient = False
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        if self.typed is None:
+            return self.plain.read(decoder)
+        if not self.falls_back:
+            return self.typed.read(decoder)
+        start = decoder.mark()
+        checkpoint = None if decoder.graph is None else decoder.graph.checkpoint()
+        try:
+            return self.typed.read(decoder)
+        except errors.LimitError:
+            raise
+        except errors.SerializationError:
+            if self.fallback_is_lenient and not decoder.allows_lenient():
+                raise
+        decoder.rewind(start)
+        if checkpoint is not None:
+            decoder.graph.roll_back(checkpoint)
+        return self.plain.read(decoder)
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        return self.writer.write(encoder, value)
+
+
+class DerivedCodec(codec.Codec):
+    """A member that is written, and passed over on reading."""
+
+    def __init__(self, inner: codec.Codec) -> None:
+        super().__init__(inner.label, 0, inner.scalars)
+        self.inner = inner
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        decoder.skip_unwanted()
+        return member_plans.ABSENT
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        return self.inner.write(encoder, value)

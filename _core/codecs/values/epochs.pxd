@@ -1,0 +1,25 @@
+from libc.stdint cimport int64_t
+
+from shapeshift._core cimport tokens
+from shapeshift._core.codecs.values cimport coercion
+from shapeshift._core.wire cimport codec
+from shapeshift._core.wire.encoder cimport Encoder
+
+cdef object _EARLIEST, _LATEST
+
+cdef object _microseconds(number, per_unit)
+cdef object _datetime_at(microseconds)
+
+
+cdef class EpochCodec(codec.Codec):
+    cdef object cls
+    cdef int64_t per_unit
+    cdef bint coerces
+
+    @cython.locals(microseconds=int64_t)
+    cdef int write(self, Encoder encoder, value) except -1
+
+
+cdef class SecondsCodec(codec.Codec):
+    cdef codec.Codec inner
+    cdef bint is_datetime

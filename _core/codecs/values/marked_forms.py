@@ -1,0 +1,93 @@
+"""Values as text that says more, or travels better, than their usual form: `AsString` and `Zoned`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import datetime, timezone
+from typing import Any
+
+from shapeshift._core import errors, failures, tokens
+from shapeshift._core.codecs.values import coercion
+from shapeshift._core.codecs.values.scalars import exact_float, plain_instance, plain_scalar
+from shapeshift._core.primitives.numbers import shortest_single
+from shapeshift._core.wire import codec, iso, text_formats, zones
+from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import encoder as encoding
+
+_NON_FINITE = ("nan", "inf", "-inf")
+
+
+class NumberTextCodec(codec.Codec):
+    """A number of class `cls` as a string. `inner` is its usual codec, and `fit` holds it to that one's width."""
+
+    def __init__(self, inner: codec.Codec, cls: type, fit: Callable[[Any], Any] | None) -> None:
+        super().__init__(inner.label)
+        self.inner = inner
+        self.cls = cls
+        self.fit = fit
+
+    def parts(self) -> tuple[codec.Codec, ...]:
+        return ()
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        is_text = decoder.next_token() == tokens.Token.STRING
+        if not is_text and not decoder.allows_lenient():
+            raise decoder.mismatch(f"{self.label} as a string")
+        if not is_text or (self.cls is not int and self.cls is not float):
+            return self.inner.read(decoder)
+        number = coercion.read_text_as(decoder, tokens.Kind.INT if self.cls is int else tokens.Kind.FLOAT)
+        if type(number) is str:
+            if self.cls is int or number not in _NON_FINITE:
+                raise coercion.not_one(self.label)
+            number = float(number)
+        return number if self.fit is None else self.fit(number)
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        number = value
+        if type(value) is not self.cls:
+            encoder.conversions += 1
+            is_scalar = self.cls is int or self.cls is float
+            number = plain_scalar(value) if is_scalar else plain_instance(encoder, value, self.cls)
+            number = exact_float(number) if type(number) is int and self.cls is float else number
+            if type(number) is not self.cls:
+                raise failures.wrong_type(self.label, value)
+        if self.fit is not None:
+            number = self.fit(number)
+            number = shortest_single(number) if self.cls is float else number
+        if self.cls is not int:
+            return encoder.write_string(str(number))
+        if not encoder.load_integer(number):
+            return encoder.write_string(text_formats.integer_digits(number).decode())
+        encoder.spell_integer()
+        return encoder.write_spelling()
+
+
+class ZonedCodec(codec.Codec):
+    """A datetime with the name of its zone. With `insists`, a zone that has no name is an error, not an offset."""
+
+    def __init__(self, inner: codec.Codec, cls: type, insists: bool) -> None:
+        super().__init__(inner.label)
+        self.inner = inner
+        self.cls = cls
+        self.insists = insists
+
+    def parts(self) -> tuple[codec.Codec, ...]:
+        return (self.inner,)
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        return self.inner.read(decoder)
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        zone = value.tzinfo if isinstance(value, datetime) else None
+        if zone is None or type(zone) is timezone:
+            return self.inner.write(encoder, value)
+        moment = plain_instance(encoder, value, self.cls)
+        text = iso.format_datetime(moment)
+        name = zones.name_of(moment)
+        if name is not None:
+            return encoder.write_string(f"{text[:-1]}+00:00[{name}]" if text[-1] == "Z" else f"{text}[{name}]")
+        if self.insists:
+            raise errors.SerializationError(
+                f"this {type(zone).__name__} has no name in the time zone database; use zoneinfo.ZoneInfo(name)"
+            )
+        return self.inner.write(encoder, value)

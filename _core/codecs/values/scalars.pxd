@@ -1,0 +1,34 @@
+from shapeshift._core cimport tokens
+from shapeshift._core.codecs.values cimport coercion
+from shapeshift._core.wire cimport codec
+
+
+cdef class ScalarCodec(codec.Codec):
+    pass
+
+
+cdef class CoercingCodec(ScalarCodec):
+    pass
+
+
+cdef class BytesCodec(codec.Codec):
+    cdef type cls
+
+
+cdef class OptionalCodec(codec.Codec):
+    cdef readonly codec.Codec inner
+
+
+cdef class RangeCodec(codec.Codec):
+    cdef object minimum, maximum
+    cdef bint coerces
+
+    cpdef object checked(self, number)
+
+
+cdef class Float32Codec(codec.Codec):
+    cdef bint coerces
+
+
+cdef class CharCodec(codec.Codec):
+    pass

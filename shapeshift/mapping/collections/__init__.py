@@ -1,0 +1,1 @@
+"""Rules for sequences, sets, mappings and arrays."""

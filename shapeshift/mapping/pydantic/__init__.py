@@ -1,0 +1,1 @@
+"""What pydantic has a say in."""

@@ -1,0 +1,1 @@
+"""Rules for slots that may hold one of several types."""

@@ -1,0 +1,235 @@
+"""`Any` and `Value`: values with no declared type."""
+
+from __future__ import annotations
+
+import dataclasses
+import enum
+import importlib
+import sys
+from collections import defaultdict, deque
+from typing import Any
+
+from shapeshift._core import failures
+from shapeshift._core.codecs.adapters import SurrogateCodec
+from shapeshift._core.codecs.collections.nodes import NodeCodec, ValueCodec
+from shapeshift._core.codecs.collections.untyped import AnyCodec, UndeclaredDecimalCodec
+from shapeshift._core.codecs.unions.subclasses import Variant
+from shapeshift._core.codecs.unions.tagged_any import TaggingAnyCodec
+from shapeshift._core.codecs.values.missing import MissingCodec
+from shapeshift._core.codecs.values.scalars import plain_scalar
+from shapeshift._core.codecs.values.secrets import is_secret
+from shapeshift._core.errors import SerializationError
+from shapeshift._core.value import Value
+from shapeshift._core.wire import reserved
+from shapeshift._core.wire.codec import Codec
+from shapeshift._lazy import LazyModule
+from shapeshift.contracts import DynamicContract
+from shapeshift.mapping import introspection
+from shapeshift.mapping.classes import states
+from shapeshift.mapping.collections import containers
+from shapeshift.mapping.describing import described
+from shapeshift.mapping.graphs import references
+from shapeshift.mapping.inspection import Inspection, Mapper
+from shapeshift.mapping.shapes import ANY, Shape
+from shapeshift.mapping.unions import subclasses
+from shapeshift.mapping.values import scalars
+from shapeshift.modes import TypeMode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift.mapping.collections import arrays
+else:
+    arrays = LazyModule("mapping.collections.arrays")
+
+# The types that AGGRESSIVE mode names with no registration.
+_WELL_KNOWN = {
+    "builtins": "tuple set frozenset bytes bytearray complex dict range" + " frozendict" * bool(containers.FROZEN_DICT),
+    "collections": "deque OrderedDict defaultdict Counter",
+    "datetime": "datetime date time timedelta",
+    "decimal": "Decimal",
+    "fractions": "Fraction",
+    "uuid": "UUID",
+    "pathlib": "PurePosixPath PureWindowsPath PosixPath WindowsPath",
+    "ipaddress": "IPv4Address IPv6Address IPv4Network IPv6Network IPv4Interface IPv6Interface",
+}
+# Their modules are imported only where types are kept.
+_KEPT = {"random": "Random", "array": "array", "types": "SimpleNamespace"}
+# The tags of a deque that has a `maxlen`, and of a defaultdict that has a factory, with that attribute.
+_WITH_SETTINGS = {"bounded deque": (deque, "maxlen"), "defaultdict with factory": (defaultdict, "default_factory")}
+_NUMPY_NAMES = "ndarray float16 float32 float64 complex64 complex128 datetime64 timedelta64 " + " ".join(
+    f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
+)
+_DICT = Shape(dict)
+
+
+def rule(work: Inspection, shape: Shape) -> Codec | None:
+    """The codec of `Any` or `Value`, or None."""
+    if shape.origin is Value:
+        return value_codec(work)
+    if shape.origin is not Any:
+        return None
+    mapper = work.mapper
+    if shape != ANY:
+        return work.exact(ANY)
+    dynamic = Dynamic(mapper)
+    overridden = [cls for cls in (*scalars.SCALARS, list, dict) if mapper.converters.find(Shape(cls)) is not None]
+    reads_plainly = not (dynamic.reads_tags or mapper.tracks or mapper.hooked or overridden)
+    if reads_plainly and not work.serializer.sort_keys:
+        return described(AnyCodec(dynamic.remember_content), DynamicContract(Any))
+    codec = TaggingAnyCodec(dynamic, dynamic.reads_tags, work.encoder.encode_name)
+    codec.reads_plainly = reads_plainly
+    codec.scalars = sum(kind for cls, (kind, _) in scalars.SCALARS.items() if cls not in overridden)
+
+    def complete() -> None:
+        codec.lists = work.exact(Shape(list))
+        codec.dicts = dynamic.content_of(work, _DICT, False, built_in=True)
+        if mapper.is_state or (dynamic.aggressive and not work.encoder.native_keys):
+            codec.keyed_dicts = Variant("dict", _DICT, codec.dicts)
+        codec.settings = {
+            cls: (attribute, tag) for tag, (cls, attribute) in _WITH_SETTINGS.items() if dynamic.aggressive
+        }
+
+    work.later(complete)
+    return described(codec, DynamicContract(Any))
+
+
+def value_codec(work: Inspection) -> ValueCodec:
+    """The codec of `Value`."""
+    codec = ValueCodec(work.mapper.slot)
+    codec.ordering = containers.ordering(work, codec)
+    codec.shared = references.shared(work.mapper, Shape(Value), NodeCodec(codec))
+    work.later(lambda: setattr(codec, "plain", work.content(ANY)))
+    return described(codec, DynamicContract(Value))
+
+
+def _unpatched(cls: type) -> type:
+    return scalars.text_value_base(cls) or cls
+
+
+class Dynamic:
+    """Finds how each class is written under `Any`, and what a payload may name there."""
+
+    def __init__(self, mapper: Mapper) -> None:
+        self.mapper = mapper
+        self.remember = mapper.remember
+        mode = mapper.serializer.type_mode
+        self.aggressive = mapper.keeps_types
+        self.reads_tags = self.aggressive or (mode is TypeMode.AUTO and bool(mapper.registry.classes))
+        # Imported now, so that no payload causes an import.
+        self.well_known = {
+            name: _unpatched(getattr(importlib.import_module(module), name))
+            for module, names in (
+                _WELL_KNOWN | _KEPT if self.aggressive else _WELL_KNOWN if self.reads_tags else {}
+            ).items()
+            for name in names.split()
+        }
+
+    def _names(self) -> dict[str, type]:
+        numpy = sys.modules.get("numpy")
+        of_numpy = {name: getattr(numpy, name) for name in _NUMPY_NAMES.split()} if numpy else {}
+        registry = self.mapper.registry
+        registered: dict[str, type] = self.mapper.inspect(lambda _: registry.by_name(registry.admitted(None)))
+        return self.well_known | of_numpy | registered
+
+    def content_of(self, work: Inspection, shape: Shape, tagged: bool, built_in: bool = False) -> Codec:
+        """The codec for instances of one class, with anything inside them. Without a tag, they read as plain data."""
+        cls = shape.origin
+        if not built_in and self.mapper.converters.find(shape) is not None:
+            return work.content(shape)
+        as_plain = shape if tagged else shape.with_marks(containers.AS_PLAIN_DATA)
+        if cls in containers.MAPPINGS:
+            escapes = self.mapper.escapes_keys or self.reads_tags
+            return work.once(("under Any", as_plain), lambda: containers.mapping(work, as_plain, escapes))
+        if cls in containers.SEQUENCES and cls is not list:
+            return work.exact(as_plain)
+        if introspection.library_name(cls) == "decimal.Decimal" and not tagged:
+            return UndeclaredDecimalCodec(cls, self.mapper.serializer.is_text)
+        if failures.is_pandas_null(cls):
+            return MissingCodec(None, work.serializer.nan_as_null)
+        if not tagged and introspection.library_name(cls).startswith("numpy.") and (codec := arrays.plain(work, cls)):
+            return codec
+        plain = self._plain_shape(cls)
+        if plain is None or (self.mapper.is_state and tagged and not scalars.is_value_class(cls)):
+            return subclasses.exact_content(work, shape)
+        if plain.origin not in (str, int, float, bytes):
+            return self.content_of(work, plain, tagged, built_in=scalars.text_value_base(cls) is None)
+        convert = plain_scalar if plain.origin is not bytes else bytes
+        return SurrogateCodec(cls.__name__, work.content(plain), None, convert, cls, True)
+
+    def _plain_shape(self, cls: type) -> Shape | None:
+        """For a subclass of a built-in type: the type that it is written as."""
+        if cls in scalars.SCALARS or cls in (*containers.SEQUENCES, *containers.MAPPINGS, bytes, bytearray):
+            return None
+        if hasattr(cls, "_member_map_") or introspection.is_named_tuple(cls) or dataclasses.is_dataclass(cls):
+            return None
+        if is_secret(cls) or (
+            introspection.library_name(cls).startswith("numpy.") and not issubclass(cls, (str, bytes))
+        ):
+            return None
+        if (spelled := scalars.text_value_base(cls)) is not None:
+            return None if spelled is cls else Shape(spelled)
+        scalar = next((base for base in (str, int, float, bytes) if issubclass(cls, base)), None)
+        plain = bytes if cls is memoryview else scalar or containers.plain_kind(cls)
+        return plain and Shape(plain)
+
+    def remember_content(self, cache: dict[type, Codec], cls: type) -> Codec:
+        """The codec of a class where no value has a tag."""
+        return self.remember(cache, cls, lambda cls: self.variant_of(cls).content)
+
+    def variant_of(self, cls: type) -> Variant:
+        """How an instance of a class is written under `Any`."""
+        shape = Shape(cls)
+        if cls is object:
+            raise TypeError("a bare object has nothing to write; pass a converter or a Surrogate for it in converters=")
+        converted = self.mapper.converters.find(shape) is not None
+        tag = self._tag(cls if converted or issubclass(cls, enum.Enum) else scalars.text_value_base(cls) or cls)
+        return Variant(tag, shape, self.mapper.inspect(lambda work: self.content_of(work, shape, tag is not None)))
+
+    def _tag(self, cls: type) -> str | None:
+        if not self.reads_tags or cls in (*scalars.SCALARS, list, dict, Value):
+            return None
+        name = self.mapper.registry.names_of(cls)[0]
+        if self.mapper.is_state:
+            return self._saved_tag(cls, name)
+        if cls in self.mapper.registry.admitted(None):
+            return name if self._plain_shape(cls) is None or self.mapper.converters.find(Shape(cls)) else None
+        natural = (cls is bytes and not self.mapper.serializer.is_text) or introspection.is_ours(cls)
+        if not self.aggressive or natural or self._plain_shape(cls) is not None or name in ("bool", "bool_"):
+            return None
+        if self._names().get(name, cls) is not cls:
+            raise SerializationError(f"another class is named {name}; register this one with types={{name: cls}}")
+        return name
+
+    def _saved_tag(self, cls: type, name: str) -> str | None:
+        """In saved state, a value is refused unless it would come back as its own class."""
+        is_formats_own = introspection.is_ours(cls) and not issubclass(cls, enum.Enum)
+        is_natural = (cls is bytes and not self.mapper.serializer.is_text) or is_formats_own
+        is_converted = self.mapper.converters.find(Shape(cls)) is not None
+        if (
+            is_natural
+            or (is_secret(cls) and not is_converted)
+            or introspection.library_name(cls).startswith("numpy.bool")
+        ):
+            return None
+        is_lossy = not is_converted and scalars.is_value_class(cls) and self._plain_shape(cls) is not None
+        if self._names().get(name) is cls and not is_lossy:
+            return name
+        if is_lossy or (introspection.is_native(cls) and not is_converted):
+            raise SerializationError(f"a {cls.__name__} cannot be saved; {states.REMEDY}")
+        raise SerializationError(
+            f"{cls.__name__} is not registered, so it could not be loaded; pass it, or its module, in types=",
+            code="tag",
+        )
+
+    def variant_named(self, tag: str) -> Variant:
+        """The type that a payload names."""
+        if tag in _WITH_SETTINGS and self.aggressive:
+            shape = Shape(_WITH_SETTINGS[tag][0])
+            return Variant(tag, shape, self.mapper.inspect(lambda work: containers.contents(work, shape)))
+        cls = self._names().get(tag)
+        if cls is None or introspection.is_abstract(cls):
+            raise reserved.unknown_type(tag, "Any", self.mapper.registry.by_name(self.mapper.registry.classes))
+        try:
+            return Variant(tag, Shape(cls), self.mapper.inspect(lambda work: self.content_of(work, Shape(cls), True)))
+        except TypeError as error:
+            raise SerializationError(f"the type {tag} cannot be read: {error}") from error

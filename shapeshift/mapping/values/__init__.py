@@ -1,0 +1,1 @@
+"""Rules for values that hold no others, and for their marks."""

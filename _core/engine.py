@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures
+from shapeshift._core import errors, messages
 from shapeshift._core.primitives import pool
 from shapeshift._core.wire import codec, inputs
 
@@ -115,7 +115,7 @@ class Engine:
                 check_depth(self._read_part, data, root)
             return data
         except (errors.DepthError, RecursionError) as error:
-            raise failures.explain_depth(error, False, self._can_refer) from None
+            raise messages.explain_depth(error, False, self._can_refer) from None
         finally:
             encoder.end()
             self._encoder_pool.keep(encoder)
@@ -135,12 +135,12 @@ class Engine:
                 decoder.read_end_document()
             return value
         except RecursionError as error:
-            raise failures.explain_depth(error, False, False) from None
+            raise messages.explain_depth(error, False, False) from None
         except errors.ShapeShiftError as error:
             decoder.resume_collection()
             decoder.locate(error)
             if isinstance(error, errors.DepthError):
-                raise failures.explain_depth(error, False, False) from None
+                raise messages.explain_depth(error, False, False) from None
             if decoder.size:
                 inputs.explain(error, data)
             raise

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from shapeshift._core.wire.codec import Codec
     from shapeshift._core.wire.encoder import Encoder
 
-    class Call(Protocol):
+    class ContextCall(Protocol):
         """What a call with a context, hooks or references does around each value."""
 
         is_plain: bool
@@ -48,7 +48,9 @@ def write_all(write: Callable[[Any], Any], left_after: Callable[..., Any], data:
 class DocumentWriter:
     """Turns each value into a document and its separator."""
 
-    def __init__(self, call: Call, encoder: Encoder, declared: Any, separator: bytes, start: bytes = b"") -> None:
+    def __init__(
+        self, call: ContextCall, encoder: Encoder, declared: Any, separator: bytes, start: bytes = b""
+    ) -> None:
         self.call = call
         self.encoder = encoder
         self.declared = declared
@@ -114,7 +116,9 @@ class DocumentWriter:
 class SequenceWriter(DocumentWriter):
     """Turns values into the elements of one vector. `header` takes the place of a count that is not known yet."""
 
-    def __init__(self, call: Call, encoder: Encoder, declared: Any, count: int | None, header: bytes | None) -> None:
+    def __init__(
+        self, call: ContextCall, encoder: Encoder, declared: Any, count: int | None, header: bytes | None
+    ) -> None:
         super().__init__(call, encoder, declared, b"")
         self.count = -1 if count is None else count
         encoder.begin()

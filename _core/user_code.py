@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures
+from shapeshift._core import errors, messages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def get(instance: object, attribute: str) -> Any:
     except AttributeError as error:
         raise errors.SerializationError(f"{type(instance).__name__}.{attribute} has no value") from error
     except Exception as error:
-        failures.raise_from_user_code(error, f"{type(instance).__name__}.{attribute}")
+        messages.raise_from_user_code(error, f"{type(instance).__name__}.{attribute}")
 
 
 def assign(instance: object, attribute: str, value: object) -> None:
@@ -36,7 +36,7 @@ def assign(instance: object, attribute: str, value: object) -> None:
     try:
         object.__setattr__(instance, attribute, value)
     except Exception as error:
-        failures.raise_from_user_code(error, f"setting {type(instance).__name__}.{attribute}")
+        messages.raise_from_user_code(error, f"setting {type(instance).__name__}.{attribute}")
 
 
 def call_method(instance: object, name: str) -> None:
@@ -44,7 +44,7 @@ def call_method(instance: object, name: str) -> None:
     try:
         getattr(instance, name)()
     except Exception as error:
-        failures.raise_from_user_code(error, f"{type(instance).__name__}.{name}")
+        messages.raise_from_user_code(error, f"{type(instance).__name__}.{name}")
 
 
 def call(function: Callable[..., Any], origin: str, *arguments: object) -> Any:
@@ -52,7 +52,7 @@ def call(function: Callable[..., Any], origin: str, *arguments: object) -> Any:
     try:
         return function(*arguments)
     except Exception as error:
-        failures.raise_from_user_code(error, origin)
+        messages.raise_from_user_code(error, origin)
 
 
 def call_on(function: Callable[[Any], Any], origin: str, value: object) -> Any:
@@ -60,4 +60,4 @@ def call_on(function: Callable[[Any], Any], origin: str, value: object) -> Any:
     try:
         return function(value)
     except Exception as error:
-        failures.raise_from_user_code(error, origin)
+        messages.raise_from_user_code(error, origin)

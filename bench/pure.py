@@ -5,7 +5,7 @@ import os
 import sys
 from contextlib import contextmanager
 
-from shapeshift._mode import LibraryFinder
+from shapeshift._compiled import LibraryFinder
 
 _modules = {}
 

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from shapeshift import _mode as _mode  # Must come first: it chooses how all the others are loaded.
+from shapeshift import _compiled as _compiled  # Must come first: it chooses how all the others are loaded.
+from shapeshift._compiled import COMPILED
 from shapeshift._core.errors import DecoderError, LimitError, SerializationError, ShapeShiftError
 from shapeshift._core.settings import Limits
 from shapeshift._core.tokens import Token
 from shapeshift._core.value import Extension, Number, Value
 from shapeshift._lazy import lazy_exports
-from shapeshift._mode import COMPILED
-from shapeshift.modes import References, TypeMode
+from shapeshift._option_values import References, TypeMode
 from shapeshift.serializer import Serializer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shapeshift._core.codecs.token_io import TokenReader, TokenWriter
     from shapeshift._core.path import Path
+    from shapeshift._shortcuts import from_plain, read_file, to_plain, write_file
     from shapeshift.context import SerializationContext
     from shapeshift.converters import Converter, Surrogate
     from shapeshift.marks import (
@@ -44,7 +45,6 @@ if TYPE_CHECKING:
         positional,
         type_name,
     )
-    from shapeshift.shortcuts import from_plain, read_file, to_plain, write_file
     from shapeshift.streams.asynchronous import take_read_ahead
     from shapeshift.unset import UNSET, Unset
 else:
@@ -57,7 +57,7 @@ else:
             "marks": "Char CollectUnknown Constraint ExtensionData Float32 Int8 Int16 Int32 Int64 Member Nested Tagged "
             "UInt8 UInt16 UInt32 UInt64 class_options polymorphic positional type_name AsString Epoch Zoned computed",
             "unset": "UNSET Unset",
-            "shortcuts": "from_plain read_file to_plain write_file",
+            "_shortcuts": "from_plain read_file to_plain write_file",
             "streams.asynchronous": "take_read_ahead",
             "_core.codecs.token_io": "TokenReader TokenWriter",
         },

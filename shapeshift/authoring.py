@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from shapeshift._compiled import get_include
 from shapeshift._core.errors import DecoderError, LimitError, SerializationError, ShapeShiftError, note_step
-from shapeshift._core.failures import name_kinds, quote, wrong_type
+from shapeshift._core.messages import name_kinds, quote, wrong_type
 from shapeshift._core.primitives.members import MemberTable, NameTable
 from shapeshift._core.primitives.pool import Pool
 from shapeshift._core.settings import NO_LIMITS
@@ -23,10 +24,9 @@ from shapeshift._core.wire.text_formats import (
     within_limit,
 )
 from shapeshift._lazy import lazy_exports
-from shapeshift._mode import get_include
-from shapeshift.modes import References
+from shapeshift._option_values import References
+from shapeshift.files.dump_load import WholeFiles
 from shapeshift.serializer import Serializer
-from shapeshift.whole_files import WholeFiles
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,10 +46,10 @@ if TYPE_CHECKING:
     from shapeshift._core.wire.scanner import Scanner
     from shapeshift._core.wire.tree_decoder import TreeDecoder
     from shapeshift._core.wire.tree_encoder import TreeEncoder
+    from shapeshift._options import SharedOptions as SharedOptions
     from shapeshift.contracts import PrimitiveContract
     from shapeshift.converters import Converter
-    from shapeshift.options import SharedOptions as SharedOptions
-    from shapeshift.streams.files import chunk_writer
+    from shapeshift.files.chunks import chunk_writer
 else:
     __getattr__ = lazy_exports(
         globals(),
@@ -66,7 +66,7 @@ else:
             "_core.wire.tree_encoder": "TreeEncoder",
             "contracts": "PrimitiveContract",
             "converters": "Converter",
-            "streams.files": "chunk_writer",
+            "files.chunks": "chunk_writer",
         },
     )
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from shapeshift._core.call.graph import Graph
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.settings import Limits
-from shapeshift.modes import References, TypeMode
+from shapeshift._option_values import References, TypeMode
 
 if TYPE_CHECKING:
     from shapeshift._core.value import Value

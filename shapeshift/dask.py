@@ -18,9 +18,9 @@ from shapeshift import known_formats
 from shapeshift._core.errors import ShapeShiftError
 from shapeshift._core.path import Path, split_at_wildcard
 from shapeshift.files import opening
+from shapeshift.files.chunks import CHUNK
 from shapeshift.files.compression import BUILT_IN, compressed, compression_of
 from shapeshift.serializer import Serializer
-from shapeshift.streams.files import CHUNK
 from shapeshift.streams.selecting import matches_of
 from shapeshift.streams.synchronous import iterate_in_each
 

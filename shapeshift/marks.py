@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from shapeshift._core.settings import Settings
 from shapeshift._core.value import Value
-from shapeshift.modes import NAMINGS, require_one_of
+from shapeshift._option_values import NAMINGS, require_one_of
 from shapeshift.unset import UNSET, Unset
 
 Class = TypeVar("Class", bound=type)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapeshift._core.engine import Undeclared
 from shapeshift._lazy import LazyModule
-from shapeshift.mapped import Mapped
+from shapeshift._mapping_engine import MappingEngine
 from shapeshift.streams import StreamCalls
 
 TYPE_CHECKING = False
@@ -17,16 +17,16 @@ if TYPE_CHECKING:
 
     from shapeshift._core.path import Path
     from shapeshift.context import SerializationContext
-    from shapeshift.files import whole as _whole
+    from shapeshift.streams import one_value as _one_value
 
     T = TypeVar("T", default=Any)
 else:
-    _whole = LazyModule("files.whole")
+    _one_value = LazyModule("streams.one_value")
 
 _ANY: Any = Undeclared
 
 
-class Serializer(Mapped, StreamCalls):
+class Serializer(MappingEngine, StreamCalls):
     """Maps values to one format and back. It is immutable, thread-safe and picklable.
 
     docs/options.md describes the options. A format subclasses this, sets the class attributes that differ,
@@ -50,7 +50,7 @@ class Serializer(Mapped, StreamCalls):
         return value
 
     def _make_plain(self, key: Any, text: bool, attributes: bool) -> Any:
-        from shapeshift.plain import Plain
+        from shapeshift._plain_format import Plain
 
         shared = self._shared_options()
         shared |= {"allow_nan": getattr(self, "allow_nan", False), "nan_as_null": self.nan_as_null}
@@ -59,12 +59,12 @@ class Serializer(Mapped, StreamCalls):
 
     def read_file(self, source: Any, type: TypeForm[T] = _ANY, path: Path | str = "$") -> T:
         """The value in a file, given by name or open in binary mode, or the part of it at `path`."""
-        value: T = _whole.read(self, source, type, path)
+        value: T = _one_value.read(self, source, type, path)
         return value
 
     def write_file(self, target: Any, value: Any, type: Any = Undeclared) -> None:
         """Writes a value to a binary file, or to a name, whose file is replaced only when all has been written."""
-        _whole.write(self, target, value, type)
+        _one_value.write(self, target, value, type)
 
     def json_schema(
         self, type: Any, *, limits: bool = False, ref_template: str = "#/$defs/{name}", strict: bool = False
@@ -75,13 +75,13 @@ class Serializer(Mapped, StreamCalls):
         ref_template: how a `$ref` is spelled. The definitions are under `$defs` whatever it is.
         strict: give the subset that structured output from a language model needs, or raise TypeError.
         """
-        from shapeshift import schema
+        from shapeshift import _schema
 
-        return schema.document(self.contract(type), self, self.limits if limits else None, ref_template, strict)
+        return _schema.document(self.contract(type), self, self.limits if limits else None, ref_template, strict)
 
     def path_of(self, type: builtins.type[T] | Any, select: Callable[[T], object]) -> Path:
         """The path of a member on the wire: `path_of(Order, lambda order: order.lines[3].sku)`."""
-        from shapeshift.paths import path_of
+        from shapeshift._path_of import path_of
 
         return path_of(self, type, select)
 

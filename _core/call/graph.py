@@ -296,7 +296,7 @@ class Graph:
         try:
             return slot.read(other)
         finally:
-            decoder.spellings_declined += other.spellings_declined
+            decoder.lenient_refusals += other.lenient_refusals
 
 
 def defined_twice(number: int) -> errors.SerializationError:

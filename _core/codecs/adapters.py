@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from shapeshift._core import errors, failures, user_code
+from shapeshift._core import errors, messages, user_code
 from shapeshift._core.wire import codec, navigation
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
@@ -69,14 +69,14 @@ class SurrogateCodec(codec.Codec):
         except (ValueError, ArithmeticError):
             pass
         # Raised out here, so that it does not hold the library's own error, which repeats the value.
-        found = failures.describe_token(surrogate)
+        found = messages.describe_token(surrogate)
         raise errors.SerializationError(f"expected {self.label}, found {found} that is not one")
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         encoder.check_stack()
         accepts = self.accepts
         if type(value) is not accepts and accepts is not None and (isinstance(accepts, type) or not accepts(value)):
-            raise failures.wrong_type(self.label, value)
+            raise messages.wrong_type(self.label, value)
         if self.built_in:
             return self.inner.write(encoder, self.to_surrogate(value))
         return self.inner.write(encoder, user_code.call_on(self.to_surrogate, self.origin, value))
@@ -89,7 +89,7 @@ class DeferredCodec(codec.Codec):
         super().__init__(label)
         self.target = codec.Codec(label)
 
-    def parts(self) -> tuple[codec.Codec, ...]:
+    def children(self) -> tuple[codec.Codec, ...]:
         return (self.target,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -112,7 +112,7 @@ class FragmentCodec(codec.Codec):
     def read(self, decoder: decoding.Decoder) -> Any:
         missing = navigation.follow(decoder, self.steps)
         if missing is not None:
-            if self.default_value is codec.NO_DEFAULT:
+            if self.default_value is codec.MUST_EXIST:
                 raise missing
             return self.default_value
         try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.codecs.adapters import InterpretedCodec
 from shapeshift._core.errors import SerializationError, ShapeShiftError
 
@@ -62,7 +62,7 @@ class ConverterCodec(InterpretedCodec):
         except ShapeShiftError:
             raise
         except Exception as error:
-            failures.raise_from_user_code(error, f"{self.name}.{method.__name__}")
+            messages.raise_from_user_code(error, f"{self.name}.{method.__name__}")
 
     def read_value(self, decoder: Any) -> Any:
         if self.reading_turn is None:
@@ -78,7 +78,7 @@ class ConverterCodec(InterpretedCodec):
 
     def write_value(self, encoder: Any, value: Any) -> None:
         if not self.accepts(value):
-            raise failures.wrong_type(self.label, value)
+            raise messages.wrong_type(self.label, value)
         if self.writing_turn is None:
             self._run(self.converter.write, encoder, encoder, value)
             return

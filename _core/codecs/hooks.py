@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.codecs.adapters import InterpretedCodec
 from shapeshift._core.codecs.classes.classes import ClassCodec
 from shapeshift._core.codecs.collections.nodes import ValueCodec
@@ -50,7 +50,7 @@ def _call(hook: Callable[..., Any], name: str, *arguments: Any) -> Any:
     except SerializationError:
         raise
     except Exception as error:
-        failures.raise_from_user_code(error, name)
+        messages.raise_from_user_code(error, name)
 
 
 class HookCodec(InterpretedCodec):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from shapeshift._core import errors, failures, user_code
+from shapeshift._core import errors, messages, user_code
 from shapeshift._core.primitives.members import MemberTable
 
 TYPE_CHECKING = False
@@ -86,8 +86,8 @@ def take_if_set(attribute: str, instance: Any) -> Any:
 def missing_member(label: str, name: str, strays: Sequence[str] = ()) -> errors.SerializationError:
     """A map lacks a member that has no default. `strays` are the names in it that are no member's."""
     close = _nearest(name, strays)
-    hint = "" if close is None else f"; it has {failures.quote(close)}: did you mean {failures.quote(name)}?"
-    error = errors.SerializationError(f"missing required member {failures.quote(name)} of {label}{hint}", (), "missing")
+    hint = "" if close is None else f"; it has {messages.quote(close)}: did you mean {messages.quote(name)}?"
+    error = errors.SerializationError(f"missing required member {messages.quote(name)} of {label}{hint}", (), "missing")
     error.member = name
     return error
 
@@ -105,5 +105,5 @@ def _nearest(name: str, others: Sequence[str]) -> str | None:
 def unknown_member(label: str, name: str, known: Sequence[str], path: Sequence[Any] = ()) -> errors.SerializationError:
     """A map has a member that its class lacks."""
     close = _nearest(name, known)
-    hint = f"{label} has {', '.join(known) or 'none'}." if close is None else f"did you mean {failures.quote(close)}?"
+    hint = f"{label} has {', '.join(known) or 'none'}." if close is None else f"did you mean {messages.quote(close)}?"
     return errors.SerializationError(f"unknown member; {hint}", path, "unknown")

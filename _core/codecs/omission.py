@@ -7,7 +7,7 @@ import enum
 from collections.abc import Callable
 from typing import Any
 
-from shapeshift._core import failures, user_code
+from shapeshift._core import messages, user_code
 
 
 def same(value: Any, default_value: Any) -> bool:
@@ -66,5 +66,5 @@ class Omission:
                 if same(value, self.default_value):
                     return True
             except Exception as error:
-                failures.raise_from_user_code(error, self.comparing)
+                messages.raise_from_user_code(error, self.comparing)
         return self.write_if is not None and not user_code.call_on(self.write_if, self.asking, value)

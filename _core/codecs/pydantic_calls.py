@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from shapeshift._core import errors, failures
+from shapeshift._core import errors, messages
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.recovery import MOST_FAULTS
 from shapeshift._core.codecs.values import secrets
@@ -34,7 +34,7 @@ def validate(run: Callable[[Any], Any], data: Any, label: str, parameters: Mappi
     except sys.modules["pydantic"].ValidationError as error:
         faults = error.errors(include_url=False)[:MOST_FAULTS]
     except Exception as error:
-        failures.raise_from_user_code(error, f"a validator of {label}")
+        messages.raise_from_user_code(error, f"a validator of {label}")
     # Raised out here, since pydantic's error holds the input and would be our context.
     raise errors.join([_as_ours(fault, data, label, parameters) for fault in faults], False)
 
@@ -79,7 +79,7 @@ def _dump(to_python: Callable[..., Any], label: str, mode: str) -> Any:
     except Exception as error:
         cause = error.__cause__ if type(error).__module__.startswith("pydantic") else error
     if isinstance(cause, Exception):
-        failures.raise_from_user_code(cause, f"a serializer of {label}")
+        messages.raise_from_user_code(cause, f"a serializer of {label}")
     raise SerializationError(f"pydantic cannot serialize this value as {label}")
 
 

@@ -114,7 +114,7 @@ class SecondLookCodec(codec.Codec):
         self.make_thorough = make_thorough
         self.thorough: codec.Codec | None = None
 
-    def parts(self) -> tuple[codec.Codec, ...]:
+    def children(self) -> tuple[codec.Codec, ...]:
         return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:

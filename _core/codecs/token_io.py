@@ -6,7 +6,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.codecs.values.scalars import nearest_single
 from shapeshift._core.decimals import parse_decimal
 from shapeshift._core.errors import SerializationError
@@ -205,14 +205,14 @@ class TokenWriter:
 
     def _scalar(self, value: Any, cls: type, write: Callable[[Encoder], object]) -> None:
         if not isinstance(value, cls) or (isinstance(value, bool) and cls is not bool):
-            raise failures.wrong_type(cls.__name__, value)
+            raise messages.wrong_type(cls.__name__, value)
         self._write(write)
 
     def _open(self, count: int, names: set[str] | None) -> None:
         if type(count) is not int or count < 0:
-            raise failures.wrong_type("the container's exact count", count)
+            raise messages.wrong_type("the container's exact count", count)
         if self._encoder is not None and count > self._encoder.max_collection_length:
-            raise failures.too_many(self._encoder.max_collection_length)
+            raise messages.too_many(self._encoder.max_collection_length)
         self._write(lambda e: e.write_start_vector(count) if names is None else e.write_start_map(count))
         self._left.append(count if names is None else 2 * count)
         self._names.append(names)
@@ -274,10 +274,10 @@ class TokenWriter:
     def write_name(self, name: str) -> None:
         """The key of the next entry."""
         if type(name) is not str:
-            raise failures.wrong_type("str for a key", name)
+            raise messages.wrong_type("str for a key", name)
         names = self._names[-1]
         if names is not None and name in names:
-            raise failures.duplicate_key(name)
+            raise messages.duplicate_key(name)
         self._write(lambda encoder: encoder.write_name(reserved.escape(name) if self._escapes_keys else name), True)
         if names is not None:
             names.add(name)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from types import SimpleNamespace
 from typing import Any
 
-from shapeshift._core import errors, failures
+from shapeshift._core import errors, messages
 from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift._core.plain import reading
 from shapeshift._core.wire import codec, nodes
@@ -86,9 +86,9 @@ class InstanceCodec(codec.Codec):
             except AttributeError:
                 continue
             except Exception as error:
-                failures.raise_from_user_code(error, f"{type(item).__name__}.{attribute}")
+                messages.raise_from_user_code(error, f"{type(item).__name__}.{attribute}")
         if not found:
-            raise failures.wrong_type(self.label, item)
+            raise messages.wrong_type(self.label, item)
         return found
 
 

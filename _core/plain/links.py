@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapeshift._core import errors, failures
+from shapeshift._core import errors, messages
 
 
 class Links:
@@ -45,7 +45,7 @@ class Links:
         if len(use) > 1:
             raise errors.SerializationError("a map with $ref can have no other member")
         if _name(use["$ref"]) not in defined:
-            raise errors.SerializationError(f"the reference {failures.quote(use['$ref'])} has no definition before it")
+            raise errors.SerializationError(f"the reference {messages.quote(use['$ref'])} has no definition before it")
         return self.share(defined[use["$ref"]])
 
     def _copy(self, item: Any, defined: dict[str, Any]) -> Any:
@@ -55,7 +55,7 @@ class Links:
             if copy.keys() == {"$values"}:
                 copy = copy["$values"].copy() if type(copy["$values"]) in (list, dict) else copy["$values"]
             if name in defined and defined is not self.written:
-                raise errors.SerializationError(f"the id {failures.quote(name)} is defined twice")
+                raise errors.SerializationError(f"the id {messages.quote(name)} is defined twice")
             defined[name] = copy
         self._copies[id(item)] = (copy, item)
         return copy
@@ -63,5 +63,5 @@ class Links:
 
 def _name(given: Any) -> str:
     if type(given) is not str:
-        raise errors.SerializationError(f"the id of a reference is a string, not {failures.describe_token(given)}")
+        raise errors.SerializationError(f"the id of a reference is a string, not {messages.describe_token(given)}")
     return given

@@ -6,7 +6,7 @@ import enum
 from collections import abc
 from typing import Any
 
-from shapeshift._core import errors, failures, tokens, user_code
+from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.codecs.values.scalars import plain_scalar
 from shapeshift._core.plain.links import Links
 from shapeshift._core.plain.writing import PlainEncoder
@@ -108,7 +108,7 @@ class PlainDecoder(tree_decoder.TreeDecoder):
                 f"expected {expected}, found {len(item.value)} values for one key", code="type"
             )
         if nodes.plain_token(item) < 0 and type(item) is not Repeated:
-            return failures.wrong_type(expected, item)
+            return messages.wrong_type(expected, item)
         return tree_decoder.TreeDecoder.mismatch(self, expected)
 
     def skip(self) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,9 +63,9 @@ class Bounds:
     def enter(self) -> None:
         """Counts one more open container."""
         if self.depth >= self.max_depth:
-            raise failures.too_deep(self.max_depth, self.graph is not None)
+            raise messages.too_deep(self.max_depth, self.graph is not None)
         if self.writing and self.depth >= 16 and self.depth % 8 == 0 and not self.went_deep:
-            self.went_deep = failures.is_deep_in_python()
+            self.went_deep = messages.is_deep_in_python()
         self.depth += 1
 
     def leave(self) -> None:
@@ -79,14 +79,14 @@ class Bounds:
     def check_count(self, count: int) -> None:
         """Enforces `max_collection_length`."""
         if count > self.max_collection_length:
-            raise failures.too_many(self.max_collection_length)
+            raise messages.too_many(self.max_collection_length)
 
     def check_string_length(self, length: int) -> None:
         """Enforces `max_string_length`."""
         if length > self.max_string_length:
-            raise failures.string_too_long(self.max_string_length)
+            raise messages.string_too_long(self.max_string_length)
 
     def check_binary_length(self, length: int) -> None:
         """Enforces `max_binary_length`."""
         if length > self.max_binary_length:
-            raise failures.binary_too_long(self.max_binary_length)
+            raise messages.binary_too_long(self.max_binary_length)

@@ -1,6 +1,6 @@
 """Limits and nesting. bounds.py is the twin, and documents the interface."""
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 
 
 cdef class Bounds:
@@ -24,27 +24,27 @@ cdef class Bounds:
         self.graph = outer.graph
 
     cdef int fail_stack(self) except -1:
-        raise failures.out_of_stack(self.graph is not None)
+        raise messages.out_of_stack(self.graph is not None)
 
     cdef int watch_depth(self) except -1:
         self.check_stack()
         if self.depth >= self.max_depth:
-            raise failures.too_deep(self.max_depth, self.graph is not None)
+            raise messages.too_deep(self.max_depth, self.graph is not None)
         cdef uintptr_t room = ss_stack_pointer() - self.stack_floor
         if self.watched_depth == FIRST_WATCHED:
             self.first_room = room
         if self.writing and not self.went_deep:
-            self.went_deep = room < self.first_room // 8 * 7 or failures.is_deep_in_python()
+            self.went_deep = room < self.first_room // 8 * 7 or messages.is_deep_in_python()
         self.watched_depth = min(self.depth + 8, self.max_depth) if self.writing else self.max_depth
         return 0
 
     cdef int fail_count(self) except -1:
-        raise failures.too_many(self.max_collection_length)
+        raise messages.too_many(self.max_collection_length)
 
     cdef int fail_string(self) except -1:
-        raise failures.string_too_long(self.max_string_length)
+        raise messages.string_too_long(self.max_string_length)
 
     cpdef int check_binary_length(self, Py_ssize_t length) except -1:
         if length > self.max_binary_length:
-            raise failures.binary_too_long(self.max_binary_length)
+            raise messages.binary_too_long(self.max_binary_length)
         return 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def as_bytes(source: Any) -> bytes | memoryview:
     try:
         view = memoryview(source)
     except TypeError:
-        raise failures.not_a_buffer(source) from None
+        raise messages.not_a_buffer(source) from None
     return view.cast("B") if view.c_contiguous and view.nbytes else view.tobytes()
 
 

@@ -9,7 +9,7 @@ from cpython.ref cimport Py_XDECREF
 
 from shapeshift._core.primitives.kernels cimport ss_byte, ss_count_line_feeds, ss_encode_text, ss_resize_bytes
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 
 cdef extern from "Python.h":
     PyObject *new_bytes "PyBytes_FromStringAndSize" (const char *source, Py_ssize_t size) except NULL
@@ -25,7 +25,7 @@ def as_bytes(source):
     try:
         view = memoryview(source)
     except TypeError:
-        raise failures.not_a_buffer(source) from None
+        raise messages.not_a_buffer(source) from None
     return view.cast("B") if view.c_contiguous and view.nbytes else view.tobytes()
 
 

@@ -6,7 +6,7 @@ import math
 import re
 import struct
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.errors import DecoderError
 from shapeshift._core.primitives import buffers
 from shapeshift._core.primitives.stack import ValueStack
@@ -104,7 +104,7 @@ class Reader(ValueStack):
     def restore(self, position: int, frame_count: int, due: int, state: int) -> None:
         """Returns to a place in a container that is still open."""
         if not 0 <= frame_count <= self.frame_count:
-            raise ValueError(failures.STALE_MARK)
+            raise ValueError(messages.STALE_MARK)
         self.move_to(position)
         del self.frames[frame_count:]
         self.frame_count = frame_count
@@ -114,7 +114,7 @@ class Reader(ValueStack):
     def move_to(self, position: int) -> None:
         """Sets the position."""
         if not 0 <= position <= self.size:
-            raise ValueError(failures.OUTSIDE_INPUT)
+            raise ValueError(messages.OUTSIDE_INPUT)
         self.position = position
 
     def slice(self, start: int, stop: int) -> bytes:
@@ -152,7 +152,7 @@ class Reader(ValueStack):
     def require(self, count: int) -> None:
         """Raises unless this many bytes are left."""
         if count > self.size - self.position:
-            raise self.cut_short(failures.shortfall(count, self.size - self.position), self.position)
+            raise self.cut_short(messages.shortfall(count, self.size - self.position), self.position)
 
     def checked_count(self, count: int, least_size: int) -> int:
         """A container's declared count, checked against the bytes left and the limit unless input is `partial`."""
@@ -163,7 +163,7 @@ class Reader(ValueStack):
     def possible_count(self, count: int, least_size: int) -> int:
         """The declared count of a container that is being skipped, checked only against the bytes left."""
         if count * least_size > self.size - self.position:
-            raise self.cut_short(failures.lying_count(count, self.size - self.position), self.position)
+            raise self.cut_short(messages.lying_count(count, self.size - self.position), self.position)
         return count
 
     def new_int(self, value: int) -> Any:
@@ -379,5 +379,5 @@ class Reader(ValueStack):
         try:
             return str(self.data[start:stop], "utf-8")
         except UnicodeDecodeError:
-            reason, index = failures.find_invalid_utf8(self.slice(start, stop))
+            reason, index = messages.find_invalid_utf8(self.slice(start, stop))
         raise self.error(reason, start + index)

@@ -11,7 +11,7 @@ from shapeshift._core.primitives.kernels cimport (
 )
 
 from shapeshift._core.primitives import buffers
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.errors import DecoderError
 
 cdef extern from "exact_input.h":
@@ -51,10 +51,10 @@ cdef class Reader(ValueStack):
         return error
 
     cdef int fail_short(self, uint64_t count) except -1:
-        raise self.cut_short(failures.shortfall(count, self.size - self.position), self.position)
+        raise self.cut_short(messages.shortfall(count, self.size - self.position), self.position)
 
     cdef int fail_text(self, Py_ssize_t start, Py_ssize_t stop) except -1:
-        reason, index = failures.find_invalid_utf8(self.slice(start, stop))
+        reason, index = messages.find_invalid_utf8(self.slice(start, stop))
         raise self.error(reason, start + index)
 
     cdef int check_large_count(self, uint64_t count, int least_size) except -1:
@@ -63,7 +63,7 @@ cdef class Reader(ValueStack):
         return 0
 
     cdef int fail_lying_count(self, uint64_t count) except -1:
-        raise self.cut_short(failures.lying_count(count, self.size - self.position), self.position)
+        raise self.cut_short(messages.lying_count(count, self.size - self.position), self.position)
 
     cdef int attach(self, source) except -1:
         self.replace_input(source)
@@ -127,7 +127,7 @@ cdef class Reader(ValueStack):
 
     cdef int restore(self, Py_ssize_t position, Py_ssize_t frame_count, int64_t due, int64_t state) except -1:
         if not 0 <= frame_count <= self.frame_count:
-            raise ValueError(failures.STALE_MARK)
+            raise ValueError(messages.STALE_MARK)
         self.move_to(position)
         self.frame_count = frame_count
         self.due = due
@@ -136,7 +136,7 @@ cdef class Reader(ValueStack):
 
     cpdef int move_to(self, Py_ssize_t position) except -1:
         if not 0 <= position <= self.size:
-            raise ValueError(failures.OUTSIDE_INPUT)
+            raise ValueError(messages.OUTSIDE_INPUT)
         self.position = position
         return 0
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.primitives.bounds import Bounds
 
 TYPE_CHECKING = False
@@ -77,7 +77,7 @@ class ValueStack(Bounds):
             size = len(entries)
             entries[key] = value
             if len(entries) == size and not self.last_key_wins:
-                raise failures.duplicate_key(key)
+                raise messages.duplicate_key(key)
         self.drop(base)
         return entries
 
@@ -99,7 +99,7 @@ class ValueStack(Bounds):
         seen = set()
         for name in self.items[base::stride]:
             if name in seen:
-                raise failures.duplicate_key(name)
+                raise messages.duplicate_key(name)
             seen.add(name)
 
     collection_paused = False

@@ -6,7 +6,7 @@ from libc.stdint cimport uint64_t
 
 from shapeshift._core.primitives.kernels cimport ss_forget_templates
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 
 
 cdef class ValueStack(Bounds):
@@ -55,7 +55,7 @@ cdef class ValueStack(Bounds):
             size = len(entries)
             entries[<object>self.items[at]] = <object>self.items[at + 1]
             if len(entries) == size and not self.last_key_wins:
-                raise failures.duplicate_key(<object>self.items[at])
+                raise messages.duplicate_key(<object>self.items[at])
         self.drop(base)
         return entries
 
@@ -68,12 +68,12 @@ cdef class ValueStack(Bounds):
             if names is not None:
                 names.add(name)
                 if len(names) <= at:
-                    raise failures.duplicate_key(name)
+                    raise messages.duplicate_key(name)
                 continue
             # One bit for each hash, so that most names are compared with none.
             bit = <uint64_t>1 << (hash(name) & 63)
             for earlier in range(at if seen & bit else 0):
                 if <str>name == <str>self.items[base + earlier * stride]:
-                    raise failures.duplicate_key(name)
+                    raise messages.duplicate_key(name)
             seen |= bit
         return 0

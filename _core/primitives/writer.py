@@ -7,7 +7,7 @@ import math
 import re
 import struct
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.primitives.bounds import Bounds
 from shapeshift._core.primitives.numbers import NumberBuffer, shortest_single
 
@@ -172,4 +172,4 @@ class Writer(Bounds):
         except UnicodeEncodeError:
             pass
         # Raised out here, so that it does not hold the codec's own error, which has the whole string.
-        raise failures.lone_surrogate(text)
+        raise messages.lone_surrogate(text)

@@ -12,7 +12,7 @@ from shapeshift._core.primitives.kernels cimport (
     ss_trim_bytes,
 )
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 
 cdef extern from "Python.h":
     Py_ssize_t Py_REFCNT(object value)
@@ -74,7 +74,7 @@ cdef class Writer(Bounds):
             self.encoded.size += ss_encode_text(self.encoded.bytes + self.encoded.size, text, start, count, &surrogates)
             start += count
         if surrogates:
-            raise failures.lone_surrogate(text)
+            raise messages.lone_surrogate(text)
         self.encoded_text = text
         if ss_is_encoded_often(text, self.encoded.size):
             keep_utf8(text, NULL)

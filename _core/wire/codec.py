@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from shapeshift._core.wire import encoder as encoding
 
 # For a fragment: a path that is missing is an error.
-NO_DEFAULT: Any = object()
+MUST_EXIST: Any = object()
 
 
 class Codec:
@@ -41,7 +41,7 @@ class Codec:
         """Writes one value, having checked it against the declared type."""
         raise NotImplementedError
 
-    def parts(self) -> tuple[Codec, ...] | None:
+    def children(self) -> tuple[Codec, ...] | None:
         """The codecs that reading uses, or None if it may itself run the program's code."""
         return () if self.kinds else None
 
@@ -50,7 +50,7 @@ class Codec:
         found: list[Codec] = [self]
         seen = {id(self)}
         for codec in found:
-            parts = codec.parts()
+            parts = codec.children()
             if parts is None:
                 return False
             for part in parts:

@@ -23,7 +23,7 @@ cdef class Decoder(reader.Reader):
     cdef public int64_t origin
     cdef public bint strict, is_first_look
     cdef public object faults, lone_at
-    cdef public Py_ssize_t spellings_declined
+    cdef public Py_ssize_t lenient_refusals
     cdef Py_ssize_t expected
 
     cpdef int begin(self, source) except -1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from shapeshift._core import errors, failures, tokens
+from shapeshift._core import errors, messages, tokens
 from shapeshift._core.primitives import reader
 from shapeshift._core.wire import hashing, inputs
 
@@ -52,12 +52,12 @@ def _whole_number(digits: str) -> int | None:
     try:
         return int(("-" if digits.startswith("-") else "") + kept + "0" * zeros)
     except ValueError:
-        raise failures.too_many_digits() from None
+        raise messages.too_many_digits() from None
 
 
 def _wrong_number(kinds: int, is_whole: bool) -> errors.SerializationError:
     found = "a number that is not exactly an integer" if kinds & tokens.Kind.INT and not is_whole else "a number"
-    return errors.SerializationError(f"expected {failures.name_kinds(kinds)}, found {found}", code="type")
+    return errors.SerializationError(f"expected {messages.name_kinds(kinds)}, found {found}", code="type")
 
 
 class Findings:
@@ -97,7 +97,7 @@ class Decoder(reader.Reader):
         self.defining = 0
         # A union sets `strict` while it looks for a case that needs no lenient spelling, and counts those it met.
         self.strict = False
-        self.spellings_declined = 0
+        self.lenient_refusals = 0
         # With errors="all": the faults in the open container, and whether a failure would be looked into again.
         self.faults: Any = None
         self.is_first_look = False
@@ -211,7 +211,7 @@ class Decoder(reader.Reader):
         try:
             return number.digits or str(number.value)
         except ValueError:
-            raise failures.too_many_digits() from None
+            raise messages.too_many_digits() from None
 
     def pass_key(self) -> Any:
         """Passes the key that is due, and gives it if it is a name. A native key is skipped, and gives None."""
@@ -464,7 +464,7 @@ class Decoder(reader.Reader):
         elif token == tokens.Token.START_VECTOR:
             found = "a vector"
         else:
-            found = failures.describe_token(self.read_any())
+            found = messages.describe_token(self.read_any())
         return errors.SerializationError(f"expected {expected}, found {found}", code="type")
 
     def skip_unwanted(self) -> int:
@@ -492,7 +492,7 @@ class Decoder(reader.Reader):
         Ask on meeting one, and on False refuse it as a value that does not fit. Another case of a union may
         write that spelling, and must get it first.
         """
-        self.spellings_declined += self.strict
+        self.lenient_refusals += self.strict
         return not self.strict
 
     def convert_number(self, digits: str, kinds: int) -> int | float:
@@ -501,7 +501,7 @@ class Decoder(reader.Reader):
             try:
                 return int(digits)
             except ValueError:
-                raise failures.too_many_digits() from None
+                raise messages.too_many_digits() from None
         if not kinds & tokens.Kind.FLOAT:
             whole = _whole_number(digits) if kinds & tokens.Kind.INT else None
             if whole is None or not self.allows_lenient():
@@ -509,7 +509,7 @@ class Decoder(reader.Reader):
             return whole
         value = float(digits)
         if abs(value) == _INFINITY:
-            raise failures.float_overflow()
+            raise messages.float_overflow()
         return value
 
     def float_as(self, number: Any, kinds: int) -> Any:
@@ -531,7 +531,7 @@ class Decoder(reader.Reader):
         try:
             return float(number)
         except OverflowError:
-            raise failures.float_overflow() from None
+            raise messages.float_overflow() from None
 
     def read_any_key(self) -> Any:
         """A value that is to be a dict's key."""
@@ -634,7 +634,7 @@ class Decoder(reader.Reader):
             return self.read_bool()
         if kinds & tokens.Kind.STR and self.may_read_as(tokens.Token.STRING):
             return self._read_scalar(tokens.Kind.STR)
-        raise self.mismatch("a value" if kinds == tokens.Kind.ANY else failures.name_kinds(kinds))
+        raise self.mismatch("a value" if kinds == tokens.Kind.ANY else messages.name_kinds(kinds))
 
     def _read_vector(self, kinds: int) -> list[Any]:
         base = self.top
@@ -718,4 +718,4 @@ class FusedDecoder(Decoder):
     def refusal(self, kinds: int) -> Exception:
         """The error for the value at the position, which is none of the kinds and has been counted as begun."""
         self.due = 1
-        return self.mismatch(failures.name_kinds(kinds))
+        return self.mismatch(messages.name_kinds(kinds))

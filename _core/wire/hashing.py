@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures
+from shapeshift._core import errors, messages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def count_hash(key: object, census: dict[int, int] | None, limit: int) -> dict[i
     try:
         code = hash(key)
     except Exception as error:
-        failures.raise_from_user_code(error, f"hashing {type(key).__name__}")
+        messages.raise_from_user_code(error, f"hashing {type(key).__name__}")
     if census is None:
         census = {}
     count = census[code] = census.get(code, 0) + 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.primitives import buffers
 
 TYPE_CHECKING = False
@@ -25,7 +25,7 @@ def likely_mistake(source: Any) -> str | None:
         stem, _, extension = source.rpartition(".") if len(source) < 1024 else ("", "", "")
         is_name = stem and extension.isalnum() and not extension.isdigit() and len(extension) <= 8
         if is_name and source.isprintable() and not set(source) & set('{}[]",'):
-            return f"the data looks like a file's name, not its contents; {failures.READ_THE_FILE}"
+            return f"the data looks like a file's name, not its contents; {messages.READ_THE_FILE}"
         return None
     head = bytes(buffers.as_bytes(source)[:6])
     for magic, name, module in _COMPRESSIONS:

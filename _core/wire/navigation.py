@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapeshift._core import errors, failures, tokens
+from shapeshift._core import errors, messages, tokens
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import reserved
 
@@ -115,7 +115,7 @@ def _follow(decoder: decoding.Decoder, steps: tuple[str | int, ...]) -> errors.S
 def missing_step(steps: tuple[str | int, ...], index: int, found: str) -> errors.SerializationError:
     """The error for a step that leads nowhere. `found` describes the value that it was tried on."""
     step = steps[index]
-    wanted = f"member {failures.quote(step)}" if isinstance(step, str) else f"element {step}"
+    wanted = f"member {messages.quote(step)}" if isinstance(step, str) else f"element {step}"
     return errors.SerializationError(f"no {wanted} in {found}", steps[: index + 1])
 
 

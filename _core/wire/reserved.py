@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from shapeshift._core import errors, failures
+from shapeshift._core import errors, messages
 
 TYPE = "$type"
 WRAPPED_TYPE = "$t"
@@ -28,7 +28,7 @@ def unknown_type(name: str, label: str, choices: Iterable[str]) -> errors.Serial
     """A payload names a type that is not declared or registered, or does not fit its slot."""
     known = ", ".join(sorted(choices)) or "none"
     return errors.SerializationError(
-        f"the type {failures.quote(name)} is not registered as a kind of {label} (known: {known}); "
+        f"the type {messages.quote(name)} is not registered as a kind of {label} (known: {known}); "
         "pass its class in types= to the serializer",
         code="tag",
     )

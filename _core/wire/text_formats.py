@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures
+from shapeshift._core import errors, messages
 from shapeshift._core.primitives.buffers import count_line_feeds
 from shapeshift._core.value import Number
 
@@ -59,7 +59,7 @@ def number_from_digits(digits: str) -> Number:
     try:
         return Number(int(digits), digits=digits)
     except ValueError:
-        raise failures.too_many_digits() from None
+        raise messages.too_many_digits() from None
 
 
 def integer_digits(number: int) -> bytes:
@@ -67,13 +67,13 @@ def integer_digits(number: int) -> bytes:
     try:
         return b"%d" % number
     except ValueError:
-        raise failures.too_many_digits() from None
+        raise messages.too_many_digits() from None
 
 
 def within_limit(coder: Decoder | Encoder, text: str) -> str:
     """A string or a name, checked against `max_string_length`. This is for a format that is not compiled."""
     if len(text) > coder.max_string_length:
-        raise failures.string_too_long(coder.max_string_length)
+        raise messages.string_too_long(coder.max_string_length)
     return text
 
 
@@ -82,4 +82,4 @@ def as_utf8(encoder: Encoder, text: str) -> bytes:
     try:
         return within_limit(encoder, text).encode()
     except UnicodeEncodeError:
-        raise failures.lone_surrogate(text) from None
+        raise messages.lone_surrogate(text) from None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures, tokens
+from shapeshift._core import errors, messages, tokens
 from shapeshift._core.primitives import stack
 from shapeshift._core.tokens import Token
 from shapeshift._core.value import Extension, Number
@@ -239,7 +239,7 @@ class TreeDecoder(decoder.Decoder):
             is_container = token == tokens.Token.START_MAP or token == tokens.Token.START_VECTOR
             if is_container and self.skipped.get(id(item), (None, -1))[1] < depth:
                 if depth >= self.max_depth:
-                    raise failures.too_deep(self.max_depth, False)
+                    raise messages.too_deep(self.max_depth, False)
                 self.skipped[id(item)] = (item, depth)
                 inner = self._read_as(item, token)
                 for child in inner.values() if isinstance(inner, dict) else inner:
@@ -489,7 +489,7 @@ class TreeDecoder(decoder.Decoder):
         self.close_frame()
         top = self.outer.top - 2
         if top < 0:
-            raise ValueError(failures.STALE_MARK)
+            raise ValueError(messages.STALE_MARK)
         self.owner, self.children = self.outer.held(top), self.outer.held(top + 1)
         self.outer.drop(top)
         return True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures
+from shapeshift._core import errors, messages
 from shapeshift._core.primitives import stack
 from shapeshift._core.settings import NO_LIMITS
 from shapeshift._core.wire import encoder, text_formats
@@ -65,7 +65,7 @@ class TreeEncoder(encoder.Encoder):
 
     def rewind(self, mark: Any) -> int:
         if not 0 <= mark[1] <= mark[0] <= self.values.top:
-            raise ValueError(failures.STALE_MARK)
+            raise ValueError(messages.STALE_MARK)
         self.values.drop(mark[0])
         self.base, self.depth = mark[1:]
         return 0
@@ -131,7 +131,7 @@ class TreeEncoder(encoder.Encoder):
         self.leave()
         outer = self.values.held(self.base - 1)
         if type(outer) is not int or not 0 <= outer < self.base:
-            raise ValueError(failures.STALE_MARK)
+            raise ValueError(messages.STALE_MARK)
         self.values.drop(self.base - 1)
         self.base = outer
         self.values.push(container)

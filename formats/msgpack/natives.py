@@ -19,7 +19,7 @@ class TimestampCodec(authoring.Codec):
         self.datetime_at = authoring.datetime_at
         self.utc_microseconds = authoring.utc_microseconds
 
-    def parts(self) -> tuple[authoring.Codec, ...]:
+    def children(self) -> tuple[authoring.Codec, ...]:
         return (self.text,)
 
     def read(self, decoder: Any) -> Any:
@@ -88,7 +88,7 @@ class DurationCodec(authoring.Codec):
         self.timedelta_of = authoring.timedelta_of
         self.microseconds_of = authoring.microseconds_of
 
-    def parts(self) -> tuple[authoring.Codec, ...]:
+    def children(self) -> tuple[authoring.Codec, ...]:
         return (self.text,)
 
     def read(self, decoder: Any) -> Any:

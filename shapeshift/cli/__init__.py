@@ -9,9 +9,9 @@ import sys
 from collections.abc import Callable, Sequence
 
 from shapeshift._core.path import split_at_wildcard
+from shapeshift._option_values import NAMINGS
 from shapeshift.cli import commands
 from shapeshift.cli.files import STANDARD
-from shapeshift.modes import NAMINGS
 
 _FAILED, _INTERRUPTED, _READER_LEFT = 1, 130, 141
 

@@ -13,8 +13,8 @@ from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
 from shapeshift.files import opening
+from shapeshift.files.chunks import chunk_reader
 from shapeshift.files.compression import compressed, compression_of
-from shapeshift.streams.files import chunk_reader
 
 STANDARD = "-"
 _SECONDS_BETWEEN_UPDATES = 0.2

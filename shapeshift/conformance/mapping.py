@@ -14,6 +14,7 @@ from shapeshift._core.codecs.token_io import TokenReader, TokenWriter
 from shapeshift._core.errors import LimitError, SerializationError
 from shapeshift._core.settings import Limits
 from shapeshift._core.value import Value
+from shapeshift._option_values import References
 from shapeshift.conformance.adapter import Adapter
 from shapeshift.conformance.checks import expect, expect_error
 from shapeshift.conformance.suite import Needing, Suite
@@ -21,7 +22,6 @@ from shapeshift.context import SerializationContext
 from shapeshift.contracts import UndocumentedContract
 from shapeshift.converters import Converter, Surrogate
 from shapeshift.marks import Char, Float32, Int8, Tagged
-from shapeshift.modes import References
 from shapeshift.serializer import Serializer
 
 suite = Suite("mapping")

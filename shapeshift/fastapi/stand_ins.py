@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic_core import core_schema
 
-from shapeshift.schema import Projection
+from shapeshift._schema import Projection
 from shapeshift.serializer import Serializer
 
 _REFERENCE = "shapeshift-definition:"

@@ -8,11 +8,11 @@ from shapeshift._core.codecs.collections.nodes import ValueCodec
 from shapeshift._core.codecs.hooks import HookCodec, Hooks, UnmappedCodec
 from shapeshift._core.value import Value
 from shapeshift._core.wire.codec import Codec
+from shapeshift._option_values import TypeMode
 from shapeshift.contracts import UndocumentedContract
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import ANY, Shape
-from shapeshift.modes import TypeMode
 
 
 def hooked(work: Inspection, shape: Shape, content: Codec) -> Codec:

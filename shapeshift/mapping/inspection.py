@@ -15,13 +15,13 @@ from shapeshift._core.codecs.adapters import DeferredCodec
 from shapeshift._core.errors import UnmappableValueError
 from shapeshift._core.settings import Limits
 from shapeshift._core.wire.codec import Codec
+from shapeshift._format_base import Format
+from shapeshift._option_values import References, TypeMode
 from shapeshift.contracts import Contract
-from shapeshift.format import Format
 from shapeshift.mapping.converter_lookup import Converters
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.registry import Registry
 from shapeshift.mapping.shapes import Scope, Shape, UnmappableError
-from shapeshift.modes import References, TypeMode
 
 T = TypeVar("T")
 
@@ -44,14 +44,14 @@ class Mapper:
     """A serializer's codecs. A type's codecs become visible together, and only if all of them could be made."""
 
     def __init__(
-        self, serializer: Format, begin: Callable[[Mapper], Inspection], is_thorough: bool, is_state: bool
+        self, serializer: Format, begin: Callable[[Mapper], Inspection], gathers_faults: bool, is_state: bool
     ) -> None:
         # It is for saved state, where every value must come back as what it was.
         self.is_state = is_state
         self._for_state: Mapper | None = self if is_state else None
         self.keeps_types = is_state or serializer.type_mode is TypeMode.AGGRESSIVE
         # Its codecs go on past a fault, to find the others.
-        self.is_thorough = is_thorough
+        self.gathers_faults = gathers_faults
         self._begin = begin
         self.serializer = serializer
         self.registry = Registry(serializer.types)
@@ -71,7 +71,7 @@ class Mapper:
     def for_state(self) -> Mapper:
         """The mapper for a class that travels as its whole state, and for all within it."""
         if self._for_state is None:
-            self._for_state = Mapper(self.serializer, self._begin, self.is_thorough, True)
+            self._for_state = Mapper(self.serializer, self._begin, self.gathers_faults, True)
         return self._for_state
 
     def remember(self, cache: dict[type, Any], cls: type, find: Callable[[type], T]) -> T:
@@ -220,11 +220,11 @@ class Inspection(ABC):
 
     def child(self, codec: Codec, step: Any = None) -> Codec:
         """The same codec, for an element, or for the member at a step."""
-        return described(recovery.RecoveringCodec(codec, step), codec.contract) if self.mapper.is_thorough else codec
+        return described(recovery.RecoveringCodec(codec, step), codec.contract) if self.mapper.gathers_faults else codec
 
     def container(self, codec: Codec) -> Codec:
         """The same codec, for a collection of such elements."""
-        return described(recovery.GatheringCodec(codec), codec.contract) if self.mapper.is_thorough else codec
+        return described(recovery.GatheringCodec(codec), codec.contract) if self.mapper.gathers_faults else codec
 
     def _alias(self, key: Any, shape: Shape, make: Callable[[], Codec]) -> Codec:
         if key in self._expanding:

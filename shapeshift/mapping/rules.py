@@ -8,10 +8,10 @@ from typing import Any, Union
 from shapeshift._core.codecs.values.scalars import OptionalCodec
 from shapeshift._core.value import Value
 from shapeshift._core.wire.codec import Codec
+from shapeshift._format_base import Format
 from shapeshift._lazy import LazyModule
 from shapeshift.contracts import OptionalContract
 from shapeshift.converters import Surrogate
-from shapeshift.format import Format
 from shapeshift.mapping import introspection, metadata
 from shapeshift.mapping.classes import classes, member_settings, states
 from shapeshift.mapping.collections import containers
@@ -37,9 +37,9 @@ else:
     untyped = LazyModule("mapping.unions.untyped")
 
 
-def mapper_for(serializer: Format, is_thorough: bool) -> Mapper:
+def mapper_for(serializer: Format, gathers_faults: bool) -> Mapper:
     """A mapper with no codecs yet. It raises for a mistake in the serializer's settings."""
-    mapper = Mapper(serializer, Rules, is_thorough, serializer.whole_state)
+    mapper = Mapper(serializer, Rules, gathers_faults, serializer.whole_state)
     member_settings.check_settings(serializer)
     return mapper
 

@@ -6,9 +6,9 @@ This module is only the serializer's methods. What does the work is imported whe
 from __future__ import annotations
 
 from shapeshift._core.engine import Undeclared
-from shapeshift._core.wire.codec import NO_DEFAULT
+from shapeshift._core.wire.codec import MUST_EXIST
+from shapeshift._format_base import Format
 from shapeshift._lazy import LazyModule
-from shapeshift.format import Format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class StreamCalls(Format):
         path: Path | str,
         type: TypeForm[T] = _ANY,
         *,
-        default: Any = NO_DEFAULT,
+        default: Any = MUST_EXIST,
         context: Context = None,
     ) -> T | Any:
         """The one value at a path. Nothing after it is read. A missing path is an error unless there is a default."""

@@ -10,12 +10,13 @@ from collections.abc import AsyncIterable, Callable, Iterable
 from contextlib import aclosing
 from typing import Any
 
+from shapeshift._context_call import ContextCall
 from shapeshift._core.errors import DecoderError
 from shapeshift._core.record_writing import DocumentWriter
 from shapeshift._core.records import MORE
-from shapeshift.calls import Call
-from shapeshift.format import Format
-from shapeshift.streams import files, writing
+from shapeshift._format_base import Format
+from shapeshift.files import chunks
+from shapeshift.streams import writing
 from shapeshift.streams.cursor import Steps
 from shapeshift.streams.reading import OnError
 from shapeshift.streams.selecting import Selecting, Selection
@@ -36,14 +37,14 @@ class _Feed:
         self.turns = 0
         self.arriving: asyncio.Future[bytes] | None = None
 
-    async def fill(self, reader: Any, chunks: Any, serializer: Format) -> None:
+    async def fill(self, reader: Any, pieces: Any, serializer: Format) -> None:
         self.is_waiting = True
         try:
-            if chunks is None:
-                chunk = files.as_chunk(await reader.read(files.CHUNK))
+            if pieces is None:
+                chunk = chunks.as_chunk(await reader.read(chunks.CHUNK))
             else:
                 # Cancelling an async generator's step ends the generator, so the step goes on, for the next call.
-                self.arriving = self.arriving or asyncio.ensure_future(_next_chunk(chunks))
+                self.arriving = self.arriving or asyncio.ensure_future(_next_chunk(pieces))
                 await asyncio.wait([self.arriving])
                 arrived, self.arriving = self.arriving, None
                 chunk = arrived.result()
@@ -52,10 +53,10 @@ class _Feed:
         self.window.receive(chunk, serializer)
 
 
-async def _next_chunk(chunks: Any) -> bytes:
+async def _next_chunk(pieces: Any) -> bytes:
     while True:
         try:
-            chunk = files.as_chunk(await anext(chunks))
+            chunk = chunks.as_chunk(await anext(pieces))
         except StopAsyncIteration:
             return b""
         if chunk:
@@ -103,7 +104,7 @@ class _Values:
         self.path = None if selection is None else (selection[0], selection[1](reading))
         self.feed = feed
         self.reader = reader
-        self.chunks = None if hasattr(reader, "read") else reader if hasattr(reader, "__anext__") else aiter(reader)
+        self.pieces = None if hasattr(reader, "read") else reader if hasattr(reader, "__anext__") else aiter(reader)
         self.steps: Steps[None] | None = None
         self.turn = -1
         self.needs_input = self.is_over = False
@@ -117,7 +118,7 @@ class _Values:
         steps = None if self.is_over else self._resumed()
         while steps is not None:
             if self.needs_input:
-                await self.feed.fill(self.reader, self.chunks, self.reading.serializer)
+                await self.feed.fill(self.reader, self.pieces, self.reading.serializer)
             # If the generator ends or raises, it stays over.
             self.is_over = True
             for value in steps:
@@ -159,7 +160,7 @@ def iterate(
 ) -> _Values:
     """The records of the next document, or with no selection `Serializer.aiter_documents`."""
     feed = _feed_of(reader)
-    reading = Selecting(Call(serializer, context), declared, feed.window, True, on_error)
+    reading = Selecting(ContextCall(serializer, context), declared, feed.window, True, on_error)
     return _Values(reading, selection, feed, reader)
 
 
@@ -178,19 +179,19 @@ async def _send(writer: Any, write: Callable[[Any], Any], data: bytes) -> None:
     rest: bytes | memoryview = data
     while rest:
         taken = write(rest)
-        rest = files.left_after(write, await taken if inspect.isawaitable(taken) else taken, rest, len(data))
+        rest = chunks.left_after(write, await taken if inspect.isawaitable(taken) else taken, rest, len(data))
         if hasattr(writer, "drain"):
             await writer.drain()
 
 
 async def write_one(serializer: Format, writer: Any, value: Any, declared: Any, context: Any) -> None:
     """`Serializer.serialize_async`."""
-    write = files.write_method(writer)
+    write = chunks.write_method(writer)
     await _send(writer, write, serializer.as_message(serializer.serialize(value, declared, context=context)))
 
 
 async def _write(records: DocumentWriter, writer: Any, values: Iterable[Any] | AsyncIterable[Any]) -> int:
-    write = files.write_method(writer)
+    write = chunks.write_method(writer)
     writing.check_values(values)
     if isinstance(values, AsyncIterable):
         async for value in values:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
 
+from shapeshift._context_call import ContextCall
 from shapeshift._core.codecs.collections.keys import KeyEncoder, NotScalarError
 from shapeshift._core.errors import SerializationError, as_step
 from shapeshift._core.path import split_at_wildcard
@@ -15,9 +16,9 @@ from shapeshift._core.record_writing import write_next
 from shapeshift._core.records import UNSETTLED, RecordReader
 from shapeshift._core.tokens import Token
 from shapeshift._core.value import Value
-from shapeshift.calls import Call
+from shapeshift.files import chunks
 from shapeshift.serializer import Serializer
-from shapeshift.streams import files, writing
+from shapeshift.streams import writing
 from shapeshift.streams.cursor import ENDS, Cursor, Steps
 from shapeshift.streams.reading import within
 from shapeshift.streams.selecting import Lacking, Selecting, Way
@@ -35,13 +36,13 @@ def pieces(serializer: Serializer, source: Any, path: str | None, lacking: Lacki
     """The pieces of every document, or of all that a path matches in each."""
     if path is None and not serializer.streams_within_values:
         return ((None, value) for value in serializer.iter_documents(source, Value))
-    reading = _PieceReading(Call(serializer, None), Value, Window(), buffers=False)
+    reading = _PieceReading(ContextCall(serializer, None), Value, Window(), buffers=False)
     if path is None:
         walk = reading.all_pieces()
     else:
         steps, rest = split_at_wildcard(path)
         walk = reading.in_each_document(steps, functools.partial(reading.matching_pieces, rest), lacking)
-    return drive(walk, reading, files.chunk_reader(source))
+    return drive(walk, reading, chunks.chunk_reader(source))
 
 
 class _PieceReading(Selecting):
@@ -118,7 +119,7 @@ class _Open:
 class PieceWriter:
     """Writes pieces as documents."""
 
-    def __init__(self, call: Call, encoder: Any, write: Callable[[bytes], None], spools: ExitStack) -> None:
+    def __init__(self, call: ContextCall, encoder: Any, write: Callable[[bytes], None], spools: ExitStack) -> None:
         self.serializer = call.serializer
         self.codec = call.codec(Value)
         self.encoder = encoder
@@ -181,7 +182,7 @@ class PieceWriter:
             self._emit(encoder.take_output())
             with closed.spool:
                 closed.spool.seek(0)
-                while chunk := closed.spool.read(files.CHUNK):
+                while chunk := closed.spool.read(chunks.CHUNK):
                     self._emit(chunk)
         encoder.write_end_map() if closed.is_map else encoder.write_end_vector()
         self._settle()
@@ -223,6 +224,6 @@ class PieceWriter:
 @contextmanager
 def piece_writer(serializer: Serializer, file: Any) -> Iterator[PieceWriter]:
     """A writer of pieces to a binary file."""
-    call = Call(serializer, None)
+    call = ContextCall(serializer, None)
     with call.encoder() as encoder, ExitStack() as spools:
-        yield PieceWriter(call, encoder, files.chunk_writer(file), spools)
+        yield PieceWriter(call, encoder, chunks.chunk_writer(file), spools)

@@ -14,8 +14,8 @@ from shapeshift._core.tokens import Token
 from shapeshift._core.wire import navigation
 from shapeshift._core.wire.decoder import Decoder
 from shapeshift._core.wire.scanner import Scanner
-from shapeshift.format import Format
-from shapeshift.streams.files import CHUNK
+from shapeshift._format_base import Format
+from shapeshift.files.chunks import CHUNK
 from shapeshift.streams.window import Window
 
 T = TypeVar("T")

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from shapeshift._context_call import ContextCall
 from shapeshift._core.errors import LimitError, SerializationError, ShapeShiftError
 from shapeshift._core.records import MORE, UNSETTLED, RecordReader
 from shapeshift._core.wire import inputs
 from shapeshift._core.wire.decoder import Decoder
-from shapeshift.calls import Call
 from shapeshift.streams.cursor import Cursor, Steps
 from shapeshift.streams.window import Window
 
@@ -35,7 +35,7 @@ class Reading:
     """One call's reading of one window. If `buffers` is false, the window holds the caller's own memory."""
 
     def __init__(
-        self, call: Call, declared: Any, window: Window, buffers: bool, on_error: OnError | None = None
+        self, call: ContextCall, declared: Any, window: Window, buffers: bool, on_error: OnError | None = None
     ) -> None:
         self.call = call
         self.declared = declared

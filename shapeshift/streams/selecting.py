@@ -13,7 +13,7 @@ from shapeshift._core.matching import EntryReader, MatchReader
 from shapeshift._core.path import Path, split_at_wildcard
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire import navigation
-from shapeshift._core.wire.codec import NO_DEFAULT
+from shapeshift._core.wire.codec import MUST_EXIST
 from shapeshift.streams.cursor import STARTS, Cursor, Steps
 from shapeshift.streams.reading import Reading, within
 
@@ -45,7 +45,7 @@ class Selecting(Reading):
                     yield from cursor.token()
                     yield from cursor.whole()
                     value = self._read(cursor.records)
-            elif default is NO_DEFAULT:
+            elif default is MUST_EXIST:
                 raise missing
             else:
                 value = default

@@ -10,15 +10,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from typing import Any
 
+from shapeshift._context_call import ContextCall
 from shapeshift._core import records
 from shapeshift._core.codecs.adapters import FragmentCodec
 from shapeshift._core.path import Path
 from shapeshift._core.primitives import buffers
 from shapeshift._core.record_writing import DocumentWriter
-from shapeshift.calls import Call
-from shapeshift.files import opening
-from shapeshift.format import Format
-from shapeshift.streams import files, writing
+from shapeshift._format_base import Format
+from shapeshift.files import chunks, opening
+from shapeshift.streams import writing
 from shapeshift.streams.cursor import Steps
 from shapeshift.streams.reading import OnError
 from shapeshift.streams.selecting import Selecting, Selection, steps_of
@@ -31,7 +31,7 @@ def drive(steps: Steps[None], reading: Selecting, read: Callable[[], bytes]) -> 
 
 
 def _read(
-    call: Call, source: Any, declared: Any, on_error: OnError | None, start: Callable[[Selecting], Steps[None]]
+    call: ContextCall, source: Any, declared: Any, on_error: OnError | None, start: Callable[[Selecting], Steps[None]]
 ) -> Iterator[Any]:
     serializer = call.serializer
     if isinstance(source, os.PathLike):
@@ -39,8 +39,8 @@ def _read(
         reading.window.is_at_hand = stat.S_ISREG(os.stat(source).st_mode)
         reading.gives_runs, reading.file = True, os.fspath(source)
         return drive(_in_file(source, reading, start), reading, bytes)
-    if not files.is_in_memory(source):
-        reading, read = Selecting(call, declared, Window(), True, on_error), files.chunk_reader(source)
+    if not chunks.is_in_memory(source):
+        reading, read = Selecting(call, declared, Window(), True, on_error), chunks.chunk_reader(source)
     elif (isinstance(source, str) and not serializer.is_text) or not (
         serializer.document_start or (on_error and serializer.streams_within_values)
     ):
@@ -49,9 +49,9 @@ def _read(
         # Finding an error's line takes a pass over the window, so with many errors to come the window must be small.
         # So must it where each document is parsed whole.
         data = buffers.as_bytes(source)
-        pieces = (data[at : at + files.CHUNK] for at in range(0, len(data), files.CHUNK))
-        reading, read = Selecting(call, declared, Window(), False, on_error), files.chunk_reader(pieces)
-    reading.window.is_at_hand = files.never_waits(source)
+        pieces = (data[at : at + chunks.CHUNK] for at in range(0, len(data), chunks.CHUNK))
+        reading, read = Selecting(call, declared, Window(), False, on_error), chunks.chunk_reader(pieces)
+    reading.window.is_at_hand = chunks.never_waits(source)
     reading.gives_runs = True
     return drive(start(reading), reading, read)
 
@@ -59,7 +59,7 @@ def _read(
 def _in_file(path: os.PathLike[str], reading: Selecting, start: Callable[[Selecting], Steps[None]]) -> Steps[None]:
     """Keeps a file open for as long as it is being read, and answers the calls for input itself."""
     with opening.reading(path) as file, closing(start(reading)) as steps:
-        read = files.chunk_reader(file)
+        read = chunks.chunk_reader(file)
         for step in steps:
             if step is records.MORE:
                 reading.window.receive(read(), reading.serializer)
@@ -70,9 +70,11 @@ def _in_file(path: os.PathLike[str], reading: Selecting, start: Callable[[Select
 def read_fragment(serializer: Format, source: Any, path: Path | str, declared: Any, default: Any, context: Any) -> Any:
     """`Serializer.deserialize_fragment`."""
     steps = steps_of(path)
-    if context is None and not serializer._has_call_state() and files.is_in_memory(source):
+    if context is None and not serializer._has_call_state() and chunks.is_in_memory(source):
         return serializer._read_part(source, FragmentCodec(serializer._codec_for(declared), steps, default))
-    (value,) = _read(Call(serializer, context), source, declared, None, lambda found: found.fragment(steps, default))
+    (value,) = _read(
+        ContextCall(serializer, context), source, declared, None, lambda found: found.fragment(steps, default)
+    )
     return value
 
 
@@ -86,7 +88,7 @@ def iterate(
             return reading.documents()
         return reading.in_one_document(selection[0], selection[1](reading), True)
 
-    return _read(Call(serializer, context), source, declared, on_error, start)
+    return _read(ContextCall(serializer, context), source, declared, on_error, start)
 
 
 def iterate_in_each(
@@ -94,12 +96,12 @@ def iterate_in_each(
 ) -> Iterator[Any]:
     """The records of every document of a file."""
     steps, make_body = selection
-    call = Call(serializer, None)
+    call = ContextCall(serializer, None)
     return _read(call, file, declared, on_error, lambda reading: reading.in_each_document(steps, make_body(reading)))
 
 
 def _write(writer: DocumentWriter, file: Any, values: Iterable[Any]) -> int:
-    write = files.chunk_writer(file)
+    write = chunks.chunk_writer(file)
     writing.check_values(values)
     writer.add_all(values, write)
     write(writer.finish())
@@ -109,7 +111,7 @@ def _write(writer: DocumentWriter, file: Any, values: Iterable[Any]) -> int:
 @contextmanager
 def _rewritable(file: Any) -> Iterator[Any]:
     """The file itself if it can seek back, and otherwise a temporary one that is copied to it at the end."""
-    if files.rewritable_position(file) is not None:
+    if chunks.rewritable_position(file) is not None:
         yield file
         return
     with tempfile.TemporaryFile() as spool:
@@ -138,8 +140,8 @@ def write_sequence(
     count = writing.known_count(values, count)
     header_at = None
     if count is None and writing.needs_count(serializer):
-        files.write_method(file)
-        header_at = files.rewritable_position(file)
+        chunks.write_method(file)
+        header_at = chunks.rewritable_position(file)
         if header_at is None:
             raise writing.uncounted(serializer)
     with writing.sequence_writer(serializer, declared, count, context) as writer:
@@ -147,6 +149,6 @@ def write_sequence(
     if header_at is not None:
         end = file.tell()
         file.seek(header_at)
-        files.chunk_writer(file)(serializer.vector_header(written) or b"")
+        chunks.chunk_writer(file)(serializer.vector_header(written) or b"")
         file.seek(end)
     return written

@@ -7,7 +7,7 @@ from typing import Any
 
 from shapeshift._core.errors import DecoderError, ShapeShiftError
 from shapeshift._core.wire.text_formats import advance_place
-from shapeshift.format import Format
+from shapeshift._format_base import Format
 
 
 class Window:

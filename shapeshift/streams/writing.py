@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from shapeshift._context_call import ContextCall
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.record_writing import DocumentWriter, SequenceWriter
 from shapeshift._core.wire.encoder import Encoder
-from shapeshift.calls import Call
-from shapeshift.format import Format
+from shapeshift._format_base import Format
 
 # Until its header is filled in, an unfinished vector reads as truncated rather than as whole.
 _UNFINISHED_COUNT = 2**32 - 1
@@ -20,7 +20,7 @@ _UNFINISHED_COUNT = 2**32 - 1
 class HeldSequenceWriter(DocumentWriter):
     """For a format that can only write a value whole."""
 
-    def __init__(self, call: Call, encoder: Encoder, declared: Any) -> None:
+    def __init__(self, call: ContextCall, encoder: Encoder, declared: Any) -> None:
         super().__init__(call, encoder, declared, b"")
         self.write_whole: Callable[[Any, Any], bytes] = partial(call.given.serialize, context=call.context)
         self.declared = list[declared]
@@ -74,7 +74,7 @@ def uncounted(serializer: Format) -> SerializationError:
 @contextmanager
 def sequence_writer(serializer: Format, declared: Any, count: int | None, context: Any) -> Iterator[DocumentWriter]:
     """A writer for one vector."""
-    call = Call(serializer, context)
+    call = ContextCall(serializer, context)
     with call.encoder() as encoder:
         if serializer.streams_within_values:
             yield SequenceWriter(call, encoder, declared, count, serializer.vector_header(_UNFINISHED_COUNT))
@@ -87,6 +87,6 @@ def document_writer(serializer: Format, declared: Any, context: Any) -> Iterator
     """A writer for any number of documents."""
     if serializer.document_separator is None:
         raise SerializationError(f"a {serializer.format_name} file holds one document; use write_sequence")
-    call = Call(serializer.for_documents(), context)
+    call = ContextCall(serializer.for_documents(), context)
     with call.encoder() as encoder:
         yield DocumentWriter(call, encoder, declared, serializer.document_separator, serializer.document_start)

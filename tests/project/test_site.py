@@ -11,7 +11,7 @@ import sys
 import pytest
 
 from shapeshift import Limits, known_formats
-from shapeshift.options import Options
+from shapeshift._options import Options
 from tests.project.test_docs import ROOT
 
 pytestmark = [pytest.mark.once, pytest.mark.checkout]

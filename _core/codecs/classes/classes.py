@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures, tokens, user_code
+from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.codecs import member_plans, recovery
 from shapeshift._core.codecs.classes import plans
 from shapeshift._core.primitives import members
@@ -55,8 +55,8 @@ class ClassCodec(codec.Codec):
         self.skips_unknown = not (plan.refuse_unknown or self.collects or plan.tracked)
         runs_code = plan.post_init or plan.validators or plan.after_read or hasattr(self.cls, "__del__")
         self.is_bare = plan.direct and not runs_code
-        self.reads_simply = plan.other_input is None and not plan.is_thorough
-        self.builds_simply = self.is_bare and not (plan.tracked or plan.is_thorough)
+        self.reads_simply = plan.other_input is None and not plan.gathers_faults
+        self.builds_simply = self.is_bare and not (plan.tracked or plan.gathers_faults)
         by_plan = plan.positional_only or plan.build or plan.blank or plan.before_read or self.collects
         self.calls_simply = not (by_plan or any(member.assigned for member in plan.members))
         if plan.state is not None:
@@ -91,7 +91,7 @@ class ClassCodec(codec.Codec):
         self.kept = _bits([member.omit is None for member in self.plan.members])
         self.doubtful &= ~self.kept
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         fillers = [member.filler for member in self.plan.members]
         if not self.is_bare or any(
             type(filler) is member_plans.Factory and not filler.is_built_in for filler in fillers
@@ -138,7 +138,7 @@ class ClassCodec(codec.Codec):
             decoder.resume_collection()
             return self.plan.build(data)  # type: ignore[misc]
         instance = self.allocate(decoder) if decoder.defining else None
-        if self.plan.is_thorough:
+        if self.plan.gathers_faults:
             return self.build(decoder, self._read_thoroughly(decoder, tag_name), instance)
         return self.build(decoder, self.read_members(decoder, tag_name), instance)
 
@@ -197,7 +197,7 @@ class ClassCodec(codec.Codec):
                     if index == tokens.Found.END:
                         break
                     if had is not None and index == tokens.Found.UNKNOWN and decoder.find_span(had) >= 0:
-                        raise failures.duplicate_key(had.names[0])
+                        raise messages.duplicate_key(had.names[0])
                     if index == tokens.Found.OTHER:
                         name = decoder.read_name()
                     elif not self.skips_unknown or decoder.span_starts_with(tokens.Reserved.MARK):
@@ -216,7 +216,7 @@ class ClassCodec(codec.Codec):
                         decoder.check_count(others)
                         continue
                 if decoder.is_filled(base + index):
-                    raise failures.duplicate_key(table.names[index])
+                    raise messages.duplicate_key(table.names[index])
                 step = index
                 decoder.fill(base + index, self.read_member(table, index, decoder))
                 step = -1
@@ -261,7 +261,7 @@ class ClassCodec(codec.Codec):
         Other names go on the stack, to be checked for duplicates. If they are collected, so do their values.
         """
         if has_had_tag:
-            raise failures.duplicate_key(name)
+            raise messages.duplicate_key(name)
         index = self.indexes.get(name)
         if index is not None:
             return index
@@ -289,7 +289,7 @@ class ClassCodec(codec.Codec):
             member = self.table.plan_at(index)
             if member.filler is _REQUIRED:
                 decoder.resume_collection()
-                if not self.plan.is_thorough:
+                if not self.plan.gathers_faults:
                     raise member_plans.missing_member(self.label, member.name, strays)
                 # A library that builds the instance will say so itself, among the faults that only it can find.
                 if self.plan.build is None:
@@ -304,7 +304,7 @@ class ClassCodec(codec.Codec):
             try:
                 decoder.fill(base + index, factory.make())
             except Exception as error:
-                failures.raise_from_user_code(error, f"the default factory of {self.label}.{member.attribute}")
+                messages.raise_from_user_code(error, f"the default factory of {self.label}.{member.attribute}")
         return 0
 
     def build(self, decoder: decoding.Decoder, base: int, instance: Any) -> Any:
@@ -350,7 +350,7 @@ class ClassCodec(codec.Codec):
             else:
                 instance = self.table.call(self.cls, None, decoder, base, _ABSENT)
         except Exception as error:
-            failures.raise_from_user_code(error, f"{self.cls.__name__}()")
+            messages.raise_from_user_code(error, f"{self.cls.__name__}()")
         decoder.drop(base)
         return instance
 
@@ -367,7 +367,7 @@ class ClassCodec(codec.Codec):
             if plan.post_init is not None:
                 self.table.call_method(instance, plan.post_init)
         except Exception as error:
-            failures.raise_from_user_code(error, self.cls.__name__ + (f".{plan.post_init}" if is_validated else "()"))
+            messages.raise_from_user_code(error, self.cls.__name__ + (f".{plan.post_init}" if is_validated else "()"))
         return 0
 
     def take_values(self, decoder: decoding.Decoder, base: int) -> dict[member_plans.MemberPlan, Any]:
@@ -544,4 +544,4 @@ class ClassCodec(codec.Codec):
             return value
         if self.explain_subclass is not None and self.cls in type(value).__mro__:
             raise errors.SerializationError(self.explain_subclass(type(value)))
-        raise failures.wrong_type(self.label, value)
+        raise messages.wrong_type(self.label, value)

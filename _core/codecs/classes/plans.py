@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from shapeshift._core import errors, failures, user_code
+from shapeshift._core import errors, messages, user_code
 from shapeshift._core.codecs import member_plans
 
 TYPE_CHECKING = False
@@ -31,7 +31,7 @@ class StatePlan:
         return errors.SerializationError(
             f"{self.label} has attributes that are not members, and would be lost: {', '.join(map(str, names))}{why}. "
             f"To save one, {self.remedy}. To leave it out, ignore it, as with "
-            f"members={{{self.label}: {{{failures.quote(str(names[0]))}: Member(ignore=True)}}}}, "
+            f"members={{{self.label}: {{{messages.quote(str(names[0]))}: Member(ignore=True)}}}}, "
             "or ignore all such with class_options(members_only=True)"
         )
 
@@ -57,7 +57,7 @@ class ClassPlan:
         self.refuse_unknown = self.is_closed = False
         self.tracked = self.sorts = self.is_state = False
         # Reading goes on past a fault, to find the others.
-        self.is_thorough = False
+        self.gathers_faults = False
         # Every declared attribute, on the wire or not.
         self.accounted_for: frozenset[str] = frozenset()
         # The parameters of the members that are ignored.
@@ -107,7 +107,7 @@ class ClassPlan:
                 if member.assigned:
                     self._assign_later(instance, member, value)
         except Exception as error:
-            failures.raise_from_user_code(error, f"{self.cls.__name__}()")
+            messages.raise_from_user_code(error, f"{self.cls.__name__}()")
         for member in self.members:
             if member.assigned and member not in values and not hasattr(instance, member.attribute):
                 raise member_plans.missing_member(self.cls.__name__, member.name)

@@ -30,7 +30,7 @@ cdef class _Known:
 
 cdef class StateCodec(classes.ClassCodec):
     cdef bint gets_state, sets_state, is_strict, takes_dict
-    cdef saved_collections.ContentsCodec items
+    cdef saved_collections.SavedCollectionCodec items
     cdef Codec others
     cdef object indexes_left
     cdef public object encode_name

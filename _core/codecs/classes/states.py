@@ -6,7 +6,7 @@ import itertools
 import sys
 from types import MemberDescriptorType
 
-from shapeshift._core import errors, failures, tokens, user_code
+from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.codecs import member_plans, recovery
 from shapeshift._core.codecs.classes import classes, plans
 from shapeshift._core.codecs.collections import saved_collections
@@ -80,7 +80,7 @@ class StateCodec(classes.ClassCodec):
     encode_name: Callable[[str], bytes | None]
 
     def configure(
-        self, gets_state: bool, sets_state: bool, items: saved_collections.ContentsCodec | None, is_strict: bool
+        self, gets_state: bool, sets_state: bool, items: saved_collections.SavedCollectionCodec | None, is_strict: bool
     ) -> None:
         """Before `complete`: whether the class has its own `__getstate__` and `__setstate__`, and any contents."""
         self.gets_state = gets_state
@@ -124,7 +124,7 @@ class StateCodec(classes.ClassCodec):
         is_unusual = self.slots or self.computed or self.omitted or plan.sorts or self.gets_state or self.items
         self.takes_dict = not is_unusual and all(place.codec is not None for place in self.by_attribute.values())
 
-    def parts(self) -> None:
+    def children(self) -> None:
         return None
 
     def _new_place(self, attribute: str, name: str, codec: Any) -> Place:
@@ -141,7 +141,7 @@ class StateCodec(classes.ClassCodec):
         if objection is not None:
             raise errors.SerializationError(
                 f"saved state cannot have an attribute that is {objection} of {self.label}; leave it out with "
-                f"members={{{self.label}: {{{failures.quote(name)}: Member(ignore=True)}}}}",
+                f"members={{{self.label}: {{{messages.quote(name)}: Member(ignore=True)}}}}",
                 code="unknown",
             )
         place = self._new_place(name, name, self.others)
@@ -172,7 +172,7 @@ class StateCodec(classes.ClassCodec):
             decoder.resume_collection()
         if plan.before_read:
             user_code.call_method(instance, "__before_deserialize__")
-        if plan.is_thorough:
+        if plan.gathers_faults:
             with recovery.Faults(decoder):
                 state = self._read_attributes(decoder, instance, tag_name, has_tag)
         else:
@@ -238,7 +238,7 @@ class StateCodec(classes.ClassCodec):
                 if place.codec is None:
                     decoder.skip_unwanted()
                 else:
-                    if self.plan.is_thorough:
+                    if self.plan.gathers_faults:
                         decoder.faults.step = name
                     self._set(decoder, instance, state, place, _read_value(decoder, place.codec))
                 name = None
@@ -282,7 +282,7 @@ class StateCodec(classes.ClassCodec):
 
     def _set_default(self, decoder: decoding.Decoder, instance: Any, state: Any, place: Place, filler: Any) -> int:
         decoder.resume_collection()
-        if filler is member_plans.REQUIRED and not self.plan.is_thorough:
+        if filler is member_plans.REQUIRED and not self.plan.gathers_faults:
             raise member_plans.missing_member(self.label, place.name)
         if filler is member_plans.REQUIRED:
             decoder.faults.add(member_plans.missing_member(self.label, place.name), None)
@@ -321,7 +321,7 @@ class StateCodec(classes.ClassCodec):
                     place.codec.write(encoder, item)
                 busy = False
                 if len(attributes) != count:
-                    raise failures.changed_while_written(value)
+                    raise messages.changed_while_written(value)
         finally:
             if busy:
                 errors.note_step(attribute, value)

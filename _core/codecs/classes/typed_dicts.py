@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures
+from shapeshift._core import errors, messages
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import classes, plans
 from shapeshift._core.codecs.collections.sequences import plain_copy
@@ -30,7 +30,7 @@ class TypedDictCodec(classes.ClassCodec):
         required = [index for index, member in enumerate(plan.members) if member.filler is member_plans.REQUIRED]
         self.last_required = max(required, default=-1)
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return None if self.collects else tuple([member.codec for member in self.plan.members])
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -86,7 +86,7 @@ class TypedDictCodec(classes.ClassCodec):
                 errors.note_step(table.names[step], entries)
         if found != count or len(entries) != count:
             self._refuse_other_keys(entries)
-            raise failures.changed_while_written(entries)
+            raise messages.changed_while_written(entries)
         return encoder.write_end_map()
 
     def stand_in(self, encoder: encoding.Encoder, value: Any) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapeshift._core import errors, failures, user_code
+from shapeshift._core import errors, messages, user_code
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import plans
 from shapeshift._core.wire import reserved
@@ -33,13 +33,13 @@ class UnknownMembers:
             if found not in self.plan.type_names:
                 raise reserved.unknown_type(found, self.label, self.plan.type_names)
         elif self.codec is not None and not is_tag and not self.plan.refuse_unknown:
-            if self.plan.is_thorough:
+            if self.plan.gathers_faults:
                 decoder.faults.step = name
             return self.codec.read(decoder)
         elif self.plan.refuse_unknown and not is_tag and not decoder.may_pass_unknown():
             error = member_plans.unknown_member(self.label, name, self.declared)
             error.reason += "" if self.plan.is_closed else ' To pass over such members, use unknown="skip"'
-            if not self.plan.is_thorough:
+            if not self.plan.gathers_faults:
                 raise error
             decoder.faults.add(error, name)
             decoder.skip_unwanted()
@@ -62,10 +62,10 @@ class UnknownMembers:
             entries = instance.get(attribute, {}) if type(instance) is dict else user_code.get(instance, attribute)
         where = f"{self.label}.{attribute}"
         if type(entries) is not dict:
-            raise failures.wrong_type(f"dict for {where}", entries)
+            raise messages.wrong_type(f"dict for {where}", entries)
         for name in entries:
             if type(name) is not str:
-                raise failures.wrong_type(f"str for a key of {where}", name)
+                raise messages.wrong_type(f"str for a key of {where}", name)
         named = {reserved.escape(name) if self.escapes_keys else name: value for name, value in entries.items()}
         if tag_name in named and named[tag_name] == tag:
             # A slot that needed no tag has collected it.

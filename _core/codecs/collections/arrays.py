@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.codecs.adapters import InterpretedCodec
 from shapeshift._core.codecs.collections import number_rows
 from shapeshift._core.codecs.collections.sequences import ListCodec
@@ -70,7 +70,7 @@ class ArrayCodec(InterpretedCodec):
 
     def write_value(self, encoder: Any, value: Any) -> None:
         if type(value) is not np.ndarray:
-            raise failures.wrong_type("ndarray", value)
+            raise messages.wrong_type("ndarray", value)
         dtype = self.declared.check(value).dtype
         description = _describe_dtype(dtype)
         if self.nested:
@@ -181,7 +181,7 @@ def _parse_dtype(description: Any) -> Any:
     except (TypeError, ValueError, IndexError, OverflowError):
         dtype = None
     if dtype is None or dtype.itemsize <= 0:
-        raise SerializationError(f"expected a dtype such as <f4, found {failures.describe_token(description)}")
+        raise SerializationError(f"expected a dtype such as <f4, found {messages.describe_token(description)}")
     return dtype
 
 
@@ -289,7 +289,7 @@ def _from_elements(elements: list[Any], dtype: Any) -> Any:
         try:
             return narrow(np.array(elements, float), dtype)
         except OverflowError:
-            raise failures.float_overflow(dtype.name) from None
+            raise messages.float_overflow(dtype.name) from None
     return np.array(elements, dtype)
 
 
@@ -304,7 +304,7 @@ def narrow(source: Any, dtype: Any) -> Any:
         with np.errstate(over="raise", under="ignore", invalid="ignore"):
             return source.astype(dtype)
     except FloatingPointError:
-        raise failures.float_overflow(dtype.name) from None
+        raise messages.float_overflow(dtype.name) from None
 
 
 def _from_nested(nested: Any, dtype: Any, null_is_nan: bool) -> Any:
@@ -321,5 +321,5 @@ def _from_nested(nested: Any, dtype: Any, null_is_nan: bool) -> Any:
     allowed: set[type] = {bool} if dtype.kind == "b" else {int} if dtype.kind in "iu" else {int, float}
     if not found <= allowed:
         stranger = next(item for item in level if type(item) not in allowed)
-        raise SerializationError(f"expected elements of {dtype}, found {failures.describe_token(stranger)}")
+        raise SerializationError(f"expected elements of {dtype}, found {messages.describe_token(stranger)}")
     return _from_elements(level, dtype).reshape(shape)

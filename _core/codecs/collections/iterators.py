@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures
+from shapeshift._core import errors, messages
 from shapeshift._core.wire import codec
 
 TYPE_CHECKING = False
@@ -35,7 +35,7 @@ class Taken:
             except Exception as error:
                 self.failure = error
         if self.failure is not None:
-            failures.raise_from_user_code(self.failure, "the iterator")
+            messages.raise_from_user_code(self.failure, "the iterator")
         if self.items is not None and item is not _END:
             self.items.append(item)
         return item
@@ -86,7 +86,7 @@ class IteratorCodec(codec.Codec):
         self.only_iterators = only_iterators
         self.is_in_pieces = self.counts_first = False
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return (self.others,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -98,7 +98,7 @@ class IteratorCodec(codec.Codec):
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is list or not hasattr(type(value), "__next__"):
             if self.only_iterators:
-                raise failures.wrong_type("an iterator", value)
+                raise messages.wrong_type("an iterator", value)
             return self.others.write(encoder, value)
         encoder.conversions += not self.only_iterators
         outlet = encoder.outlet

@@ -6,7 +6,7 @@ import functools
 import re
 from typing import Any
 
-from shapeshift._core import errors, failures
+from shapeshift._core import errors, messages
 from shapeshift._core.primitives.bounds import Bounds
 from shapeshift._core.tokens import Kind, Token
 from shapeshift._core.value import Number
@@ -103,7 +103,7 @@ class KeyDecoder(Decoder):
 
     def mismatch(self, expected: str) -> Exception:
         return errors.SerializationError(
-            f"expected {expected} for a key, found {failures.quote(self.text)}", code="type"
+            f"expected {expected} for a key, found {messages.quote(self.text)}", code="type"
         )
 
     def try_read_null(self) -> bool:

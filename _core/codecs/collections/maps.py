@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
 
-from shapeshift._core import errors, failures, tokens, user_code
+from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.codecs.collections import key_checks, keys, sequences
 from shapeshift._core.codecs.values.scalars import is_of_scalars, plain_scalar
 from shapeshift._core.primitives import members
@@ -33,7 +33,7 @@ class DictCodec(codec.Codec):
         super().__init__("dict", sequences.container_kinds(tokens.Kind.MAP, element.kinds))
         self.element = element
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return (self.element,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -80,7 +80,7 @@ class DictCodec(codec.Codec):
                 busy = True
                 name = key if type(key) is str else plain_scalar(key)
                 if type(name) is not str:
-                    raise failures.wrong_type("str for a key", key)
+                    raise messages.wrong_type("str for a key", key)
                 encoder.write_name(name)
                 if not (scalars and encoder.try_write_scalar(item, scalars)):
                     element.write(encoder, item)
@@ -92,7 +92,7 @@ class DictCodec(codec.Codec):
             if busy:
                 errors.note_step(key, owner)
         if left or len(entries) != count:
-            raise failures.changed_while_written(entries)
+            raise messages.changed_while_written(entries)
         return encoder.write_end_map()
 
 
@@ -122,7 +122,7 @@ class MapCodec(codec.Codec):
         self.cls = self.make = dict
         self.accepts = self.check_factory = self.checks = self.ordering = None
         self.key_token = tokens.Token.STRING
-        self.escapes_keys = self.freezes_keys = self.keeps_key_types = self.is_thorough = self.is_frozen = False
+        self.escapes_keys = self.freezes_keys = self.keeps_key_types = self.gathers_faults = self.is_frozen = False
 
     def settle(self) -> None:
         """Chooses the quick ways that the settings allow."""
@@ -137,11 +137,11 @@ class MapCodec(codec.Codec):
         has_keys = self.is_native or self.style == "text"
         self.has_plain_entries = has_keys and self.key.has_plain_keys and not self.escapes_keys
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return (self.key, self.element) if self.key.kinds or self.key.has_plain_keys else None
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        if self.is_thorough or (self.by_name is None and not self.has_plain_entries):
+        if self.gathers_faults or (self.by_name is None and not self.has_plain_entries):
             return self._read_any_keys(decoder)
         entries = self._read_plain_keys(decoder) if self.by_name is None else self.by_name.read(decoder)
         if self.cls is dict:
@@ -233,14 +233,14 @@ class MapCodec(codec.Codec):
                     try:
                         key = self._read_key(step, parser)
                     except errors.SerializationError as error:
-                        if not self.is_thorough:
+                        if not self.gathers_faults:
                             raise
                         key = decoder.faults.add(error, step)
                 busy = True
                 if self.freezes_keys:
                     key = decoder.as_key(key)
                 census = decoder.count_hash(key, census)
-                if self.is_thorough:
+                if self.gathers_faults:
                     decoder.faults.step = errors.as_step(step)
                 entries[key] = self.element.read(decoder)
                 if len(entries) == index:
@@ -305,7 +305,7 @@ class MapCodec(codec.Codec):
             for name in names:
                 item = entries.get(name, _GONE)
                 if item is _GONE:
-                    raise failures.changed_while_written(entries)
+                    raise messages.changed_while_written(entries)
                 step = name
                 encoder.write_name(name)
                 if not (element.scalars and encoder.try_write_scalar(item, element.scalars)):
@@ -315,7 +315,7 @@ class MapCodec(codec.Codec):
             if step is not None:
                 errors.note_step(step, owner)
         if len(entries) != len(names):
-            raise failures.changed_while_written(entries)
+            raise messages.changed_while_written(entries)
         return encoder.write_end_map()
 
     def _write_plain_keys(self, encoder: encoding.Encoder, entries: dict[Any, Any]) -> int:
@@ -349,7 +349,7 @@ class MapCodec(codec.Codec):
             if busy:
                 errors.note_step(key if self.is_native else keys.KeyEncoder(encoder).name_of(self.key, key), entries)
         if left or len(entries) != count:
-            raise failures.changed_while_written(entries)
+            raise messages.changed_while_written(entries)
         if self.checks is not None and self.checks.is_due(encoder, count, converted):
             self.checks.check(encoder, list(entries), converted)
         return encoder.write_end_map()
@@ -363,7 +363,7 @@ class MapCodec(codec.Codec):
             encoder.conversions += 1
             pairs = user_code.call(_items, f"iterating over {type(value).__name__}", value)
         else:
-            raise failures.wrong_type(self.label, value)
+            raise messages.wrong_type(self.label, value)
         if self.check_factory is not None:
             self.check_factory(value.default_factory)
         encoder.check_count(len(pairs))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from shapeshift._core import errors, failures, tokens
+from shapeshift._core import errors, messages, tokens
 from shapeshift._core.codecs.collections import keys
 from shapeshift._core.value import Link, Number, Value
 from shapeshift._core.wire import codec, reserved
@@ -140,7 +140,7 @@ class ValueCodec(codec.Codec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is not _Value:
-            raise failures.wrong_type(self.label, value)
+            raise messages.wrong_type(self.label, value)
         link = value._link
         if link is None:
             return self.write_node(encoder, value)

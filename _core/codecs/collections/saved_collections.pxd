@@ -33,7 +33,7 @@ cdef class HashedCodec(codec.Codec):
     cdef int write(self, Encoder encoder, value) except -1
 
 
-cdef class ContentsCodec(codec.Codec):
+cdef class SavedCollectionCodec(codec.Codec):
     cdef codec.Codec inner
     cdef object base, plain, factories
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from types import FunctionType
 from typing import Any
 
-from shapeshift._core import errors, failures, tokens
+from shapeshift._core import errors, messages, tokens
 from shapeshift._core.call import deep_graphs
 from shapeshift._core.wire import codec, hashing
 from shapeshift._core.wire import decoder as decoding
@@ -87,7 +87,7 @@ class _Filling:
         try:
             _add_all(self.target, self.base, self.keys, self.values)
         except Exception as error:
-            failures.raise_from_user_code(error, "comparing keys")
+            messages.raise_from_user_code(error, "comparing keys")
         if self.base.__len__(self.target) < len(self.keys):
             raise errors.SerializationError("two keys or set elements are equal once they are filled", code="duplicate")
 
@@ -159,7 +159,7 @@ class HashedCodec(codec.Codec):
         return 0
 
 
-class ContentsCodec(codec.Codec):
+class SavedCollectionCodec(codec.Codec):
     """The contents of a built-in collection, or of an instance of a subclass, by way of a list, a set or a dict.
 
     A deque is `[maxlen, contents]`, and a defaultdict is `[the name of its factory, contents]`.
@@ -202,7 +202,7 @@ class ContentsCodec(codec.Codec):
         elif setting is not None:
             decoder.resume_collection()
             if setting not in self.factories:
-                reason = f"the factory {failures.quote(setting)} is not registered; pass its class in types="
+                reason = f"the factory {messages.quote(setting)} is not registered; pass its class in types="
                 raise errors.SerializationError(reason, code="tag")
             self.base.default_factory.__set__(target, self.factories[setting])
         return 0
@@ -210,7 +210,7 @@ class ContentsCodec(codec.Codec):
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         base = self.base
         if not isinstance(value, base):
-            raise failures.wrong_type(self.label, value)
+            raise messages.wrong_type(self.label, value)
         items = self.plain(base.items(value) if issubclass(base, dict) else base.__iter__(value))
         if base is not deque and base is not defaultdict:
             return self.inner.write(encoder, items)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Set
 from types import MappingProxyType
 from typing import Any
 
-from shapeshift._core import errors, failures, tokens, user_code
+from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.collections import key_checks
 from shapeshift._core.wire import codec
@@ -30,7 +30,7 @@ def container_kinds(kind: int, element_kinds: int) -> int:
 def plain_copy(encoder: encoding.Encoder, value: Any, cls: type, label: str) -> Any:
     """An instance of a subclass of a built-in collection, as the built-in that it will read back as."""
     if cls not in type(value).__mro__ or hasattr(type(value), "_member_map_"):
-        raise failures.wrong_type(label, value)
+        raise messages.wrong_type(label, value)
     encoder.conversions += 1
     plain = user_code.call(_copy_if_equal, f"iterating over {type(value).__name__}", value, cls)
     if plain is None:
@@ -86,7 +86,7 @@ class ListCodec(codec.Codec):
         super().__init__("list", container_kinds(tokens.Kind.VECTOR, element.kinds))
         self.element = element
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return (self.element,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -146,7 +146,7 @@ class ListCodec(codec.Codec):
             if step >= 0:
                 errors.note_step(step, owner)
         if len(items) != count:
-            raise failures.changed_while_written(items)
+            raise messages.changed_while_written(items)
         return encoder.write_end_vector()
 
 
@@ -175,7 +175,7 @@ class CollectionCodec(ListCodec):
         if cls is not list:
             self.kinds = 0
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         hashes_by_code = self.cls in (set, frozenset) and not (self.element.kinds or self.element.has_plain_keys)
         return None if hashes_by_code else (self.element,)
 
@@ -210,7 +210,7 @@ class CollectionCodec(ListCodec):
                 return write_tuple(encoder, self.table, value)
             items = user_code.call(list, f"iterating over {type(value).__name__}", value)
         else:
-            raise failures.wrong_type(self.label, value)
+            raise messages.wrong_type(self.label, value)
         if self.maxlen is not NotImplemented and value.maxlen != self.maxlen:
             raise errors.SerializationError(
                 f"this deque has maxlen={value.maxlen}, and would read back with maxlen={self.maxlen}; "
@@ -246,7 +246,7 @@ class CollectionCodec(ListCodec):
             if busy:
                 errors.note_step(index, items)
         if index != count:
-            raise failures.changed_while_written(items)
+            raise messages.changed_while_written(items)
         if self.checks is not None and self.checks.is_due(encoder, count, encoder.conversions != conversions):
             self.checks.check(encoder, list(items), encoder.conversions != conversions)
         return encoder.write_end_vector()
@@ -297,7 +297,7 @@ class TupleCodec(codec.Codec):
         self.items = tuple(items)
         self.table = member_plans.element_table(self.items)
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return self.items
 
     def read(self, decoder: decoding.Decoder) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.errors import SerializationError
 
 TYPE_CHECKING = False
@@ -127,5 +127,5 @@ class Sharing:
 
 
 def _describe(value: object) -> str:
-    described = failures.describe_value(value)
+    described = messages.describe_value(value)
     return f"a {described} with other contents" if type(value) in (list, dict, set) else described

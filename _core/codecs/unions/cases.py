@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.codecs.unions.subclasses import Variant
 
 
@@ -40,9 +40,9 @@ class Outline:
         """Why this case was not tried."""
         for name, wire in literals.items():
             if wire not in self.literals.get(self.members.get(name, ""), (wire,)):
-                return f"its {name} cannot be {failures.spell_choice(wire[1])}"
+                return f"its {name} cannot be {messages.spell_choice(wire[1])}"
         missing = sorted(self.required - {self.members.get(name) for name in names})
-        return f"it needs the member {failures.quote(missing[0])}" if missing else "its members fit less well"
+        return f"it needs the member {messages.quote(missing[0])}" if missing else "its members fit less well"
 
 
 class Case:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures, tokens
+from shapeshift._core import errors, messages, tokens
 from shapeshift._core.codecs.classes import classes, positional
 from shapeshift._core.codecs.unions import tag_routes
 from shapeshift._core.wire import codec, navigation, reserved
@@ -121,7 +121,7 @@ class TaggingCodec(codec.Codec):
         """The type that a payload names."""
         if type(tag) is not str:
             raise errors.SerializationError(
-                f"expected the name of a type, found {failures.describe_token(tag)}", code="tag"
+                f"expected the name of a type, found {messages.describe_token(tag)}", code="tag"
             )
         variant = self.by_tag.get(tag)
         if variant is None:

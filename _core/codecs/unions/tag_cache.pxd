@@ -6,7 +6,7 @@ cdef object _UNSURE
 
 
 @cython.final
-cdef class MetTags:
+cdef class TagCache:
     cdef Py_ssize_t count
     cdef members.NameTable type_key, wrapper_key, state_tags, tags
     cdef tuple states, variants

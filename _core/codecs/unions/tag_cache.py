@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _UNSURE = tag_routes.UNSURE
 
 
-class MetTags:
+class TagCache:
     """These tags as they stood when it was made."""
 
     def __init__(

@@ -14,9 +14,9 @@ cdef class TaggingAnyCodec(subclasses.TaggingCodec):
     cdef public bint reads_plainly
     cdef public dict settings
     cdef tuple tag_keys
-    cdef tag_cache.MetTags met
+    cdef tag_cache.TagCache met
 
-    @cython.locals(met=tag_cache.MetTags)
+    @cython.locals(met=tag_cache.TagCache)
     cdef object read(self, Decoder decoder)
     @cython.locals(variant=subclasses.Variant)
     cdef int write(self, Encoder encoder, value) except -1

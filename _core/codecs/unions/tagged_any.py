@@ -31,7 +31,7 @@ class TaggingAnyCodec(subclasses.TaggingCodec):
     ) -> None:
         super().__init__("a value", finder)
         self.tag_keys = tuple([members.NameTable([key], [encode_name(key)]) for key in (_TYPE, reserved.WRAPPED_TYPE)])
-        self.met: tag_cache.MetTags | None = None
+        self.met: tag_cache.TagCache | None = None
         self.reads_tags = reads_tags
         self.reads_plainly = False
         # The classes that have another tag if one attribute is set, each with that attribute and that tag.
@@ -61,7 +61,7 @@ class TaggingAnyCodec(subclasses.TaggingCodec):
                     decoder.resume_collection()
                 elif met is None or met.count != len(self.by_tag):
                     decoder.resume_collection()
-                    self.met = tag_cache.MetTags(self.by_tag.copy(), *self.tag_keys)
+                    self.met = tag_cache.TagCache(self.by_tag.copy(), *self.tag_keys)
                 return self.variant_named(tag).read(decoder, wrapped)
         return self.dicts.read(decoder)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, failures, tokens
+from shapeshift._core import errors, messages, tokens
 from shapeshift._core.codecs.unions import subclasses, tag_routes
 from shapeshift._core.codecs.unions.cases import rank
 from shapeshift._core.primitives import identities, pool
@@ -36,9 +36,9 @@ _LONGEST_REASON = 200
 class _Failure:
     """Why no case fitted at one place, and whether a lenient reading might have."""
 
-    def __init__(self, reason: str, declined_spelling: bool) -> None:
+    def __init__(self, reason: str, refused_lenient: bool) -> None:
         self.reason = reason
-        self.declined_spelling = declined_spelling
+        self.refused_lenient = refused_lenient
 
 
 def _summary(error: errors.SerializationError) -> str:
@@ -101,7 +101,7 @@ class CasesCodec(subclasses.TaggingCodec):
         if order is None:
             order = self.finder.remember(self.candidates, type(value), self.finder.candidates)
         if not order:
-            raise failures.wrong_type(self.label, value)
+            raise messages.wrong_type(self.label, value)
         return order
 
     def decide(self, encoder: encoding.Encoder, value: Any) -> tuple[Any, bool]:
@@ -200,7 +200,7 @@ class UnionCodec(CasesCodec):
             + tag_names
         )
 
-    def parts(self) -> tuple[codec.Codec, ...]:
+    def children(self) -> tuple[codec.Codec, ...]:
         return tuple([case.variant.content for case in self.cases])
 
     # Reading
@@ -287,14 +287,14 @@ class UnionCodec(CasesCodec):
         """A lenient spelling for one case may be what another writes, so it is taken only if no case fits without."""
         if decoder.strict or len(order) < 2:
             return self._try_in_turn(decoder, order, survey)
-        declined = decoder.spellings_declined
+        declined = decoder.lenient_refusals
         decoder.strict = True
         try:
             return self._try_in_turn(decoder, order, survey)
         except errors.LimitError:
             raise
         except errors.SerializationError:
-            if decoder.spellings_declined == declined:
+            if decoder.lenient_refusals == declined:
                 raise
         finally:
             decoder.strict = False
@@ -305,14 +305,14 @@ class UnionCodec(CasesCodec):
         place = (self, decoder.strict, decoder.place())
         known = outcomes.get(place)
         if type(known) is _Failure:
-            decoder.spellings_declined += known.declined_spelling
+            decoder.lenient_refusals += known.refused_lenient
             raise errors.SerializationError(known.reason, code="union")
         if type(known) is tuple:
             decoder.advance_to(known[1])
             return known[0]
         start = decoder.mark()
         defining = decoder.defining
-        declined = decoder.spellings_declined
+        declined = decoder.lenient_refusals
         checkpoint = None if decoder.graph is None else decoder.graph.checkpoint()
         reasons = {}
         for case in order if known is None else (known,):
@@ -341,7 +341,7 @@ class UnionCodec(CasesCodec):
                     outcomes[place] = case
                 return value
         failure = self._no_fit(decoder, reasons | self._objections(order, survey), survey)
-        outcomes[place] = _Failure(failure.reason, decoder.spellings_declined != declined)
+        outcomes[place] = _Failure(failure.reason, decoder.lenient_refusals != declined)
         raise failure from (cause.__cause__ if reasons else None)
 
     def _objections(self, tried: tuple[Case, ...], survey: Any) -> dict[Case, str]:
@@ -438,15 +438,15 @@ class TaggedUnionCodec(CasesCodec):
         for variant in variants:
             variant.tag_name = None if variant.as_map is None or self.member in variant.as_map.indexes else self.member
 
-    def parts(self) -> tuple[codec.Codec, ...]:
+    def children(self) -> tuple[codec.Codec, ...]:
         return tuple([variant.content for variant in self.variants.values()])
 
     def variant_named(self, tag: Any) -> subclasses.Variant:
         variant = self.variants.get((type(tag), tag)) if type(tag) is str or type(tag) is int else None
         if variant is None:
             choices = ", ".join([repr(choice) for _, choice in self.variants])
-            found = "none" if tag is None else failures.spell_choice(tag)
-            where = "the tag" if self.member is None else f"the member {failures.quote(self.member)}"
+            found = "none" if tag is None else messages.spell_choice(tag)
+            where = "the tag" if self.member is None else f"the member {messages.quote(self.member)}"
             raise errors.SerializationError(f"expected {where} to be one of {choices}, found {found}", code="tag")
         return variant
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from shapeshift._core import errors, failures, tokens, user_code
+from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.codecs.values import coercion
 from shapeshift._core.primitives import identities, members
 from shapeshift._core.wire import codec
@@ -47,7 +47,7 @@ class ChoiceCodec(codec.Codec):
         self.named = tuple(by_text.values())
         self.has_plain_keys = wire_kinds in (tokens.Kind.STR, tokens.Kind.INT)
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return () if self.from_other is None else None
 
     def value_named(self, text: str) -> Any:
@@ -99,7 +99,7 @@ class ChoiceCodec(codec.Codec):
             return self.by_spelling[wire]
         value = NotImplemented if self.from_other is None else self.from_other(wire)
         if value is NotImplemented:
-            raise self._no_such_choice(failures.spell_choice(wire))
+            raise self._no_such_choice(messages.spell_choice(wire))
         return value
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
@@ -107,13 +107,13 @@ class ChoiceCodec(codec.Codec):
         if wire is NotImplemented and self.to_other is not None:
             wire = self.to_other(value)
         if not encoder.try_write_scalar(wire, tokens.Kind.SCALAR):
-            found = failures.spell_choice(value) if type(value) in (str, int) else failures.describe_value(value)
+            found = messages.spell_choice(value) if type(value) in (str, int) else messages.describe_value(value)
             raise errors.SerializationError(f"expected {self.label}, found {found}", code="choice")
         return 0
 
     def _no_such_choice(self, found: str) -> Exception:
         shown = self.wires[:_MOST_LISTED_CHOICES]
-        listed = ", ".join([failures.quote(wire) if type(wire) is str else repr(wire) for wire in shown])
+        listed = ", ".join([messages.quote(wire) if type(wire) is str else repr(wire) for wire in shown])
         more = ", ..." if len(self.wires) > _MOST_LISTED_CHOICES else ""
         return errors.SerializationError(f"expected {self.label} (one of {listed}{more}), found {found}", code="choice")
 

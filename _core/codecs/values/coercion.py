@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 
-from shapeshift._core import errors, failures, tokens
+from shapeshift._core import errors, messages, tokens
 from shapeshift._core.wire import codec
 
 TYPE_CHECKING = False
@@ -74,7 +74,7 @@ def read_scalar(decoder: decoding.Decoder, kinds: int) -> Any:
         return decoder.read_plain(kinds)
     value = read_text_as(decoder, kinds)
     if type(value) is str:
-        raise not_one(failures.name_kinds(kinds & ~tokens.Kind.NONE))
+        raise not_one(messages.name_kinds(kinds & ~tokens.Kind.NONE))
     return value
 
 
@@ -86,7 +86,7 @@ class EmptyAsNoneCodec(codec.Codec):
         self.inner = inner
         self.applies = True
 
-    def parts(self) -> tuple[codec.Codec, ...]:
+    def children(self) -> tuple[codec.Codec, ...]:
         return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -111,7 +111,7 @@ class LoneValueCodec(codec.Codec):
         self.cls = cls
         self.maxlen = maxlen
 
-    def parts(self) -> tuple[codec.Codec, ...]:
+    def children(self) -> tuple[codec.Codec, ...]:
         return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:

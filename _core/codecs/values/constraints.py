@@ -88,7 +88,7 @@ class ConstrainedCodec(codec.Codec):
         self.checks = checks
         self.is_single = is_single
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -140,7 +140,7 @@ class StrictCodec(codec.Codec):
         super().__init__(inner.label, 0, inner.scalars)
         self.inner = inner
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:

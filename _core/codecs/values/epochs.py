@@ -44,7 +44,7 @@ class EpochCodec(codec.Codec):
         self.per_unit = per_unit
         self.coerces = coerces
 
-    def parts(self) -> tuple[codec.Codec, ...]:
+    def children(self) -> tuple[codec.Codec, ...]:
         return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -78,7 +78,7 @@ class SecondsCodec(codec.Codec):
         self.inner = inner
         self.is_datetime = is_datetime
 
-    def parts(self) -> tuple[codec.Codec, ...]:
+    def children(self) -> tuple[codec.Codec, ...]:
         return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:

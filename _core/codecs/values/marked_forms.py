@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import datetime, timezone
 from typing import Any
 
-from shapeshift._core import errors, failures, tokens
+from shapeshift._core import errors, messages, tokens
 from shapeshift._core.codecs.values import coercion
 from shapeshift._core.codecs.values.scalars import exact_float, plain_instance, plain_scalar
 from shapeshift._core.primitives.numbers import shortest_single
@@ -26,7 +26,7 @@ class NumberTextCodec(codec.Codec):
         self.cls = cls
         self.fit = fit
 
-    def parts(self) -> tuple[codec.Codec, ...]:
+    def children(self) -> tuple[codec.Codec, ...]:
         return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -50,7 +50,7 @@ class NumberTextCodec(codec.Codec):
             number = plain_scalar(value) if is_scalar else plain_instance(encoder, value, self.cls)
             number = exact_float(number) if type(number) is int and self.cls is float else number
             if type(number) is not self.cls:
-                raise failures.wrong_type(self.label, value)
+                raise messages.wrong_type(self.label, value)
         if self.fit is not None:
             number = self.fit(number)
             number = shortest_single(number) if self.cls is float else number
@@ -71,7 +71,7 @@ class ZonedCodec(codec.Codec):
         self.cls = cls
         self.insists = insists
 
-    def parts(self) -> tuple[codec.Codec, ...]:
+    def children(self) -> tuple[codec.Codec, ...]:
         return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.codecs.values import scalars
 from shapeshift._core.wire import codec
 
@@ -20,7 +20,7 @@ def is_missing(value: Any) -> bool:
     name = type(value).__name__
     if name in ("datetime64", "timedelta64", "float32", "float16") and type(value).__module__ == "numpy":
         return bool(value != value)
-    return failures.is_pandas_null(type(value))
+    return messages.is_pandas_null(type(value))
 
 
 class MissingAsNoneCodec(scalars.OptionalCodec):
@@ -45,5 +45,5 @@ class MissingCodec(codec.Codec):
         if self.inner is not None and not is_missing(value):
             return self.inner.write(encoder, value)
         if not self.as_null:
-            raise failures.missing_value(self.label, value)
+            raise messages.missing_value(self.label, value)
         return encoder.write_null()

@@ -9,7 +9,7 @@ import struct
 import sys
 from typing import Any
 
-from shapeshift._core import errors, failures, tokens, user_code
+from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.codecs.values import coercion
 from shapeshift._core.wire import codec, text_formats
 from shapeshift._core.wire import decoder as decoding
@@ -43,8 +43,8 @@ def plain_instance(encoder: encoding.Encoder, value: Any, cls: Any) -> Any:
     if type(value) is cls:
         return value
     encoder.conversions += 1
-    if cls not in type(value).__mro__ or isinstance(value, enum.Enum) or failures.is_pandas_null(type(value)):
-        raise failures.wrong_type(cls.__name__, value)
+    if cls not in type(value).__mro__ or isinstance(value, enum.Enum) or messages.is_pandas_null(type(value)):
+        raise messages.wrong_type(cls.__name__, value)
     if cls.__name__ in _FIELDS:
         # By the base's own descriptors, since a subclass can give these names other meanings.
         plain = cls(**{name: getattr(cls, name).__get__(value) for name in _FIELDS[cls.__name__].split()})
@@ -68,7 +68,7 @@ def parse_fraction(cls: type, text: str) -> Any:
         raise ValueError("a fraction is written as 3/4")
     # Fraction itself raises ten to the number of digits before it converts them.
     if 0 < sys.get_int_max_str_digits() < max(map(len, parts.groups(""))):
-        raise failures.too_many_digits()
+        raise messages.too_many_digits()
     return cls(text)
 
 
@@ -77,7 +77,7 @@ def spell_fraction(fraction: Any) -> str:
     try:
         return str(fraction)
     except ValueError:
-        raise failures.too_many_digits() from None
+        raise messages.too_many_digits() from None
 
 
 def exact_float(number: int) -> float:
@@ -85,7 +85,7 @@ def exact_float(number: int) -> float:
     try:
         nearest = float(number)
     except OverflowError:
-        raise failures.float_overflow() from None
+        raise messages.float_overflow() from None
     if int(nearest) != number:
         raise errors.SerializationError("expected float, found an int that no float equals; declare int | float")
     return nearest
@@ -95,7 +95,7 @@ class ScalarCodec(codec.Codec):
     """One of the scalar kinds, or a union of several."""
 
     def __init__(self, kinds: int) -> None:
-        super().__init__(failures.name_kinds(kinds), kinds, kinds)
+        super().__init__(messages.name_kinds(kinds), kinds, kinds)
         self.has_plain_keys = kinds == tokens.Kind.INT
 
     def is_plain_key(self, key: Any) -> bool:
@@ -119,7 +119,7 @@ class ScalarCodec(codec.Codec):
         if plain is not value:
             encoder.conversions += 1
         if not encoder.try_write_scalar(plain, self.scalars):
-            raise failures.wrong_type(self.label, value)
+            raise messages.wrong_type(self.label, value)
         return 0
 
 
@@ -130,7 +130,7 @@ class CoercingCodec(ScalarCodec):
         super().__init__(kinds)
         self.kinds = 0
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -144,7 +144,7 @@ class BytesCodec(codec.Codec):
         super().__init__(cls.__name__)
         self.cls = cls
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -167,7 +167,7 @@ class OptionalCodec(codec.Codec):
         super().__init__(f"{inner.label} or None", kinds, inner.scalars | tokens.Kind.NONE)
         self.inner = inner
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -186,7 +186,7 @@ class RangeCodec(codec.Codec):
         self.minimum = minimum
         self.maximum = maximum
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -196,7 +196,7 @@ class RangeCodec(codec.Codec):
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         number = value if type(value) is int else plain_scalar(value)
         if type(number) is not int:
-            raise failures.wrong_type(self.label, value)
+            raise messages.wrong_type(self.label, value)
         return encoder.write_int(self.checked(number))
 
     def checked(self, number: Any) -> Any:
@@ -214,7 +214,7 @@ def nearest_single(number: float) -> Any:
     try:
         return _SINGLE.unpack(_SINGLE.pack(float(number)))[0]
     except OverflowError:
-        raise failures.float_overflow("Float32") from None
+        raise messages.float_overflow("Float32") from None
 
 
 class Float32Codec(codec.Codec):
@@ -224,7 +224,7 @@ class Float32Codec(codec.Codec):
         super().__init__("Float32")
         self.coerces = coerces
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -234,7 +234,7 @@ class Float32Codec(codec.Codec):
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         number = value if type(value) is float else plain_scalar(value)
         if type(number) is not float and type(number) is not int:
-            raise failures.wrong_type(self.label, value)
+            raise messages.wrong_type(self.label, value)
         single = nearest_single(number)
         if type(number) is int or single != number:
             encoder.conversions += 1
@@ -244,7 +244,7 @@ class Float32Codec(codec.Codec):
 class CharCodec(codec.Codec):
     """A str of one character."""
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -256,12 +256,12 @@ class CharCodec(codec.Codec):
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         text = value if type(value) is str else plain_scalar(value)
         if type(text) is not str or len(text) != 1:
-            raise failures.wrong_type("one character", value)
+            raise messages.wrong_type("one character", value)
         return encoder.write_string(text)
 
 
 def is_of_scalars(found: codec.Codec) -> bool:
     """Whether a codec is that of None, bool, int, float, str or a union of them, coerced or not."""
     if isinstance(found, (OptionalCodec, coercion.EmptyAsNoneCodec)):
-        return all(map(is_of_scalars, found.parts() or ()))
+        return all(map(is_of_scalars, found.children() or ()))
     return isinstance(found, ScalarCodec)

@@ -23,7 +23,7 @@ class TextValueCodec(codec.Codec):
         self.form = form
         self.has_plain_keys = True
 
-    def parts(self) -> tuple[codec.Codec, ...]:
+    def children(self) -> tuple[codec.Codec, ...]:
         return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -99,7 +99,7 @@ class DecimalCodec(codec.Codec):
         self.parse_digits = decimals.parse_decimal
         self.strict = decimals.STRICT
 
-    def parts(self) -> tuple[codec.Codec, ...] | None:
+    def children(self) -> tuple[codec.Codec, ...] | None:
         return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:

@@ -1,4 +1,4 @@
-/* The one extension module. It holds every compiled module, and is the loader that _mode.py gives for them. */
+/* The one extension module. It holds every compiled module, and is the loader that _compiled.py gives for them. */
 #include "contract.h"
 #include "layout_check.h"
 

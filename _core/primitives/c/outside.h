@@ -11,7 +11,7 @@ static int ss_layouts_hold;
 SS_OUTLINE PyObject *ss_import_after_check(const char *name) {
     static int is_checked;
     if (!is_checked) {
-        PyObject *mode = PyImport_ImportModule("shapeshift._mode");
+        PyObject *mode = PyImport_ImportModule("shapeshift._compiled");
         PyObject *holds = mode ? PyObject_CallMethod(mode, "admit_compiled_format", "s", SS_CONTRACT) : NULL;
         Py_XDECREF(mode);
         if (!holds) return NULL;

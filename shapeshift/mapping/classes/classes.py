@@ -18,6 +18,7 @@ from shapeshift._core.primitives.members import MemberTable
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
 from shapeshift._lazy import LazyModule
+from shapeshift._option_values import TypeMode
 from shapeshift.contracts import NO_DEFAULT, MemberContract, ObjectContract
 from shapeshift.mapping import introspection
 from shapeshift.mapping.classes import member_settings, naming, object_classes, omission, states
@@ -28,7 +29,6 @@ from shapeshift.mapping.kinds import structure
 from shapeshift.mapping.kinds.structure import Field, Structure
 from shapeshift.mapping.shapes import ANY, Shape, UnmappableError, is_class
 from shapeshift.marks import CollectUnknown, Member
-from shapeshift.modes import TypeMode
 from shapeshift.unset import UNSET
 
 TYPE_CHECKING = False
@@ -116,7 +116,7 @@ class _Members:
         plan.post_init, plan.also_takes = found.post_init, found.also_takes
         plan.blank, plan.build = found.blank, found.build
         plan.other_input = work.content(ANY) if found.builds_from_anything else None
-        plan.tracked, plan.is_thorough = work.mapper.tracks, work.mapper.is_thorough
+        plan.tracked, plan.gathers_faults = work.mapper.tracks, work.mapper.gathers_faults
         plan.sorts = work.serializer.sort_keys and not isinstance(self.codec, PositionalCodec)
         for field in found.fields:
             work.where = f"{self.shape.label}.{field.attribute}"
@@ -232,7 +232,7 @@ class _Members:
     def _describe(self, field: Field, member: member_plans.MemberPlan, codec: Codec) -> None:
         required = member.filler is member_plans.REQUIRED
         may_be_absent = member.omit or member.take is not field.take or (not required and self.codec.cls is dict)
-        has_default = field.default is not structure.NO_DEFAULT and field.default is not UNSET
+        has_default = field.default is not NO_DEFAULT and field.default is not UNSET
         shown = has_default and not omission.cannot_write_default(field, codec.contract)
         self.contract.members.append(
             MemberContract(
@@ -275,7 +275,7 @@ class _Members:
         # A hand-written constructor may require what its field has a default for.
         if field.factory is not None:
             return member_plans.Factory(field.factory)
-        if field.default is not structure.NO_DEFAULT:
+        if field.default is not NO_DEFAULT:
             return field.default
         if settings.omit_none:
             return None
@@ -317,7 +317,7 @@ class _Members:
         for index, position in enumerate(positions):
             by_position[position] = index
             self.contract.members[index].key = position
-            if self.plan.is_thorough:
+            if self.plan.gathers_faults:
                 self.members[index].codec.step = position  # type: ignore[attr-defined]
         if any(not member.written for member in self.members):
             raise UnmappableError("a positional class cannot have an InitVar or an excluded member")

@@ -16,9 +16,10 @@ from shapeshift._core.codecs.classes.positional import PositionalCodec
 from shapeshift._core.codecs.classes.unknown_members import UnknownMembers
 from shapeshift._core.primitives.members import MemberTable
 from shapeshift._core.wire.codec import Codec
+from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping import metadata
 from shapeshift.mapping.inspection import Inspection
-from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field
+from shapeshift.mapping.kinds.structure import Field
 from shapeshift.mapping.shapes import NONE, Shape, UnmappableError, union_of
 
 _DEEPEST = 100
@@ -66,7 +67,7 @@ def join(
     flat.contract.flattened.update({group.attribute: group.codec.contract for group in groups if group is not None})
     _check_names(described)
     plan = plans.ClassPlan(own.plan.cls, members)
-    for name in ("catch_all", "type_names", "tracked", "sorts", "is_thorough"):
+    for name in ("catch_all", "type_names", "tracked", "sorts", "gathers_faults"):
         setattr(plan, name, getattr(own.plan, name))
     plan.is_closed = own.plan.is_closed or any(codec.plan.is_closed for codec in inner)
     plan.refuse_unknown = own.plan.refuse_unknown or plan.is_closed

@@ -6,10 +6,11 @@ import dataclasses
 from typing import Any, Union
 
 from shapeshift import marks
-from shapeshift.format import Format
+from shapeshift._format_base import Format
+from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping import converter_lookup
 from shapeshift.mapping.inspection import Mapper
-from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, Structure
+from shapeshift.mapping.kinds.structure import Field, Structure
 from shapeshift.mapping.scopes import ClassScopes, own_annotations
 from shapeshift.mapping.shapes import ANY, NONE, Shape, UnmappableError, union_of
 from shapeshift.marks import ClassOptions, CollectUnknown, Member

@@ -7,8 +7,9 @@ from typing import Any
 
 from shapeshift._core.codecs.omission import Omission
 from shapeshift._core.tokens import Token
+from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping.describing import first_tokens
-from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field
+from shapeshift.mapping.kinds.structure import Field
 from shapeshift.mapping.values import constraints
 from shapeshift.marks import Member
 from shapeshift.unset import UNSET

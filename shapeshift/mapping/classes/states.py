@@ -14,13 +14,13 @@ from shapeshift._core.codecs.values.scalars import OptionalCodec
 from shapeshift._core.settings import Limits
 from shapeshift._core.wire.codec import Codec
 from shapeshift._lazy import LazyModule
-from shapeshift.contracts import OptionalContract, UndocumentedContract
+from shapeshift.contracts import NO_DEFAULT, OptionalContract, UndocumentedContract
 from shapeshift.mapping import introspection, kinds
 from shapeshift.mapping.classes import member_settings
 from shapeshift.mapping.collections import containers
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection, Mapper
-from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, Structure
+from shapeshift.mapping.kinds.structure import Field, Structure
 from shapeshift.mapping.scopes import ClassScopes
 from shapeshift.mapping.shapes import ANY, ELLIPSIS, NONE, Shape, UnmappableError
 from shapeshift.mapping.values import scalars
@@ -82,7 +82,7 @@ def codec_for(work: Inspection, shape: Shape, found: Structure, given: dict[str,
 
     def configure() -> None:
         base = whole_states.collection_base(cls)
-        items = None if base is None else containers.contents(work, _as_base(work, shape, base))
+        items = None if base is None else containers.saved_collection(work, _as_base(work, shape, base))
         codec.configure(gets, sets, items, unknown == "error")
         for field in found.fields:
             if member_settings.resolve(work.mapper, field, given.get(field.attribute))[2].ignore:
@@ -118,7 +118,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     """The codec of a class of the standard library that has a mapping only where types are kept, or None."""
     cls, name = shape.origin, introspection.library_name(shape.origin)
     if work.mapper.is_state and cls in (builtin.deque, builtin.defaultdict):
-        contents: Codec = containers.contents(work, shape)
+        contents: Codec = containers.saved_collection(work, shape)
         return contents
     forms: dict[str, tuple[Shape, Any, Any]] = {
         "random.Random": (_GENERATOR_STATE, operator.methodcaller("getstate"), library_states.generator_from),

@@ -33,9 +33,9 @@ from shapeshift.mapping.values.scalars import fixed_tuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from shapeshift._core.codecs.collections import saved_collections as state_contents
+    from shapeshift._core.codecs.collections import saved_collections as saved_collections
 else:
-    state_contents = LazyModule("_core.codecs.collections.saved_collections")
+    saved_collections = LazyModule("_core.codecs.collections.saved_collections")
 
 # Each declared collection, and the class that it is read as.
 SEQUENCES: dict[Any, type] = {
@@ -137,14 +137,14 @@ def _waits(work: Inspection, shape: Shape) -> bool:
 
 
 def _hashed(work: Inspection, shape: Shape, codec: Codec) -> Codec:
-    return described(state_contents.HashedCodec(codec), codec.contract) if _waits(work, shape) else codec
+    return described(saved_collections.HashedCodec(codec), codec.contract) if _waits(work, shape) else codec
 
 
 def _waiting(key: Codec) -> Codec:
-    return described(state_contents.WaitingKeyCodec(key), key.contract)
+    return described(saved_collections.WaitingKeyCodec(key), key.contract)
 
 
-def contents(work: Inspection, shape: Shape) -> Any:
+def saved_collection(work: Inspection, shape: Shape) -> Any:
     """The codec of a collection with its `maxlen` or its factory, which also fills an instance of a subclass."""
     base = shape.origin
     plain = {collections.deque: list, collections.defaultdict: dict, collections.Counter: dict}.get(base, base)
@@ -155,8 +155,8 @@ def contents(work: Inspection, shape: Shape) -> Any:
         contract = SurrogateContract(shape.annotation, SequenceContract(tuple, None, (setting, contract)))
     registry = work.mapper.registry
     factories = {cls.__name__: cls for cls in _FACTORIES} | registry.by_name(registry.admitted(None))
-    inner = inner.inner if isinstance(inner, state_contents.HashedCodec) else inner
-    return described(state_contents.ContentsCodec(base, inner, plain, factories), contract)
+    inner = inner.inner if isinstance(inner, saved_collections.HashedCodec) else inner
+    return described(saved_collections.SavedCollectionCodec(base, inner, plain, factories), contract)
 
 
 def like_default(shape: Shape, make_default: abc.Callable[[], Any]) -> Shape:
@@ -266,7 +266,7 @@ def _bare_mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     if _waits(work, shape) and style in ("dynamic", "pairs"):
         key = _waiting(key)
     contract = MapContract(shape.annotation, key.contract, element.contract, style)
-    is_usual = not (escapes_keys or work.serializer.sort_keys or work.mapper.is_thorough)
+    is_usual = not (escapes_keys or work.serializer.sort_keys or work.mapper.gathers_faults)
     if shape.origin is dict and style == "string" and is_usual:
         return described(DictCodec(element), contract)
     codec = MapCodec(shape.origin.__name__, key, element, style)
@@ -282,7 +282,7 @@ def _bare_mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     codec.keeps_key_types = work.mapper.keeps_types
     codec.escapes_keys = escapes_keys
     codec.freezes_keys = ANY in key_shape.walk()
-    codec.ordering, codec.is_thorough = ordering(work, key), work.mapper.is_thorough
+    codec.ordering, codec.gathers_faults = ordering(work, key), work.mapper.gathers_faults
     codec.settle()
     return described(codec, contract)
 

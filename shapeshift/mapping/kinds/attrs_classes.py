@@ -6,9 +6,10 @@ import sys
 import types
 from typing import Any
 
+from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import constructors
-from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, Structure
+from shapeshift.mapping.kinds.structure import Field, Structure
 from shapeshift.mapping.scopes import ClassScopes
 
 _FIELDS = "__attrs_attrs__"

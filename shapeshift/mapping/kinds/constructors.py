@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from shapeshift._core import user_code
+from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping import introspection
-from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, OtherState, Structure
+from shapeshift.mapping.kinds.structure import Field, OtherState, Structure
 from shapeshift.mapping.scopes import ClassScopes, is_class_variable, own_annotations
 from shapeshift.mapping.shapes import UnmappableError
 
@@ -74,7 +75,8 @@ def by_signature(scopes: ClassScopes, declared: list[Field], adds_members: bool)
         inherited.pop(known, None)
     taken: dict[str, Field] = {}
     for parameter in parameters:
-        optional = parameter.default is not NO_DEFAULT
+        optional = parameter.default is not parameter.empty
+        default = parameter.default if optional else NO_DEFAULT
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             if inherited or not declared:
                 raise UnmappableError(
@@ -86,10 +88,10 @@ def by_signature(scopes: ClassScopes, declared: list[Field], adds_members: bool)
         elif (field := _pop_declared(by_parameter, parameter.name, cls)) is not None:
             taken[field.attribute] = field = dataclasses.replace(field, parameter=parameter.name, optional=optional)
             if optional:
-                field.default, field.factory = parameter.default, None
+                field.default, field.factory = default, None
         elif adds_members and parameter.name in annotations:
             shape = scopes.later(owner, annotations[parameter.name])
-            taken[parameter.name] = Field(parameter.name, shape, parameter.name, parameter.default, None, optional)
+            taken[parameter.name] = Field(parameter.name, shape, parameter.name, default, None, optional)
         elif adds_members or not optional:
             lack = "has no annotation" if adds_members else "is not a field"
             raise UnmappableError(

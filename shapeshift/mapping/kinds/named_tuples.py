@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping import introspection
-from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, Structure
+from shapeshift.mapping.kinds.structure import Field, Structure
 from shapeshift.mapping.scopes import ClassScopes
 
 claims = introspection.is_named_tuple

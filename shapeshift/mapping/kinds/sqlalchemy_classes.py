@@ -7,9 +7,10 @@ from functools import partial
 from typing import Any
 
 from shapeshift._core.codecs import member_plans
+from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import constructors, data_classes
-from shapeshift.mapping.kinds.structure import NO_DEFAULT, Field, OtherState, Structure
+from shapeshift.mapping.kinds.structure import Field, OtherState, Structure
 from shapeshift.mapping.scopes import ClassScopes
 from shapeshift.mapping.shapes import NONE, Shape, UnmappableError
 

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
-import inspect
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 from shapeshift._core.codecs.member_plans import MemberPlan
 from shapeshift._core.wire.codec import Codec
 from shapeshift._records import record
+from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import Shape
-
-NO_DEFAULT: Any = inspect.Parameter.empty
 
 
 @record

@@ -8,9 +8,10 @@ import functools
 import types
 from typing import Any
 
+from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import constructors
-from shapeshift.mapping.kinds.structure import NO_DEFAULT, Extras, Structure
+from shapeshift.mapping.kinds.structure import Extras, Structure
 from shapeshift.mapping.scopes import ClassScopes, own_annotations
 from shapeshift.mapping.shapes import ANY
 from shapeshift.marks import Member

@@ -12,6 +12,7 @@ from shapeshift._core.codecs.values import secrets
 from shapeshift._core.codecs.values.constraints import HandoverCodec, ValidatedCodec
 from shapeshift._core.value import Value
 from shapeshift._core.wire.codec import Codec
+from shapeshift._option_values import TypeMode
 from shapeshift.contracts import Contract, PrimitiveContract, UndocumentedContract
 from shapeshift.mapping import introspection, metadata
 from shapeshift.mapping.describing import described, reachable_contracts
@@ -19,7 +20,6 @@ from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.metadata import Share
 from shapeshift.mapping.scopes import ClassScopes, own_annotations
 from shapeshift.mapping.shapes import ANY, Shape, UnmappableError
-from shapeshift.modes import TypeMode
 
 _PRIMITIVES = {"string": "string", "integer": "integer", "number": "float", "boolean": "boolean"}
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from shapeshift import marks
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.codecs.classes.classes import ClassCodec
 from shapeshift._core.codecs.classes.positional import PositionalCodec
 from shapeshift._core.codecs.unions.subclasses import SubclassCodec, TaggingCodec, Variant
@@ -14,6 +14,7 @@ from shapeshift._core.codecs.unions.tag_routes import TagRoutes
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
+from shapeshift._option_values import TypeMode
 from shapeshift.contracts import CaseContract, UnionContract
 from shapeshift.mapping import introspection, metadata, scopes
 from shapeshift.mapping.classes.object_classes import is_object_class, not_registered
@@ -21,7 +22,6 @@ from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection, Mapper
 from shapeshift.mapping.registry import fits
 from shapeshift.mapping.shapes import Shape, UnmappableError
-from shapeshift.modes import TypeMode
 
 
 def exact_content(work: Inspection, shape: Shape) -> Codec:
@@ -80,7 +80,7 @@ def route_tags(work: Inspection, codec: TaggingCodec, name: str, contents: Mappi
     }
     if any(content.plan.is_state for content in by_tag.values()):
         return
-    if by_tag and not (work.mapper.tracks or work.mapper.hooked or work.mapper.is_thorough):
+    if by_tag and not (work.mapper.tracks or work.mapper.hooked or work.mapper.gathers_faults):
         codec.routes = TagRoutes(name, work.encoder.encode_name(name), by_tag)
 
 
@@ -159,11 +159,11 @@ class _Subclasses:
             raise reserved.unknown_type(tag, self.shape.label, self.names)
         cls = self.names.get(tag, self.shape.origin)
         if introspection.is_abstract(cls) or (cls is self.shape.origin and self.base is None):
-            raise SerializationError(f"the type {failures.quote(tag)} is abstract")
+            raise SerializationError(f"the type {messages.quote(tag)} is abstract")
         try:
             return self._variant(cls, self.name_of(cls))
         except TypeError as error:
-            raise SerializationError(f"the type {failures.quote(tag)} cannot be read: {error}") from error
+            raise SerializationError(f"the type {messages.quote(tag)} cannot be read: {error}") from error
 
     def is_data(self, tag: object, wrapped: bool) -> bool:
         """Whether a tag that names no type is just a member of the declared class."""

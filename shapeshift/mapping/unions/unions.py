@@ -16,6 +16,7 @@ from shapeshift._core.errors import SerializationError
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
+from shapeshift._option_values import TypeMode
 from shapeshift.contracts import CaseContract, OptionalContract, UnionContract
 from shapeshift.mapping import introspection, metadata, scopes
 from shapeshift.mapping.classes import object_classes
@@ -28,7 +29,6 @@ from shapeshift.mapping.unions import subclasses
 from shapeshift.mapping.values import coercion, scalars
 from shapeshift.mapping.values.constraints import TaggedByAttribute
 from shapeshift.marks import Tagged
-from shapeshift.modes import TypeMode
 
 _MOST_LITERAL_COMBINATIONS = 256
 

@@ -9,7 +9,7 @@ import sys
 from collections import defaultdict, deque
 from typing import Any
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.codecs.adapters import SurrogateCodec
 from shapeshift._core.codecs.collections.nodes import NodeCodec, ValueCodec
 from shapeshift._core.codecs.collections.untyped import AnyCodec, UndeclaredDecimalCodec
@@ -23,6 +23,7 @@ from shapeshift._core.value import Value
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
 from shapeshift._lazy import LazyModule
+from shapeshift._option_values import TypeMode
 from shapeshift.contracts import DynamicContract
 from shapeshift.mapping import introspection
 from shapeshift.mapping.classes import states
@@ -33,7 +34,6 @@ from shapeshift.mapping.inspection import Inspection, Mapper
 from shapeshift.mapping.shapes import ANY, Shape
 from shapeshift.mapping.unions import subclasses
 from shapeshift.mapping.values import scalars
-from shapeshift.modes import TypeMode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -144,7 +144,7 @@ class Dynamic:
             return work.exact(as_plain)
         if introspection.library_name(cls) == "decimal.Decimal" and not tagged:
             return UndeclaredDecimalCodec(cls, self.mapper.serializer.is_text)
-        if failures.is_pandas_null(cls):
+        if messages.is_pandas_null(cls):
             return MissingCodec(None, work.serializer.nan_as_null)
         if not tagged and introspection.library_name(cls).startswith("numpy.") and (codec := arrays.plain(work, cls)):
             return codec
@@ -225,7 +225,7 @@ class Dynamic:
         """The type that a payload names."""
         if tag in _WITH_SETTINGS and self.aggressive:
             shape = Shape(_WITH_SETTINGS[tag][0])
-            return Variant(tag, shape, self.mapper.inspect(lambda work: containers.contents(work, shape)))
+            return Variant(tag, shape, self.mapper.inspect(lambda work: containers.saved_collection(work, shape)))
         cls = self._names().get(tag)
         if cls is None or introspection.is_abstract(cls):
             raise reserved.unknown_type(tag, "Any", self.mapper.registry.by_name(self.mapper.registry.classes))

@@ -8,7 +8,7 @@ import operator
 import types
 from typing import Any, Literal
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.codecs.adapters import SurrogateCodec
 from shapeshift._core.codecs.collections.sequences import CollectionCodec
 from shapeshift._core.codecs.values.choices import ChoiceCodec, missing_member, value_of_member
@@ -109,7 +109,7 @@ def _flag_names(cls: Any) -> Codec:
         for name in names:
             if name not in cls.__members__:
                 choices = ", ".join(cls.__members__)
-                raise SerializationError(f"{cls.__name__} has no flag {failures.quote(name)}; it has {choices}")
+                raise SerializationError(f"{cls.__name__} has no flag {messages.quote(name)}; it has {choices}")
         return cls(functools.reduce(operator.or_, (cls[name].value for name in names), 0))
 
     names = tuple(cls.__members__)

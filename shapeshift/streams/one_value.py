@@ -8,14 +8,14 @@ import os
 from contextlib import ExitStack, nullcontext
 from typing import IO, Any
 
+from shapeshift._context_call import ContextCall
 from shapeshift._core.codecs.collections.iterators import Outlet
 from shapeshift._core.errors import LimitError
 from shapeshift._core.path import Path
-from shapeshift.calls import Call
-from shapeshift.files import opening
+from shapeshift._option_values import References
+from shapeshift.files import chunks, opening
 from shapeshift.files.compression import compression_of
-from shapeshift.modes import References
-from shapeshift.streams import StreamCalls, files
+from shapeshift.streams import StreamCalls
 
 
 def name_of(file: Any) -> str | None:
@@ -37,7 +37,7 @@ def read(serializer: StreamCalls, source: Any, declared: Any, path: Path | str) 
     with opening.named_errors(name_of(source)):
         data = io.BytesIO()
         with opening.reading(source) if is_name else nullcontext(source) as file:
-            for chunk in iter(files.chunk_reader(file), b""):
+            for chunk in iter(chunks.chunk_reader(file), b""):
                 data.write(chunk)
                 if limit is not None and data.tell() > limit:
                     raise _too_large(limit)
@@ -52,13 +52,13 @@ def write(serializer: StreamCalls, target: Any, value: Any, declared: Any) -> No
     with opening.named_errors(name_of(target)), ExitStack() as stack:
         # A file is opened only when there is something to write.
         writer = functools.cache(
-            lambda: files.chunk_writer(stack.enter_context(opening.writing(target)) if is_name else target)
+            lambda: chunks.chunk_writer(stack.enter_context(opening.writing(target)) if is_name else target)
         )
         if not is_name:
             writer()
         outlet = Outlet(lambda chunk: writer()(chunk), lambda: stack.enter_context(_spool()))
         if serializer.streams_within_values and serializer.references is References.OFF:
-            data = Call(serializer, None).serialize(value, declared, outlet)
+            data = ContextCall(serializer, None).serialize(value, declared, outlet)
         else:
             data = serializer.serialize(value, declared)
         limit = serializer.limits.max_decompressed_size

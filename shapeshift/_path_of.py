@@ -8,8 +8,8 @@ from typing import Any
 from shapeshift._core.errors import as_step
 from shapeshift._core.path import Path
 from shapeshift._core.wire import reserved
-from shapeshift.format import Format
-from shapeshift.modes import References, TypeMode
+from shapeshift._format_base import Format
+from shapeshift._option_values import References, TypeMode
 
 Steps = tuple[str | int, ...]
 

@@ -6,8 +6,8 @@ import functools
 from typing import Any
 
 from shapeshift import known_formats
-from shapeshift.files.whole import name_of
 from shapeshift.serializer import Serializer
+from shapeshift.streams.one_value import name_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

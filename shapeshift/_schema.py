@@ -10,12 +10,12 @@ from collections import Counter
 from numbers import Number
 from typing import Any
 
-from shapeshift import contracts, strict_schema
+from shapeshift import _strict_schema, contracts
 from shapeshift._core.settings import Limits
 from shapeshift._core.wire import reserved
-from shapeshift.format import Format
+from shapeshift._format_base import Format
+from shapeshift._option_values import References
 from shapeshift.mapping.describing import written_as
-from shapeshift.modes import References
 
 Schema = dict[str, Any]
 
@@ -56,8 +56,8 @@ def document(
     if strict:
         if projection.has_ids:
             raise TypeError("a strict schema cannot describe references; use a serializer that has them off")
-        root = strict_schema.restrict(root, name or "the root")
-        definitions = {name: strict_schema.restrict(schema, name) for name, schema in definitions.items()}
+        root = _strict_schema.restrict(root, name or "the root")
+        definitions = {name: _strict_schema.restrict(schema, name) for name, schema in definitions.items()}
     if projection.has_ids and "anyOf" in root:
         root = _any_of([root, _exactly({reserved.PARTS: {"type": "array", "prefixItems": [root]}})])
     defined = {"$defs": definitions} if definitions else {}

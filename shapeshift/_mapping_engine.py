@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from shapeshift.format import Format
+from shapeshift._format_base import Format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from shapeshift.mapping.inspection import Mapper
 
 
-class Mapped(Format):
+class MappingEngine(Format):
     """Gives the engine its codecs. What makes them is imported at the first call."""
 
     def _prepare(self) -> None:
@@ -23,12 +23,12 @@ class Mapped(Format):
             # A mistake in these shows now, rather than at the first call.
             self._mapping()
 
-    def _mapping(self, is_thorough: bool = False) -> Mapper:
-        mapper = self._mappers.get(is_thorough)
+    def _mapping(self, gathers_faults: bool = False) -> Mapper:
+        mapper = self._mappers.get(gathers_faults)
         if mapper is None or mapper.is_crowded():
             from shapeshift.mapping.rules import mapper_for
 
-            mapper = self._mappers[is_thorough] = mapper_for(self, is_thorough)
+            mapper = self._mappers[gathers_faults] = mapper_for(self, gathers_faults)
         return mapper
 
     def _map_type(self, declared: Any) -> Codec:
@@ -45,11 +45,11 @@ class Mapped(Format):
         return self._mapping().inspect(lambda work: containers.keys_of(work, declared))
 
     def _serialize_in(self, context: Any, value: Any, declared: Any) -> bytes:
-        from shapeshift.calls import Call
+        from shapeshift._context_call import ContextCall
 
-        return Call(self, context).serialize(value, declared)
+        return ContextCall(self, context).serialize(value, declared)
 
     def _deserialize_in(self, context: Any, data: Any, declared: Any) -> Any:
-        from shapeshift.calls import Call
+        from shapeshift._context_call import ContextCall
 
-        return Call(self, context).deserialize(data, declared)
+        return ContextCall(self, context).deserialize(data, declared)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapeshift._core.engine import Engine
 from shapeshift._core.primitives.pool import Pool
-from shapeshift.options import Options
+from shapeshift._options import Options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

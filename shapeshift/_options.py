@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from shapeshift._core.settings import Limits, Settings
-from shapeshift.modes import NAMINGS, References, TypeMode, require_one_of
+from shapeshift._option_values import NAMINGS, References, TypeMode, require_one_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

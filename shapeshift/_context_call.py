@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from shapeshift._core import failures
+from shapeshift._core import messages
 from shapeshift._core.call import deep_graphs
 from shapeshift._core.call.graph import Graph
 from shapeshift._core.engine import check_depth
@@ -16,9 +16,9 @@ from shapeshift._core.wire import inputs
 from shapeshift._core.wire.codec import Codec
 from shapeshift._core.wire.decoder import Decoder
 from shapeshift._core.wire.encoder import Encoder
+from shapeshift._format_base import Format
+from shapeshift._option_values import References
 from shapeshift.context import SerializationContext
-from shapeshift.format import Format
-from shapeshift.modes import References
 
 
 def _context_hook(*arguments: object) -> Any:
@@ -26,7 +26,7 @@ def _context_hook(*arguments: object) -> Any:
     return NotImplemented
 
 
-class Call:
+class ContextCall:
     """For one value, or for one stream of them."""
 
     def __init__(self, serializer: Format, context: SerializationContext | None) -> None:
@@ -90,7 +90,7 @@ class Call:
         try:
             yield coder
         except (DepthError, RecursionError) as error:
-            raise failures.explain_depth(error, self.graph is not None, self.serializer.preserves_references) from None
+            raise messages.explain_depth(error, self.graph is not None, self.serializer.preserves_references) from None
         finally:
             coder.end()
             coder.graph = None
@@ -165,7 +165,7 @@ class Call:
         if not (encoder.went_deep or is_doubtful):
             return
         settings = {name: getattr(self.context, name) for name in ("on_serialize", "on_deserialize", "limits", "state")}
-        apart = Call(self.given, SerializationContext(self.context.type_mode, **settings))
+        apart = ContextCall(self.given, SerializationContext(self.context.type_mode, **settings))
         if not is_doubtful:
             return check_depth(apart.deserialize, data, declared)
         try:

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import IO, Any
 
-    from shapeshift.format import Format
+    from shapeshift._format_base import Format
 
 
 class WholeFiles:
@@ -19,15 +19,15 @@ class WholeFiles:
 
     def dump(self, value: Any, file: IO[bytes], type: Any = Undeclared) -> None:
         """Writes a value. If it cannot be serialized, nothing is written."""
-        from shapeshift.streams import files
+        from shapeshift.files import chunks
 
-        files.chunk_writer(file)(self._serializer.serialize(value, type))
+        chunks.chunk_writer(file)(self._serializer.serialize(value, type))
 
     def load(self, file: IO[bytes], type: Any = Undeclared) -> Any:
         """The one value that the rest of a file holds."""
-        from shapeshift.streams import files
+        from shapeshift.files import chunks
 
         if isinstance(file, (bytes, bytearray, memoryview)):
             raise TypeError("load takes a binary file; pass bytes to loads")
         # One `read()` of a non-blocking file would give what has arrived so far as if that were all.
-        return self._serializer.deserialize(b"".join(iter(files.chunk_reader(file), b"")), type)
+        return self._serializer.deserialize(b"".join(iter(chunks.chunk_reader(file), b"")), type)

@@ -13,10 +13,10 @@ from shapeshift._core.plain.writing import PlainEncoder
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire.codec import Codec
 from shapeshift._core.wire.encoder import Encoder
-from shapeshift.mapped import Mapped
+from shapeshift._mapping_engine import MappingEngine
 
 
-class Plain(Mapped):
+class Plain(MappingEngine):
     """It maps as JSON does, so that one reader takes both forms."""
 
     format_name = "plain"

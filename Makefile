@@ -64,7 +64,7 @@ lint: $(VENV)/group-build $(VENV)/group-lint
 	cd build/stage && $(abspath $(RUN)) -m mypy --config-file ../../pyproject.toml --cache-dir ../mypy -p shapeshift
 
 # The manual as a site, in build/site. A broken link fails it.
-docs: $(VENV)/group-docs
+docs: $(VENV)/group-build $(VENV)/group-docs
 	$(RUN) staging.py
 	$(RUN) -m mkdocs build --strict
 

@@ -4,10 +4,12 @@ Cython needs that shape to resolve a cimport, and mypy needs it to resolve an im
 """
 
 import ast
+import functools
 import hashlib
-import re
 import runpy
 from pathlib import Path
+
+from declarations import Declarations, complete
 
 STAGE = Path("build/stage")
 INCLUDE = STAGE / "shapeshift/_core/primitives/c"
@@ -17,10 +19,6 @@ ROOTS = {"shapeshift": Path("shapeshift"), "shapeshift._core": Path("_core")} | 
 # Modules of integer constants. Each gets a generated .pxd, so that compiled code sees literals.
 CONSTANTS = ("tokens.py", "markers.py")
 LIBRARY_ONLY = ("modules.h", "layout_check.h")
-CLASS = re.compile(r"^cdef class (\w+)(?:\((?:\w+\.)?(\w+)\))?:\n((?:(?:    .*)?\n)*)", re.MULTILINE)
-CIMPORT = re.compile(r"^from (\S+) cimport (.*)", re.MULTILINE)
-FINAL = re.compile(r"^(?=    cdef (inline |[^(\n]* _\w+\(self))", re.MULTILINE)
-METHOD = re.compile(r"^    c?p?def [^(\n]*?(\w+)\(self.*\n", re.MULTILINE)
 
 
 def sources():
@@ -33,13 +31,17 @@ def sources():
     }
 
 
+def module_name(installed):
+    return ".".join(installed.with_suffix("").parts)
+
+
 def compiled():
     """Each compiled module's name and staged source. Outside shapeshift/, a module is compiled if it has a .pxd."""
     found = {}
     for installed, path in sources().items():
         if path.suffix in (".py", ".pyx") and path.with_suffix(".pxd").exists() and path.parts[0] != "shapeshift":
             # A .pyx is sorted after its twin, and so takes its place.
-            found[".".join(installed.with_suffix("").parts)] = STAGE / installed
+            found[module_name(installed)] = STAGE / installed
     return found
 
 
@@ -63,42 +65,18 @@ def declare_constants(path):
     )
 
 
-def complete_declarations(text, source, declared):
-    """A .pxd as Cython wants it: with each override declared again, and with inline and private methods final.
-
-    `source` is its module, and `declared` is the text of every .pxd.
-    """
-    defined = {node.name: node.body for node in ast.parse(source).body if isinstance(node, ast.ClassDef)}
-    classes = {name: (base, body) for name, base, body in CLASS.findall(declared)}
-    homes = {name: package for package, names in CIMPORT.findall(declared)[::-1] for name in names.split(", ")}
-    head = {"cimport cython\n"}
-
-    def inherited(name):
-        base, body = classes.get(name, (None, ""))
-        return (inherited(base) if base else {}) | {method[1]: method[0] for method in METHOD.finditer(body)}
-
-    def complete(found):
-        known, own = inherited(found[2]), METHOD.findall(found[3])
-        names = [getattr(node, "name", None) for node in defined.get(found[1], ())]
-        overrides = "".join(known[name] for name in names if name in known and name not in own)
-        types = homes.keys() & re.findall(r"(\w+)[ .](?=\w)", overrides)
-        head.update(f"from {homes[name]} cimport {name}\n" for name in types)
-        return found[0] + overrides
-
-    text = FINAL.sub("    @cython.final\n", CLASS.sub(complete, text))
-    return "".join(sorted(head)) + text
-
-
 def stage():
     """Brings build/stage up to date. Unchanged files keep their times, so that a rebuild skips them."""
     files = {STAGE / installed: path.read_bytes() for installed, path in sources().items()}
-    declared = "".join(
-        path.read_text() for path in sources().values() if path.suffix == ".pxd" and path.parts[0] != "shapeshift"
-    )
+    declared = {
+        module_name(installed): Declarations(module_name(installed), path.read_text())
+        for installed, path in sources().items()
+        if path.suffix == ".pxd"
+    }
     for installed, path in sources().items():
         if path.suffix == ".pxd" and path.with_suffix(".py").exists():
             source = "" if path.with_suffix(".pyx").exists() else path.with_suffix(".py").read_text("utf-8")
-            files[STAGE / installed] = complete_declarations(path.read_text(), source, declared).encode()
+            files[STAGE / installed] = complete(declared[module_name(installed)], source, declared).encode()
         elif path.name in CONSTANTS:
             files[STAGE / installed.with_suffix(".pxd")] = declare_constants(path).encode()
     files[INCLUDE / "powers_of_ten.h"] = runpy.run_path("_core/primitives/c/powers_of_ten.py")["header"]().encode()
@@ -129,15 +107,21 @@ def export_contract(folder):
     update(folder, {folder / path: content for path, content in files.items()})
 
 
+@functools.cache
+def cimported_by(path):
+    """The staged .pxd files that a staged file names."""
+    if path.suffix == ".py" or not path.exists():
+        return []
+    cimports = Declarations(path.stem, path.read_text(), path.suffix == ".pxd").cimports.values()
+    named = [STAGE / f"{name.replace('.', '/')}.pxd" for pair in cimports for name in (pair[0], ".".join(pair))]
+    return [pxd for pxd in dict.fromkeys(named) if pxd.exists()]
+
+
 def declarations_used_by(source):
     """The staged .pxd files that a staged source reaches. Cython misses those of `from package cimport module`."""
     found = [source, source.with_suffix(".pxd")]
     for path in found:
-        text = path.read_text() if path.exists() else ""
-        for package, names in CIMPORT.findall(text):
-            folder = STAGE.joinpath(*package.split("."))
-            reached = [folder.with_suffix(".pxd"), *(folder / f"{name}.pxd" for name in re.findall(r"\w+", names))]
-            found += [pxd for pxd in reached if pxd.exists() and pxd not in found]
+        found += [pxd for pxd in cimported_by(path) if pxd not in found]
     return [path for path in found if path.exists()]
 
 

@@ -1,6 +1,6 @@
 """What the build works out from the declarations."""
 
-import runpy
+import importlib
 from pathlib import Path
 
 import pytest
@@ -9,29 +9,56 @@ pytestmark = [pytest.mark.once, pytest.mark.checkout]
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.fixture(autouse=True)
+def importable(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+
+
+def completed(source, **texts):
+    """The .pxd named `leaf`, among the others."""
+    declarations = importlib.import_module("declarations")
+    modules = {f"package.{name}": declarations.Declarations(f"package.{name}", text) for name, text in texts.items()}
+    return declarations.complete(modules["package.leaf"], source, modules).splitlines()
+
+
 def test_a_renamed_cimport_is_followed(tmp_path, monkeypatch):
-    setup = runpy.run_path(str(ROOT / "staging.py"))
+    staging = importlib.import_module("staging")
     monkeypatch.chdir(tmp_path)
-    folder = setup["STAGE"] / "shapeshift"
+    folder = staging.STAGE / "shapeshift"
     folder.mkdir(parents=True)
-    (folder / "user.pxd").write_text("from shapeshift cimport base as renamed\n")
+    (folder / "user.pxd").write_text("from shapeshift cimport (\n    base as renamed,\n)\n")
     (folder / "base.pxd").write_text("")
-    assert folder / "base.pxd" in setup["declarations_used_by"](folder / "user.py")
+    assert folder / "base.pxd" in staging.declarations_used_by(folder / "user.py")
 
 
 def test_an_override_is_declared_as_its_base_declares_it():
-    complete = runpy.run_path(str(ROOT / "staging.py"))["complete_declarations"]
-    declared = (
+    bases = (
         "from libc.stdint cimport int64_t\n"
-        "cdef class Root:\n    cpdef int64_t read(self) except -1\n    cdef write(self)\n"
+        "cdef class Root:\n"
+        "    @cython.locals(at=int)\n"
+        "    cpdef int64_t read(self, Root other,\n"
+        "                       count) except -1\n"
+        "# cdef class Base:\n"
+        "    cdef write(self)\n"
         "cdef class Base(Root):\n    pass\n"
     )
-    source = "class Leaf(Base):\n    def read(self): ...\n    def _own(self): ...\n"
-    assert complete("cdef class Leaf(bases.Base):\n    cdef int _own(self)\n", source, declared).splitlines() == [
+    source = "class Leaf(Base):\n    def read(self): ...\n    def write(self): ...\n    def _own(self): ...\n"
+    leaf = "from package cimport bases\ncdef class Leaf(\n    bases.Base\n):\n    cdef int _own(self)\n"
+    assert completed(source, bases=bases, leaf=leaf, other="cdef class Base:\n    cdef int write(self)\n") == [
         "cimport cython",
-        "from libc.stdint cimport int64_t",
-        "cdef class Leaf(bases.Base):",
+        "from package.bases cimport Root as Root",
+        "from libc.stdint cimport int64_t as int64_t",
+        *leaf.splitlines()[:4],
+        "    cpdef int64_t read(self, Root other,",
+        "                       count) except -1",
+        "    cdef write(self)",
         "    @cython.final",
         "    cdef int _own(self)",
-        "    cpdef int64_t read(self) except -1",
     ]
+
+
+def test_a_name_that_an_override_needs_for_another_type_is_refused():
+    bases = "from package.one cimport Table\ncdef class Base:\n    cdef read(self, Table table)\n"
+    leaf = "from package.bases cimport Base\nfrom package.two cimport Table\ncdef class Leaf(Base):\n    pass\n"
+    with pytest.raises(ValueError, match="needs the name Table"):
+        completed("class Leaf(Base):\n    def read(self): ...\n", bases=bases, leaf=leaf)

@@ -1,7 +1,11 @@
 """Builds the one extension, which holds every compiled module. SHAPESHIFT_PURE=1 builds none, for a pure wheel."""
 
+import functools
+import gc
 import os
+import re
 import shlex
+import subprocess
 import sys
 import zlib
 from concurrent.futures import ThreadPoolExecutor
@@ -16,10 +20,13 @@ from staging import (
     INCLUDE,
     ROOTS,
     STAGE,
+    UTILITIES,
     compiled,
     declarations_used_by,
     export_contract,
+    has_declarations,
     init_function,
+    is_entry_point,
     sources,
     stage,
 )
@@ -31,7 +38,22 @@ DIRECTIVES = {
     "infer_types": True,
     "auto_pickle": False,
     "freethreading_compatible": True,
+    # A module whose functions a program may inspect turns this on for itself.
+    "binding": False,
+    "emit_code_comments": False,
+    "optimize.unpack_method_calls": False,
 }
+# These take a quarter of GCC's time, and gain nothing on the code that Cython writes.
+SLOW_PASSES = "schedule-insns tree-vectorize thread-jumps gcse ipa-cp partial-inlining tree-pre code-hoisting"
+MARKED_INLINE = re.compile(r"^static CYTHON_INLINE (?=[^(\n]*\b__pyx_f_)", re.MULTILINE)
+UNDECLARED = re.compile(r"^static (?=(int |PyObject \*)__pyx_(pw|pf|getprop|setprop)_)", re.MULTILINE)
+
+
+def with_attributes(code, is_entry_point):
+    """Generated C that tells the compiler which functions run for each value: those that a .pxd declares."""
+    # The grammar is many small methods, and is only fast if those marked inline really are.
+    code = MARKED_INLINE.sub("static SS_MARKED_INLINE ", code)
+    return code if is_entry_point else UNDECLARED.sub("static SS_COLD ", code)
 
 
 class BuildLibrary(build_ext):
@@ -44,8 +66,12 @@ class BuildLibrary(build_ext):
         for source in compiled().values():
             if any(path.stat().st_mtime > source.stat().st_mtime for path in declarations_used_by(source)):
                 source.touch()
+        # With the usual threshold, Cython spends two fifths of its time collecting garbage.
+        gc.set_threshold(500_000)
         translated = cythonize(
-            [Extension(name, [source.as_posix()]) for name, source in compiled().items()],
+            [Extension(name, [source.as_posix()]) for name, source in compiled().items()] + [Extension(UTILITIES, [])],
+            shared_utility_qualified_name=UTILITIES,
+            shared_utility_features_disabled=["MemoryView"],
             include_path=[str(STAGE)],
             build_dir="build/c",
             compiler_directives=DIRECTIVES,
@@ -55,7 +81,7 @@ class BuildLibrary(build_ext):
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             library.extra_objects = list(pool.map(self.object_of, translated))
         export_contract(contract := self.contract_folder(library))
-        library.include_dirs, library.extra_compile_args = [str(INCLUDE), str(contract)], self.flags()
+        library.include_dirs, library.extra_compile_args = [str(INCLUDE), str(contract)], self.flags(False)
         # Linking is quick, and the objects may be those of other flags than last time.
         self.force = True
         super().build_extension(library)
@@ -68,26 +94,34 @@ class BuildLibrary(build_ext):
         return Path(self.get_ext_fullpath(library.name)).with_name("include")
 
     def object_of(self, module):
-        folder = f"build/objects/{zlib.crc32(repr((self.flags(), sys.version)).encode()):x}"
-        (found,) = self.compiler.object_filenames(module.sources, output_dir=folder)
-        changed = max(
-            os.path.getmtime(path) for path in (*module.sources, *INCLUDE.glob("*.h")) if Path(path).name != "modules.h"
-        )
+        (generated,) = map(Path, module.sources)
+        code = generated.read_text("utf-8")
+        flags = self.flags(has_declarations(module.name))
+        folder = f"build/objects/{zlib.crc32(repr((flags, sys.version)).encode()):x}"
+        marked = generated.with_suffix(".marked.c")
+        (found,) = self.compiler.object_filenames([str(marked)], output_dir=folder)
+        changed = max(path.stat().st_mtime for path in (generated, *INCLUDE.glob("*.h")) if path.name != "modules.h")
         if not os.path.exists(found) or os.path.getmtime(found) < changed:
+            marked.write_text(with_attributes(code, is_entry_point(module.name)), "utf-8")
             macros = [(f"PyInit_{module.name.rpartition('.')[2]}", init_function(module.name))]
             macros += [("CYTHON_NO_PYINIT_EXPORT", "1"), ("CYTHON_CLINE_IN_TRACEBACK", "0")]
-            self.compiler.compile(module.sources, folder, macros, [str(INCLUDE)], extra_postargs=self.flags())
+            self.compiler.compile([str(marked)], folder, macros, [str(INCLUDE)], extra_postargs=flags)
         return found
 
-    def flags(self):
+    def flags(self, for_speed):
         """The last flag wins, so the user's own are given again."""
         own = ["-DSS_IN_LIBRARY", *shlex.split(os.environ.get("CFLAGS", ""))]
         if self.compiler.compiler_type == "msvc":
-            return own
-        flags = ["-O2", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden"]
-        flags += ["-fno-plt"] if sys.platform == "linux" else []
-        # The grammar is written as many small methods, and is only fast if those marked inline really are.
-        return flags + ([] if "-O0" in own else ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]) + own
+            return ["-DSS_MARKED_INLINE=__inline", "-DSS_COLD=", *own]
+        flags = ["-O2" if for_speed else "-Os", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden"]
+        flags += [f"-fno-{name}" for name in SLOW_PASSES.split()] if self.is_gcc else []
+        forced = "" if "-O0" in own else " __attribute__((always_inline))"
+        return [*flags, f"-DSS_MARKED_INLINE=inline{forced}", "-DSS_COLD=__attribute__((cold))", *own]
+
+    @functools.cached_property
+    def is_gcc(self):
+        command = [self.compiler.compiler_so[0], "--version"]
+        return "Free Software Foundation" in subprocess.run(command, capture_output=True, text=True).stdout
 
 
 if __name__ == "__main__":

@@ -18,6 +18,8 @@ ROOTS = {"shapeshift": Path("shapeshift"), "shapeshift._core": Path("_core")} | 
 }
 # Modules of integer constants. Each gets a generated .pxd, so that compiled code sees literals.
 CONSTANTS = ("tokens.py", "markers.py")
+# The helpers of Cython's that all compiled modules share. It has no source.
+UTILITIES = "shapeshift._core.cython_utilities"
 LIBRARY_ONLY = ("modules.h", "layout_check.h")
 
 
@@ -35,6 +37,7 @@ def module_name(installed):
     return ".".join(installed.with_suffix("").parts)
 
 
+@functools.cache
 def compiled():
     """Each compiled module's name and staged source. Outside shapeshift/, a module is compiled if it has a .pxd."""
     found = {}
@@ -43,6 +46,17 @@ def compiled():
             # A .pyx is sorted after its twin, and so takes its place.
             found[module_name(installed)] = STAGE / installed
     return found
+
+
+def has_declarations(name):
+    """Whether a compiled module has any C-level function. One that has none is built for size."""
+    source = compiled().get(name)
+    return source is not None and "cdef" in source.with_suffix(".pxd").read_text()
+
+
+def is_entry_point(name):
+    """Whether programs call a compiled module's own functions, for which it asks Cython to keep their signatures."""
+    return name in compiled() and compiled()[name].read_text("utf-8").startswith("# cython: binding=True")
 
 
 def init_function(name):
@@ -81,7 +95,7 @@ def stage():
             files[STAGE / installed.with_suffix(".pxd")] = declare_constants(path).encode()
     files[INCLUDE / "powers_of_ten.h"] = runpy.run_path("_core/primitives/c/powers_of_ten.py")["header"]().encode()
     files[INCLUDE / "modules.h"] = "".join(
-        f'SS_MODULE("{name}", {init_function(name)})\n' for name in compiled()
+        f'SS_MODULE("{name}", {init_function(name)})\n' for name in (*compiled(), UTILITIES)
     ).encode()
     update(STAGE, files)
 

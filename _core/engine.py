@@ -1,3 +1,4 @@
+# cython: binding=True
 """The compiled entry points. After a type's first use, nothing between them and the bytes is interpreted."""
 
 from __future__ import annotations

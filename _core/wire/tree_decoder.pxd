@@ -59,7 +59,7 @@ cdef class TreeDecoder(decoder.Decoder):
     cdef object _bare_value(self)
     @cython.locals(node=nodes.Node)
     cdef tokens.Token _token_of(self, item) except? tokens.Token.END_DOCUMENT
-    @cython.locals(node=nodes.Node, own=int)
+    @cython.locals(node=nodes.Node, own=int, wanted=int)
     cdef object _read_as(self, item, tokens.Token token)
     cdef object _name(self)
     cdef object _take_as(self, tokens.Token token, str expected)

@@ -389,9 +389,9 @@ class TreeDecoder(decoder.Decoder):
         return node.token
 
     def _read_as(self, item: Any, token: tokens.Token) -> Any:
-        own = nodes.plain_token(item)
+        own, wanted = nodes.plain_token(item), token
         if own >= 0:
-            return item if own == token else NotImplemented
+            return item if own == wanted else NotImplemented
         node = item if isinstance(item, nodes.Node) else self.node_for(item)
         return node.read_as(token)
 

@@ -1,3 +1,4 @@
+# cython: binding=True
 """The four functions of the standard library's json module."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# cython: binding=True
 """Writing as the msgpack package does."""
 
 from __future__ import annotations

@@ -1,3 +1,4 @@
+# cython: binding=True
 """`unpackb` and `Unpacker`, as the msgpack package has them."""
 
 from __future__ import annotations

@@ -138,7 +138,6 @@ class Engine:
         except RecursionError as error:
             raise messages.explain_depth(error, False, False) from None
         except errors.ShapeShiftError as error:
-            decoder.resume_collection()
             decoder.locate(error)
             if isinstance(error, errors.DepthError):
                 raise messages.explain_depth(error, False, False) from None

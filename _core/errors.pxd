@@ -1,1 +1,1 @@
-# Nothing is declared. This is compiled so that no bytecode, and so no other thread, runs while the collector is paused.
+# Nothing is declared. A union's trials raise for values that fit, so this is compiled so that they run no bytecode.

@@ -67,7 +67,6 @@ def read(decoder: decoding.Decoder, graph: graphs.Graph, slot: codec.Codec, end:
 
 def fetch(decoder: decoding.Decoder, graph: graphs.Graph, number: int, slot: codec.Codec) -> Any:
     """The object of a reference whose definition is unread. If it can be made blank, it is filled later."""
-    decoder.resume_collection()
     graph.find_in_parts(number)
     if number not in graph.skipped or id(graph.skipped[number][0]) not in graph.readers:
         return graph.read_skipped(decoder, number, slot)

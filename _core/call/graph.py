@@ -204,7 +204,6 @@ class Graph:
 
     def enter(self, decoder: decoding.Decoder) -> None:
         """On the way along a path: moves through a use, and the start of its definition, to the value itself."""
-        decoder.resume_collection()
         self.try_open_parts(decoder)
         number = decoder.try_read_reference()
         if number:
@@ -227,7 +226,6 @@ class Graph:
         if not decoder.try_read_start_map() or decoder.try_read_end_map() or decoder.pass_key() != reserved.PARTS:
             decoder.rewind(before)
             return None
-        decoder.resume_collection()
         decoder.read_start_vector()
         first = decoder.mark()
         while decoder.next_token() != tokens.Token.END_VECTOR:
@@ -284,7 +282,6 @@ class Graph:
         self.find_in_parts(number)
         if number not in self.skipped or self.make_decoder is None:
             raise errors.SerializationError(f"the reference {number} has no definition before it")
-        decoder.resume_collection()
         data, start = self.skipped[number]
         other = self.make_decoder()
         other.begin(data)

@@ -15,7 +15,6 @@ class InterpretedCodec(codec.Codec):
     """The base of a codec that is written in plain Python, in either mode."""
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        decoder.resume_collection()
         decoder.check_stack()
         return self.read_value(decoder)
 
@@ -59,7 +58,6 @@ class SurrogateCodec(codec.Codec):
     def read(self, decoder: decoding.Decoder) -> Any:
         decoder.check_stack()
         surrogate = self.inner.read(decoder)
-        decoder.resume_collection()
         if not self.built_in:
             return user_code.call_on(self.from_surrogate, self.origin, surrogate)
         try:

@@ -26,7 +26,6 @@ class Faults:
         self.step: Any = 0
 
     def __enter__(self) -> None:
-        self.decoder.resume_collection()
         self.outer, self.decoder.faults = self.decoder.faults, self
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
@@ -96,7 +95,6 @@ class RecoveringCodec(codec.Codec):
 
 
 def _go_back(decoder: decoding.Decoder, start: Any, checkpoint: Any) -> int:
-    decoder.resume_collection()
     decoder.rewind(start)
     decoder.defining = 0
     if checkpoint is not None:

@@ -47,7 +47,6 @@ class InstanceCodec(codec.Codec):
             return self.inner.read(decoder)
         if nodes.plain_token(item) >= 0 and type(item) is not tuple:
             return self.inner.read(decoder)
-        source.resume_collection()
         return self._read_other(source, item)
 
     def _read_other(self, source: reading.PlainDecoder, item: Any) -> Any:

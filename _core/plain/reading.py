@@ -122,11 +122,10 @@ class PlainDecoder(tree_decoder.TreeDecoder):
 
     def read_plain(self, kinds: int) -> Any:
         item = self.next_item() if kinds & tokens.Kind.NATIVE else None
-        if nodes.plain_token(item) < 0 and item is not NotImplemented:
-            self.resume_collection()
-            if not (nodes.is_native(item) or type(item) is Repeated or is_container(item)):
-                untyped = self.find_any_codec()
-                return self.read_in_its_place(untyped, self.written(untyped, item))
+        is_other = nodes.plain_token(item) < 0 and item is not NotImplemented
+        if is_other and not (nodes.is_native(item) or type(item) is Repeated or is_container(item)):
+            untyped = self.find_any_codec()
+            return self.read_in_its_place(untyped, self.written(untyped, item))
         return tree_decoder.TreeDecoder.read_plain(self, kinds)
 
     # Objects

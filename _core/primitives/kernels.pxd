@@ -70,7 +70,7 @@ cdef extern from "cpython.h":
     object ss_fill_template(object template, PyObject **values, Py_ssize_t stride)
     bint ss_has_text_keys(object entries)
     bint ss_pause_collection(object decoder)
-    int PyGC_Enable()
+    void ss_resume_collection()
 
 
 cdef extern from "text.h":

@@ -161,7 +161,6 @@ cdef class MemberTable(NameTable):
     cdef object fill(self, instance, ValueStack stack, Py_ssize_t base):
         self.follow_class()
         if self.is_outdated:
-            stack.resume_collection()
             for at in range(self.count):
                 user_code.assign(instance, self.attributes[at], stack.held(base + at))
             stack.drop(base)

@@ -4,8 +4,7 @@ from cpython.set cimport PySet_Add, PySet_GET_SIZE
 
 from shapeshift._core.primitives.bounds cimport Bounds
 from shapeshift._core.primitives.kernels cimport (
-    PyGC_Enable, likely, ss_dict_from_template, ss_empty_set, ss_list_of, ss_pause_collection, ss_template_cache,
-    ss_tuple_of, unlikely,
+    likely, ss_dict_from_template, ss_empty_set, ss_list_of, ss_template_cache, ss_tuple_of, unlikely,
 )
 
 
@@ -15,7 +14,6 @@ cdef class ValueStack(Bounds):
     cdef Py_ssize_t capacity
     cdef ss_template_cache *templates
     cdef Py_ssize_t top
-    cdef bint collection_paused
     cdef public bint last_key_wins
 
     cdef int grow(self, Py_ssize_t more) except -1
@@ -23,6 +21,10 @@ cdef class ValueStack(Bounds):
     cdef list extend_list(self, Py_ssize_t base, list items)
     cdef dict extend_dict(self, Py_ssize_t base, dict entries)
     cdef int check_distinct(self, Py_ssize_t base, Py_ssize_t stride) except -1
+    @cython.final
+    cdef bint pause_collection(self) noexcept
+    @cython.final
+    cdef void resume_collection(self) noexcept
 
     cdef inline int push(self, object value) except -1:
         if unlikely(self.top == self.capacity):
@@ -83,11 +85,3 @@ cdef class ValueStack(Bounds):
 
     cdef inline object end_set(self, members, bint frozen):
         return members
-
-    cdef inline void pause_collection(self) noexcept:
-        self.collection_paused = ss_pause_collection(self)
-
-    cdef inline void resume_collection(self) noexcept:
-        if self.collection_paused:
-            self.collection_paused = False
-            PyGC_Enable()

@@ -102,10 +102,9 @@ class ValueStack(Bounds):
                 raise messages.duplicate_key(name)
             seen.add(name)
 
-    collection_paused = False
-
-    def pause_collection(self) -> None:
-        """Compiled, holds back the cyclic collector. Here other threads run meanwhile, so it is left alone."""
+    def pause_collection(self) -> bool:
+        """Compiled, holds back the cyclic collector until any Python code starts. Says whether it began a pause."""
+        return False
 
     def resume_collection(self) -> None:
-        """Ends the pause. Anything that may run Python code calls this first."""
+        """Ends a pause, before returning to the Python code that called."""

@@ -4,7 +4,7 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from cpython.ref cimport Py_XDECREF
 from libc.stdint cimport uint64_t
 
-from shapeshift._core.primitives.kernels cimport ss_forget_templates
+from shapeshift._core.primitives.kernels cimport ss_forget_templates, ss_pause_collection, ss_resume_collection
 
 from shapeshift._core import messages
 
@@ -77,3 +77,9 @@ cdef class ValueStack(Bounds):
                     raise messages.duplicate_key(name)
             seen |= bit
         return 0
+
+    cdef bint pause_collection(self) noexcept:
+        return ss_pause_collection(self)
+
+    cdef void resume_collection(self) noexcept:
+        ss_resume_collection()

@@ -19,8 +19,6 @@ class Codec:
     Two sets of `Kind` bits let a container pass its children by. If `kinds` is not 0, `read` is the same as
     `decoder.read_plain(kinds)`, and plain data of those kinds is written as it is. So is any value whose type is
     among `scalars`.
-
-    While reading, the collector may be paused: call `decoder.resume_collection()` before any Python code.
     """
 
     contract: Any
@@ -79,12 +77,13 @@ class Codec:
         return self.read(decoder)
 
     def read_paused(self, decoder: decoding.Decoder) -> Any:
-        """`read_from` at the root of a value, holding back the collector for as long as no Python code runs."""
-        decoder.pause_collection()
+        """`read_from`, holding back the collector for as long as no Python code runs."""
+        has_paused = decoder.pause_collection()
         try:
             return self.read(decoder)
         finally:
-            decoder.resume_collection()
+            if has_paused:
+                decoder.resume_collection()
 
     def write_to(self, encoder: encoding.Encoder, value: Any) -> None:
         """`write`, for callers that are not compiled."""

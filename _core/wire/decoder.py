@@ -206,7 +206,6 @@ class Decoder(reader.Reader):
             return self.read_string()
         if token != tokens.Token.NUMBER:
             raise self.mismatch("Decimal")
-        self.resume_collection()
         number = self.read_dynamic_number()
         try:
             return number.digits or str(number.value)
@@ -453,7 +452,6 @@ class Decoder(reader.Reader):
 
     def mismatch(self, expected: str) -> Exception:
         """The error for a read that met another token. It may consume that token, to say what it was."""
-        self.resume_collection()
         token = self.next_token()
         if token == tokens.Token.END_DOCUMENT:
             return self.cut_short("", self.position)
@@ -471,7 +469,6 @@ class Decoder(reader.Reader):
         """Skips a value for good. With references on, it notes where each definition within it is."""
         if self.graph is None:
             return self.skip()
-        self.resume_collection()
         limits = self.lift_length_limits()
         try:
             self.references().skip(self)
@@ -537,7 +534,6 @@ class Decoder(reader.Reader):
         """A value that is to be a dict's key."""
         key = self.read_any()
         if type(key) is list or type(key) is dict:
-            self.resume_collection()
             return self.as_key(key)
         return key
 
@@ -551,7 +547,6 @@ class Decoder(reader.Reader):
         """Refuses keys that were made to collide. Keep the result, and pass it with the container's next key."""
         if self.has_own_hash(key):
             return census
-        self.resume_collection()
         return hashing.count_hash(key, census, self.max_hash_collisions)
 
     # The primitives, for a format that is not compiled and so cannot see the inline ones.

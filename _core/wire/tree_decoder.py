@@ -398,12 +398,10 @@ class TreeDecoder(decoder.Decoder):
     def item_due(self) -> Any:
         """The key or the value that is next, or None."""
         item = self.children[self.due] if self.due < len(self.children) else None
-        if nodes.plain_token(item) < 0:
-            self.resume_collection()
-            if isinstance(item, nodes.Node):
-                self.node = item
-                self.move_to(self.node.start)
-                return item
+        if nodes.plain_token(item) < 0 and isinstance(item, nodes.Node):
+            self.node = item
+            self.move_to(self.node.start)
+            return item
         if nodes.plain_token(self.owner) < 0 and isinstance(self.owner, nodes.Node):
             self.node = self.owner
         return item

@@ -158,7 +158,6 @@ class CborDecoder(authoring.FusedDecoder):
     def read_dynamic_number(self) -> authoring.Number:
         if self.next_token() != authoring.Token.NUMBER:
             raise self.mismatch("a number")
-        self.resume_collection()
         width = ELEMENTS[-self.state].width if self.state <= markers.IN_TYPED_ARRAY else WIDTHS.get(self.peek())
         return authoring.Number(self.read_any(), width)
 
@@ -179,7 +178,6 @@ class CborDecoder(authoring.FusedDecoder):
         token = self.next_token()
         if (token != authoring.Token.BINARY and token != authoring.Token.START_VECTOR) or self.peek() < markers.TAG:
             return None
-        self.resume_collection()
         start = self.position
         before = self.mark()
         own_values = self.own_values
@@ -202,7 +200,6 @@ class CborDecoder(authoring.FusedDecoder):
         return self._value(head, kinds)
 
     def read_any_key(self) -> Any:
-        self.resume_collection()
         return authoring.as_key(self.read_any())
 
     def skip(self) -> int:
@@ -364,7 +361,6 @@ class CborDecoder(authoring.FusedDecoder):
             raise self.refusal(kinds)
         if major == markers.BYTES:
             return self._string(head)
-        self.resume_collection()
         self.own_values += 1
         return Simple(self._take_simple(head))
 
@@ -451,7 +447,6 @@ class CborDecoder(authoring.FusedDecoder):
         key = self._value(head, authoring.Kind.ANY)
         if type(key) is int:
             return key
-        self.resume_collection()
         return authoring.as_key(key)
 
     # Tags
@@ -476,7 +471,6 @@ class CborDecoder(authoring.FusedDecoder):
         if not kinds & authoring.Kind.NATIVE:
             self.move_to(start)
             raise self.refusal(kinds)
-        self.resume_collection()
         if tag > markers.Tags.EPOCH_SECONDS and tag != markers.Tags.UUID:
             self.enter()
             content = self._value(self.peek(), authoring.Kind.ANY)
@@ -520,7 +514,6 @@ class CborDecoder(authoring.FusedDecoder):
                 mantissa = self._big_integer(tag)
         if type(mantissa) is not int or (count < 0 and not self._try_take_break()):
             raise self.error("invalid tag 4: a decimal fraction is an array of two integers", start)
-        self.resume_collection()
         digits = authoring.integer_digits(mantissa).decode()
         return f"{digits}E{exponent}" if exponent else digits
 
@@ -538,7 +531,6 @@ class CborDecoder(authoring.FusedDecoder):
 
     def _as_set(self, items: list[Any]) -> Any:
         """A set, or the list itself if its elements cannot be hashed or told apart as plain data."""
-        self.resume_collection()
         members = set()
         census = None
         try:

@@ -272,7 +272,6 @@ class MsgPackDecoder(authoring.FusedDecoder):
 
     def extension_value(self, kinds: int) -> Any:
         """What the extension at the position means. The value has been counted as begun."""
-        self.resume_collection()
         start = self.position
         self.due += 1
         code = self.peek_extension()

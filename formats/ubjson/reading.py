@@ -157,7 +157,6 @@ class UbjsonDecoder(authoring.FusedDecoder):
     def read_dynamic_number(self) -> authoring.Number:
         if self.next_token() != authoring.Token.NUMBER:
             raise self.mismatch("a number")
-        self.resume_collection()
         marker = self._begin_value()
         if marker != markers.HIGH_PRECISION:
             return authoring.Number(self._value(marker, authoring.Kind.NUMERIC), WIDTHS[marker])

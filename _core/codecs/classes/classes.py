@@ -135,7 +135,6 @@ class ClassCodec(codec.Codec):
         """Reads an instance by the whole plan. A member named `tag_name` is passed over."""
         if self.other_input is not None and decoder.next_token() != tokens.Token.START_MAP:
             data = self.other_input.read(decoder)
-            decoder.resume_collection()
             return self.plan.build(data)  # type: ignore[misc]
         instance = self.allocate(decoder) if decoder.defining else None
         if self.plan.gathers_faults:
@@ -271,7 +270,6 @@ class ClassCodec(codec.Codec):
             if self.skips_unknown and not name.startswith("$"):
                 decoder.skip()
             else:
-                decoder.resume_collection()
                 value = self.unknown.read(decoder, name, name == tag_name)
                 if self.collects:
                     decoder.push(value)
@@ -288,7 +286,6 @@ class ClassCodec(codec.Codec):
                 continue
             member = self.table.plan_at(index)
             if member.filler is _REQUIRED:
-                decoder.resume_collection()
                 if not self.plan.gathers_faults:
                     raise member_plans.missing_member(self.label, member.name, strays)
                 # A library that builds the instance will say so itself, among the faults that only it can find.
@@ -300,7 +297,6 @@ class ClassCodec(codec.Codec):
             if factory.is_built_in:
                 decoder.fill(base + index, [] if factory.make is list else factory.make())
                 continue
-            decoder.resume_collection()
             try:
                 decoder.fill(base + index, factory.make())
             except Exception as error:
@@ -310,8 +306,6 @@ class ClassCodec(codec.Codec):
     def build(self, decoder: decoding.Decoder, base: int, instance: Any) -> Any:
         """Makes an instance from the members on the stack, or finishes a blank one."""
         plan = self.plan
-        if not self.is_bare:
-            decoder.resume_collection()
         if plan.direct:
             table = self.table
             instance = table.instantiate(decoder, base) if instance is None else table.fill(instance, decoder, base)

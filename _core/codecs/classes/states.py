@@ -168,8 +168,6 @@ class StateCodec(classes.ClassCodec):
     def _read_open(self, decoder: decoding.Decoder, tag_name: str | None, has_tag: bool) -> Any:
         plan = self.plan
         instance = decoder.define(self.table.blank() if plan.blank is None else plan.make_blank())
-        if plan.before_read or self.sets_state or plan.after_read:
-            decoder.resume_collection()
         if plan.before_read:
             user_code.call_method(instance, "__before_deserialize__")
         if plan.gathers_faults:
@@ -228,7 +226,6 @@ class StateCodec(classes.ClassCodec):
                     name = None
                     continue
                 if place is None:
-                    decoder.resume_collection()
                     place = self._other_place(name)
                 if seen & place.bit:
                     raise errors.SerializationError("duplicate key", code="duplicate")
@@ -246,7 +243,6 @@ class StateCodec(classes.ClassCodec):
             if name is not None:
                 errors.note_step(name)
         if known.count < _MOST_BITS and known.count != len(self.by_attribute):
-            decoder.resume_collection()
             self.known = _Known(self.by_attribute, self.encode_name)
         if decoder.top > base + 1:
             decoder.check_distinct(base, 1)
@@ -281,7 +277,6 @@ class StateCodec(classes.ClassCodec):
         return 0
 
     def _set_default(self, decoder: decoding.Decoder, instance: Any, state: Any, place: Place, filler: Any) -> int:
-        decoder.resume_collection()
         if filler is member_plans.REQUIRED and not self.plan.gathers_faults:
             raise member_plans.missing_member(self.label, place.name)
         if filler is member_plans.REQUIRED:
@@ -396,7 +391,7 @@ def _read_value(decoder: decoding.Decoder, attribute: codec.Codec) -> Any:
     if attribute.kinds:
         return decoder.read_plain(attribute.kinds)
     # One value that needs Python code, such as a random generator, should not slow the world that follows it.
-    return attribute.read(decoder) if decoder.collection_paused else attribute.read_paused(decoder)
+    return attribute.read_paused(decoder)
 
 
 def _own_dict(instance: Any) -> Any:

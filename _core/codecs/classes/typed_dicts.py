@@ -47,7 +47,6 @@ class TypedDictCodec(classes.ClassCodec):
             if member.take is None:
                 entries[member.attribute] = value
             else:
-                decoder.resume_collection()
                 self.plan.with_extras(entries, value)
         return entries
 

@@ -54,7 +54,6 @@ class Census:
 
 def count_key(decoder: decoding.Decoder, codec: coding.Codec, keys: Any, key: Any, census: Census | None) -> Any:
     """Before a key that lacks its own hash joins others. Keep the result, and pass it with the next such key."""
-    decoder.resume_collection()
     if census is None:
         if codec.has_plain_keys and len(keys) < decoder.max_hash_collisions:
             return None

@@ -146,7 +146,6 @@ class MapCodec(codec.Codec):
         entries = self._read_plain_keys(decoder) if self.by_name is None else self.by_name.read(decoder)
         if self.cls is dict:
             return entries
-        decoder.resume_collection()
         if self.is_frozen:
             return self.cls(entries)
         mapping = self.make()
@@ -179,7 +178,6 @@ class MapCodec(codec.Codec):
                     else:
                         step = decoder.span_text() if found == tokens.Found.UNKNOWN else decoder.read_name()
                         busy = True
-                        decoder.resume_collection()
                         parser = parser or keys.KeyDecoder(decoder, self.key_token)
                         key = parser.parse(self.key, step)
                 decoder.check_count(index + 1)
@@ -198,7 +196,6 @@ class MapCodec(codec.Codec):
             decoder.passed_count = first
 
     def _read_any_keys(self, decoder: decoding.Decoder) -> Any:
-        decoder.resume_collection()
         mapping = {} if self.is_frozen else decoder.define(self.make())
         in_pairs = self.style == "pairs"
         if self.style == "dynamic" or (in_pairs and decoder.takes_any_keys):

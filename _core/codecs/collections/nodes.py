@@ -47,7 +47,6 @@ class ValueCodec(codec.Codec):
         self.plain = self.shared = codec.Codec(self.label)
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        decoder.resume_collection()
         return self.read_node(decoder, None)
 
     def read_node(self, decoder: decoding.Decoder, places: dict[Any, Any] | None) -> Any:

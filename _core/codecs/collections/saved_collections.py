@@ -106,14 +106,12 @@ def put(decoder: decoding.Decoder, target: Any, base: Any, items: Any) -> int:
     if type(items) is list:
         base.extend(target, items)
     elif decoder.graph is not None and _has_waiting(items):
-        decoder.resume_collection()
         graph = decoder.graph
         filling = _Filling(target, base, items, decoder.max_hash_collisions)
         base.clear(target)
         graph.when_whole(filling.early)
         graph.late_calls.append((filling.late,))
     elif target is not items:
-        decoder.resume_collection()
         _add_all(target, base, items, items.values() if isinstance(items, dict) else None)
     return 0
 
@@ -138,7 +136,6 @@ class HashedCodec(codec.Codec):
         if not _has_waiting(items):
             return items
         # It cannot be filled later, so its elements are finished now as far as they can be.
-        decoder.resume_collection()
         graph = decoder.graph
         deep_graphs.settle(graph, 0)
         filling = _Filling(set(), set, items, decoder.max_hash_collisions)
@@ -200,7 +197,6 @@ class SavedCollectionCodec(codec.Codec):
                 raise errors.SerializationError("a deque's maxlen is out of range")
             self.base.__init__(target, (), setting)
         elif setting is not None:
-            decoder.resume_collection()
             if setting not in self.factories:
                 reason = f"the factory {messages.quote(setting)} is not registered; pass its class in types="
                 raise errors.SerializationError(reason, code="tag")

@@ -91,7 +91,6 @@ class ReferenceCodec(codec.Codec):
         if entry.awaited:
             graph.awaited -= 1
             if graph.awaited == 0 and graph.when_whole_calls:
-                decoder.resume_collection()
                 graph.run(graph.when_whole_calls)
         return entry.value
 
@@ -112,10 +111,8 @@ class ReferenceCodec(codec.Codec):
         if graph.current is not None and (entry.is_open or entry.is_pending or entry.waits_for is not None):
             graph.wait_for(entry)
             if graph.needs_whole:
-                decoder.resume_collection()
                 deep_graphs.settle(graph, len(graph.current.waits_for or ()) - 1)
         if entry.slot is not self and not self.takes_any and type(entry.value) is not self.takes_class:
-            decoder.resume_collection()
             self.sharing.check(entry.value, self.shape, graph.checked, not graph.is_unfinished())
             if graph.is_unfinished():
                 graph.when_whole(self.sharing.check, entry.value, self.shape, graph.checked, True)

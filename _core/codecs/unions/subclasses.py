@@ -153,10 +153,9 @@ class SubclassCodec(TaggingCodec):
         if value is _UNSURE and self.reads_tags and decoder.next_token() == tokens.Token.START_MAP:
             tag, wrapped = navigation.find_tag(decoder, _TYPE, True)
             if tag is not None:
-                if type(tag) is not str or tag not in self.by_tag:
-                    decoder.resume_collection()
-                    if self.base is not None and self.finder.is_data(tag, wrapped):
-                        return self.base.read(decoder)
+                is_new = type(tag) is not str or tag not in self.by_tag
+                if is_new and self.base is not None and self.finder.is_data(tag, wrapped):
+                    return self.base.read(decoder)
                 return self.variant_named(tag).read(decoder, wrapped)
         if self.base is None:
             if decoder.next_token() != tokens.Token.START_MAP:

@@ -57,10 +57,7 @@ class TaggingAnyCodec(subclasses.TaggingCodec):
                 return value
             tag, wrapped = navigation.find_tag(decoder, _TYPE, True)
             if tag is not None:
-                if type(tag) is not str or tag not in self.by_tag:
-                    decoder.resume_collection()
-                elif met is None or met.count != len(self.by_tag):
-                    decoder.resume_collection()
+                if type(tag) is str and tag in self.by_tag and (met is None or met.count != len(self.by_tag)):
                     self.met = tag_cache.TagCache(self.by_tag.copy(), *self.tag_keys)
                 return self.variant_named(tag).read(decoder, wrapped)
         return self.dicts.read(decoder)

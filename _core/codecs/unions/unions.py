@@ -224,7 +224,6 @@ class UnionCodec(CasesCodec):
         if token == tokens.Token.START_MAP and self.surveys:
             order, tag, wrapped, survey = self._survey(decoder)
             if tag is not None:
-                decoder.resume_collection()
                 return self.variant_named(tag).read(decoder, wrapped)
         else:
             order = self.by_token[token]
@@ -233,7 +232,6 @@ class UnionCodec(CasesCodec):
         if len(order) == 1 and survey is None:
             variant = order[0].variant
             return variant.content.read(decoder)
-        decoder.resume_collection()
         return self._try_strictly_first(decoder, order, survey)
 
     def _survey(self, decoder: decoding.Decoder) -> tuple[Any, Any, bool, Any]:
@@ -277,7 +275,6 @@ class UnionCodec(CasesCodec):
         seen = (frozenset(names), tuple(literals), others)
         order = self.rankings.get(seen)
         if order is None:
-            decoder.resume_collection()
             order = rank(self.by_token[tokens.Token.START_MAP], seen[0], dict(literals), others)
             if len(self.rankings) < _MOST_RANKINGS and len(repr(literals)) < _LONGEST_REASON:
                 self.rankings[seen] = order

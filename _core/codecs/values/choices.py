@@ -94,7 +94,6 @@ class ChoiceCodec(codec.Codec):
         for entry in self.by_wire.get(wire, ()):
             if type(entry[1]) is type(wire):
                 return entry[0]
-        decoder.resume_collection()
         if self.coerces and type(wire) is str and wire in self.by_spelling and decoder.allows_lenient():
             return self.by_spelling[wire]
         value = NotImplemented if self.from_other is None else self.from_other(wire)

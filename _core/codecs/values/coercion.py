@@ -131,7 +131,6 @@ class LoneValueCodec(codec.Codec):
             item = self.element.read(decoder)
         finally:
             decoder.lone_at = outer
-        decoder.resume_collection()
         if self.cls is set or self.cls is frozenset:
             item = decoder.as_key(item)
         return deque([item], self.maxlen) if self.cls is deque else self.cls([item])

@@ -93,8 +93,6 @@ class ConstrainedCodec(codec.Codec):
 
     def read(self, decoder: decoding.Decoder) -> Any:
         value = decoder.read_plain(self.inner.kinds) if self.inner.kinds else self.inner.read(decoder)
-        if type(value) is not int and type(value) is not str and type(value) is not float and type(value) is not list:
-            decoder.resume_collection()
         self._check(value)
         return value
 
@@ -123,7 +121,6 @@ class ValidatedCodec(codec.Codec):
 
     def read(self, decoder: decoding.Decoder) -> Any:
         value = self.inner.read(decoder)
-        decoder.resume_collection()
         return self.on_read(value)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:

@@ -243,11 +243,9 @@ class Assembler(reading.MsgPackDecoder):
                 return self.take_key(size)
             return self.take_text(size)
         except authoring.DecoderError:
-            self.resume_collection()
-        return self.take_bytes(size).decode("utf-8", self.options.errors)
+            return self.take_bytes(size).decode("utf-8", self.options.errors)
 
     def _extension(self, code: int, payload: bytes) -> Any:
-        self.resume_collection()
         if code != markers.Code.TIMESTAMP:
             if code < 0 and self.options.ext_hook is ext.ExtType:
                 raise ValueError(f"the extension code {code} is reserved; pass an ext_hook to read it")

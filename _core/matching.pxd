@@ -1,4 +1,5 @@
 from shapeshift._core cimport records, tokens
+from shapeshift._core.call cimport call_state, definitions
 from shapeshift._core.wire cimport navigation
 from shapeshift._core.wire.decoder cimport Decoder
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapeshift._core import errors, records, tokens
+from shapeshift._core.call import call_state, definitions
 from shapeshift._core.path import EVERY
 from shapeshift._core.wire import codec as coding
 from shapeshift._core.wire import decoder as decoding
@@ -100,9 +101,9 @@ class MatchReader(records.RecordReader):
 
     def _enter(self, may_be_short: bool) -> bool:
         decoder, level = self.decoder, self.levels[self.opened]
-        start = None if decoder.graph is None else decoder.mark()
+        start = None if call_state.graph_of(decoder) is None else decoder.mark()
         if start is not None:
-            decoder.graph.enter(decoder)
+            definitions.enter(decoder)
         is_map = navigation.is_map_for(decoder, level.step) and decoder.try_read_start_map()
         if not (is_map or decoder.try_read_start_vector()):
             if start is not None:

@@ -94,19 +94,19 @@ def missing_value(expected: str, value: object) -> SerializationError:
     )
 
 
-def too_deep(max_depth: int, references: bool) -> DepthError:
+def too_deep(max_depth: int) -> DepthError:
     """Nesting has passed `max_depth`."""
-    return DepthError(f"nesting is deeper than max_depth={max_depth}{_LONG_CHAIN * references}")
+    return DepthError(f"nesting is deeper than max_depth={max_depth}")
 
 
-def out_of_stack(references: bool) -> StackError:
+def out_of_stack() -> StackError:
     """Nesting has used up the thread's stack, or in pure mode the recursion limit."""
-    return StackError(f"nesting is deeper than the stack allows, though within max_depth{_LONG_CHAIN * references}")
+    return StackError("nesting is deeper than the stack allows, though within max_depth")
 
 
 def explain_depth(error: Exception, references: bool, can_refer: bool) -> Exception:
     """What a call raises for nesting that was too deep: the cycle if one caused it, and no frame for each level."""
-    plain = error if isinstance(error, DepthError) else out_of_stack(references)
+    plain = error if isinstance(error, DepthError) else out_of_stack()
     steps: list[str | int] = []
     depths: dict[int, int] = {}
     for owner, step in reversed(vars(error).pop("owners_outward", ())):
@@ -118,6 +118,7 @@ def explain_depth(error: Exception, references: bool, can_refer: bool) -> Except
             )
             return LimitError(reason, steps)
         steps.append(step)
+    plain.reason = plain.reason.removesuffix(_LONG_CHAIN) + _LONG_CHAIN * references
     return plain.with_traceback(None)
 
 
@@ -166,6 +167,14 @@ def lone_surrogate(text: str) -> SerializationError:
     """Text to be written is not Unicode that UTF-8 can hold."""
     index = next(index for index, character in enumerate(text) if 0xD800 <= ord(character) <= 0xDFFF)
     return SerializationError(f"the string has a lone surrogate, U+{ord(text[index]):04X}, at index {index}")
+
+
+def unsortable() -> SerializationError:
+    """With references on, the order of a set's elements would show in the bytes, and nothing in them settles it."""
+    return LimitError(
+        "sort_keys cannot order a set whose elements are alike, where one is referred to again or they nest very "
+        "deeply; give each a member that tells it apart, or use a list"
+    )
 
 
 def changed_while_written(container: object) -> SerializationError:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
         has_own_context: bool
 
         def codec(self, declared: Any) -> Codec: ...
-        def start_document(self, coder: Encoder) -> None: ...
+        def start_document(self) -> None: ...
         def writing(self, root: object) -> AbstractContextManager[None]: ...
         def try_reading(self, encoder: Encoder, data: bytes, declared: Any, stands_alone: bool) -> None: ...
 
@@ -34,7 +34,8 @@ _BATCH_SIZE = 1 << 16
 def write_next(encoder: Encoder, codec: Codec, value: Any) -> int:
     """Writes one value of a stream, which may have moved to another thread since the last."""
     encoder.find_stack()
-    encoder.decisions = encoder.iterated = None
+    if encoder.call is not None:
+        encoder.call.taken = None
     return codec.write(encoder, value)
 
 
@@ -79,7 +80,7 @@ class DocumentWriter:
     def encode(self, value: object) -> bytes:
         """The bytes for one more value, without its separator."""
         if not self.is_plain:
-            self.call.start_document(self.encoder)
+            self.call.start_document()
         self.encoder.begin()
         self.write_value(value, value)
         data = self.encoder.finish()

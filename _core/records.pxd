@@ -1,6 +1,7 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
+from shapeshift._core.call cimport call_state
 from shapeshift._core.wire cimport navigation
 from shapeshift._core.wire.codec cimport Codec
 from shapeshift._core.wire.decoder cimport Decoder

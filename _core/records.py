@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 from shapeshift._core import errors, tokens
+from shapeshift._core.call import call_state
 from shapeshift._core.wire import codec as coding
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import navigation
@@ -124,8 +125,9 @@ class RecordReader:
         """The next value, which is known to be whole."""
         decoder = self.decoder
         decoder.find_stack()
-        if decoder.graph is None:
-            decoder.known = None
+        # With references on, a definition is known by its place in the input, which is held whole.
+        if (decoder.call is not None or decoder.ends is not None) and call_state.graph_of(decoder) is None:
+            call_state.forget_input(decoder)
         decoder.looked_over = 0
         return codec.read_paused(decoder)
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from shapeshift._core import messages
-from shapeshift._core.call import deep_graphs
+from shapeshift._core.call import call_state, deep_graphs
 from shapeshift._core.call.graph import Graph
 from shapeshift._core.engine import check_depth
 from shapeshift._core.errors import DepthError, LimitError, SerializationError, ShapeShiftError, StackError
@@ -46,13 +46,14 @@ class ContextCall:
                 changes[hook] = _context_hook
         self.serializer = serializer._variant(**changes) if changes else serializer
         self.graph = None if serializer.references is References.OFF else self.context._graph
+        self.state = call_state.CallState(self.context, self.graph)
         # Nothing here needs to be held or undone, so values can go straight to their codecs.
         self.is_plain = context is None and not serializer._has_call_state()
 
-    def start_document(self, coder: Decoder | Encoder) -> None:
+    def start_document(self) -> None:
         """In a stream of documents, each has its own references unless the caller's context joins them."""
         if self.graph is not None and self.has_own_context:
-            coder.graph = self.graph = self.context._graph = Graph()
+            self.state.graph = self.graph = self.context._graph = Graph()
             self.context._roots.clear()
 
     def _prepare_graph(self) -> None:
@@ -85,21 +86,19 @@ class ContextCall:
     def _borrowed(self, pool: Pool, make: Callable[[], Any]) -> Iterator[Any]:
         coder = pool.take_idle() or make()
         coder.apply_limits(self.limits)
-        coder.context = self.context
-        coder.graph = self.graph
+        coder.call = None if self.is_plain else self.state
         try:
             yield coder
         except (DepthError, RecursionError) as error:
             raise messages.explain_depth(error, self.graph is not None, self.serializer.preserves_references) from None
         finally:
             coder.end()
-            coder.graph = None
             pool.keep_idle(coder)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
         """The reading of one value. Callbacks that wait for a finished graph run at its end."""
-        with self.context._claimed(self.given) as outermost:
+        with self.context._claimed(self.given, self.state) as outermost:
             self._prepare_graph()
             yield
             if self.graph is not None and outermost:
@@ -109,7 +108,7 @@ class ContextCall:
     @contextmanager
     def writing(self, root: object = None) -> Iterator[None]:
         """The writing of one value, which is `root` if it is a whole document."""
-        with self.context._claimed(self.given) as outermost:
+        with self.context._claimed(self.given, self.state) as outermost:
             graph = self.graph
             self._prepare_graph()
             if graph is not None:
@@ -152,7 +151,8 @@ class ContextCall:
         stands_alone = self.graph is not None and not self.graph.written.count
         with self.writing(value), self.encoder() as encoder:
             encoder.begin()
-            encoder.outlet = outlet
+            if outlet is not None:
+                call_state.of(encoder).outlet = outlet
             codec.write_to(encoder, value)
             data = encoder.finish()
             if outlet is None or not outlet.has_written:

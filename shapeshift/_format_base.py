@@ -125,6 +125,11 @@ class Format(Engine, Options):
         decoder.apply_limits(self.limits)
         return decoder
 
+    def _probes(self) -> Any:
+        from shapeshift._core.call.probes import Probes
+
+        return Probes(self._make_encoder, self._make_decoder)
+
     def _keys_of(self, declared: Any) -> Any:
         """What reads one key of a map that has keys of this type. None if a key is just its name."""
         raise NotImplementedError

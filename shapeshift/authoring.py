@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from shapeshift._core.codecs.adapters import InterpretedCodec
     from shapeshift._core.codecs.values.scalars import plain_instance
     from shapeshift._core.decimals import parse_decimal
+    from shapeshift._core.fragments import seek
     from shapeshift._core.wire.iso import (
         datetime_at,
         format_datetime,
@@ -41,7 +42,6 @@ if TYPE_CHECKING:
         timedelta_of,
         utc_microseconds,
     )
-    from shapeshift._core.wire.navigation import seek
     from shapeshift._core.wire.nodes import Node
     from shapeshift._core.wire.scanner import Scanner
     from shapeshift._core.wire.tree_decoder import TreeDecoder
@@ -60,7 +60,7 @@ else:
             "_core.wire.iso": "datetime_at format_datetime microseconds_of parse_datetime timedelta_of "
             "utc_microseconds",
             "_core.wire.scanner": "Scanner",
-            "_core.wire.navigation": "seek",
+            "_core.fragments": "seek",
             "_core.wire.nodes": "Node",
             "_core.wire.tree_decoder": "TreeDecoder",
             "_core.wire.tree_encoder": "TreeEncoder",

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol
 
+from shapeshift._core.call.call_state import CallState
 from shapeshift._core.call.graph import Graph
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.settings import Limits
@@ -94,16 +95,16 @@ class SerializationContext:
         return serializer.deserialize(plain.serialize(data, data.__class__), type, context=self)
 
     @contextmanager
-    def _claimed(self, serializer: RunningSerializer) -> Iterator[bool]:
+    def _claimed(self, serializer: RunningSerializer, call: CallState) -> Iterator[bool]:
         """Holds the context for one value, and undoes a failure. Says whether the call is the outermost."""
         if not self._lock.acquire(blocking=False):
             raise SerializationError("this SerializationContext is in use by another thread; give each its own")
-        checkpoint = self._graph.checkpoint()
+        checkpoint = call.checkpoint()
         self._serializers.append(serializer)
         try:
             yield len(self._serializers) == 1
         except BaseException:
-            self._graph.roll_back(checkpoint)
+            call.roll_back(checkpoint)
             raise
         finally:
             self._serializers.pop()

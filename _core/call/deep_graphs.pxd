@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t
 
-from shapeshift._core.call cimport graph as graphs, read_table
+from shapeshift._core.call cimport definitions, graph as graphs, read_table
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder

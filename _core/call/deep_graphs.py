@@ -9,8 +9,8 @@ from __future__ import annotations
 from typing import Any
 
 from shapeshift._core import errors
+from shapeshift._core.call import definitions, read_table
 from shapeshift._core.call import graph as graphs
-from shapeshift._core.call import read_table
 from shapeshift._core.wire import codec, reserved
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
@@ -53,26 +53,23 @@ def write(encoder: encoding.Encoder, graph: graphs.Graph, slot: codec.Codec, roo
 
 
 def read(decoder: decoding.Decoder, graph: graphs.Graph, slot: codec.Codec, end: Any) -> Any:
-    """After `Graph.try_open_parts`: reads the root, and all the parts that it leads to."""
+    """After `definitions.try_open_parts`: reads the root, and all the parts that it leads to."""
+    graph.begin_parts()
     graph.levels += 1
     root = slot.read(decoder)
     graph.levels -= 1
-    decoder.rewind(end)
-    decoder.read_end_vector()
-    if not decoder.try_read_end_map():
-        raise errors.SerializationError("a graph in parts has $values and no other member")
+    definitions.close_parts(decoder, end)
     finish(graph)
     return root
 
 
 def fetch(decoder: decoding.Decoder, graph: graphs.Graph, number: int, slot: codec.Codec) -> Any:
     """The object of a reference whose definition is unread. If it can be made blank, it is filled later."""
-    graph.find_in_parts(number)
-    if number not in graph.skipped or id(graph.skipped[number][0]) not in graph.readers:
-        return graph.read_skipped(decoder, number, slot)
-    data, start = graph.skipped[number]
+    data, start = definitions.require(graph, number)
+    if id(data) not in graph.readers:
+        return definitions.read_skipped(decoder, number, slot)
     depth, strict = decoder.depth, decoder.strict
-    reader, before = graph.reader_at(data, start)
+    reader, before = definitions.reader_at(graph, data, start)
     outer = (graph.current, graph.levels, reader.strict)
     reader.depth, reader.strict = depth, strict
     graph.suspending = 0 if graph.needs_whole else number
@@ -98,7 +95,7 @@ def _fill_pending(graph: graphs.Graph) -> int:
         number, entry = graph.pending[graph.filled]
         graph.filled += 1
         data, start = graph.skipped[number]
-        reader, before = graph.reader_at(data, start)
+        reader, before = definitions.reader_at(graph, data, start)
         reader.depth = 0
         graph.current, graph.filling = graph.top, entry
         blank, slot = entry.value, entry.slot

@@ -1,9 +1,13 @@
 from shapeshift._core cimport user_code
-from shapeshift._core.wire cimport codec, navigation
+from shapeshift._core.wire cimport codec
 
 
 cdef class InterpretedCodec(codec.Codec):
     pass
+
+
+cdef class WrapperCodec(codec.Codec):
+    cdef readonly codec.Codec inner
 
 
 cdef class SurrogateCodec(codec.Codec):
@@ -15,12 +19,6 @@ cdef class SurrogateCodec(codec.Codec):
 
 cdef class DeferredCodec(codec.Codec):
     cdef public codec.Codec target
-
-
-cdef class FragmentCodec(codec.Codec):
-    cdef codec.Codec inner
-    cdef tuple steps
-    cdef object default_value
 
 
 cdef class RefusedCodec(codec.Codec):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import errors, messages, user_code
-from shapeshift._core.wire import codec, navigation
+from shapeshift._core.wire import codec
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
 
@@ -30,6 +30,26 @@ class InterpretedCodec(codec.Codec):
     def write_value(self, encoder: Any, value: Any) -> None:
         """Writes one value."""
         raise NotImplementedError
+
+
+class WrapperCodec(codec.Codec):
+    """The base of a codec that does what another does, but for what it overrides.
+
+    Containers write that one's scalars without it, so one that must see them sets `scalars` to 0.
+    """
+
+    def __init__(self, inner: codec.Codec) -> None:
+        super().__init__(inner.label, 0, inner.scalars)
+        self.inner, self.contract = inner, inner.contract
+
+    def children(self) -> tuple[codec.Codec, ...] | None:
+        return (self.inner,)
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        return self.inner.read(decoder)
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        return self.inner.write(encoder, value)
 
 
 class SurrogateCodec(codec.Codec):
@@ -97,27 +117,6 @@ class DeferredCodec(codec.Codec):
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         encoder.check_stack()
         return self.target.write(encoder, value)
-
-
-class FragmentCodec(codec.Codec):
-    """Reads only the value at a path, or gives the default if there is one and the path is missing."""
-
-    def __init__(self, inner: codec.Codec, steps: tuple[str | int, ...], default: Any) -> None:
-        self.inner = inner
-        self.steps = steps
-        self.default_value = default
-
-    def read(self, decoder: decoding.Decoder) -> Any:
-        missing = navigation.follow(decoder, self.steps)
-        if missing is not None:
-            if self.default_value is codec.MUST_EXIST:
-                raise missing
-            return self.default_value
-        try:
-            return self.inner.read(decoder)
-        except errors.SerializationError as error:
-            error.steps_outward += reversed(self.steps)
-            raise
 
 
 class RefusedCodec(codec.Codec):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shapeshift._core import messages
+from shapeshift._core.call import call_state
 from shapeshift._core.codecs.adapters import InterpretedCodec
 from shapeshift._core.errors import SerializationError, ShapeShiftError
 
@@ -55,10 +56,11 @@ class ConverterCodec(InterpretedCodec):
         self.writing_turn: Callable[[Any], Turn] | None = None
 
     def _run(self, method: Callable[..., Any], coder: Any, *arguments: Any) -> Any:
-        if coder.context is None:
-            coder.context = self.make_context()
+        call = call_state.of(coder).root()
+        if call.context is None:
+            call.context = self.make_context()
         try:
-            return method(*arguments, coder.context)
+            return method(*arguments, call.context)
         except ShapeShiftError:
             raise
         except Exception as error:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import messages
+from shapeshift._core.call import call_state
 from shapeshift._core.codecs.adapters import InterpretedCodec
 from shapeshift._core.codecs.classes.classes import ClassCodec
 from shapeshift._core.codecs.collections.nodes import ValueCodec
@@ -76,7 +77,7 @@ class HookCodec(InterpretedCodec):
     # Writing
 
     def write_value(self, encoder: Any, value: Any) -> None:
-        context = encoder.context
+        context = encoder.call.context
         hook = context.on_serialize or self.hooks.on_serialize
         if hook is None or type(value) in _PRIMITIVES or id(value) in context._hooked:
             self.content.write_to(encoder, value)
@@ -138,17 +139,17 @@ class HookCodec(InterpretedCodec):
     # Reading
 
     def read_value(self, decoder: Any) -> Any:
-        context = decoder.context
+        call = decoder.call
+        context = call.context
         hook = context.on_deserialize or self.hooks.on_deserialize
         if hook is None or decoder.next_token() == Token.NULL:
             return self.content.read_from(decoder)
-        places = decoder.findings().nodes
+        places = call.nodes = call.nodes or {}
         place = decoder.place()
         if place not in places:
-            back, defining = decoder.mark(), decoder.defining
+            back = decoder.mark()
             self.nodes.read_node(decoder, places)
             decoder.rewind(back)
-            decoder.defining = defining
         if place not in places:
             # An id stands where this slot takes none, and its codec says what is wrong with that.
             return self.content.read_from(decoder)
@@ -209,13 +210,15 @@ class HookCodec(InterpretedCodec):
         noted = offered if part is offered[0] else places.get((None, id(part)))
         if noted is None:
             return NotImplemented
-        back, defining = decoder.mark(), decoder.defining
+        start, back, defining = call_state.checkpoint(decoder), decoder.mark(), decoder.call.defining
         decoder.visit(noted[1])
         try:
-            return self.hooks.codec_for(declared).read_from(decoder)
-        except SerializationError as error:
-            decoder.locate(error)
+            value = self.hooks.codec_for(declared).read_from(decoder)
+        except BaseException as error:
+            if isinstance(error, SerializationError):
+                decoder.locate(error)
+            call_state.roll_back(decoder, start)
             raise
-        finally:
-            decoder.rewind(back)
-            decoder.defining = defining
+        decoder.rewind(back)
+        decoder.call.defining = defining
+        return value

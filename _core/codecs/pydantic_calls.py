@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from shapeshift._core import errors, messages
+from shapeshift._core.call.faults import MOST_FAULTS
 from shapeshift._core.codecs import member_plans
-from shapeshift._core.codecs.recovery import MOST_FAULTS
 from shapeshift._core.codecs.values import secrets
 from shapeshift._core.errors import SerializationError
 

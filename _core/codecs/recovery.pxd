@@ -1,26 +1,17 @@
+from shapeshift._core.call cimport call_state, definitions
+from shapeshift._core.codecs cimport adapters
 from shapeshift._core.wire cimport codec, navigation
 from shapeshift._core.wire.decoder cimport Decoder
 
 
-cdef class Faults:
-    cdef Decoder decoder
-    cdef list found
-    cdef object outer
+cdef class GatheringCodec(adapters.WrapperCodec):
+    pass
+
+
+cdef class RecoveringCodec(adapters.WrapperCodec):
     cdef public object step
 
 
-cdef class GatheringCodec(codec.Codec):
-    cdef codec.Codec inner
-
-
-cdef class RecoveringCodec(codec.Codec):
-    cdef codec.Codec inner
-    cdef public object step
-
-
-cdef int _go_back(Decoder decoder, start, checkpoint) except -1
-
-
-cdef class SecondLookCodec(codec.Codec):
-    cdef codec.Codec inner, thorough
+cdef class SecondLookCodec(adapters.WrapperCodec):
+    cdef codec.Codec thorough
     cdef object make_thorough

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from shapeshift._core import messages
+from shapeshift._core.call import call_state, definitions
 from shapeshift._core.codecs.values.scalars import nearest_single
 from shapeshift._core.decimals import parse_decimal
 from shapeshift._core.errors import SerializationError
@@ -30,10 +31,9 @@ class TokenReader:
         self._decoder: Any = decoder
         self._codec_for = codec_for
         self._escapes_keys = escapes_keys
-        self._defining = decoder.defining
+        self._defining = call_state.define_nothing(decoder)
         self._open = 0
         self._begun = False
-        decoder.defining = 0
 
     def _live(self) -> Decoder:
         if self._decoder is None or (self._begun and not self._open):
@@ -133,23 +133,23 @@ class TokenReader:
 
     def skip(self) -> None:
         """Consumes one whole value."""
-        self._value(self._live().skip_unwanted())
+        self._value(definitions.skip_unwanted(self._live()))
 
     def read_value(self, type: Any = Any) -> Any:
         """One whole value of a declared type, as the serializer reads it. After an error, nothing has moved."""
         decoder = self._live()
-        start = decoder.mark()
+        start = call_state.checkpoint(decoder)
         try:
             return self._value(self._codec_for(type).read_from(decoder))
         except SerializationError as error:
             decoder.locate(error)
-            decoder.rewind(start)
+            call_state.roll_back(decoder, start)
             raise
 
     def identify(self, value: object) -> None:
         """With references on, names the object being read before it is finished, so that cycles can lead to it."""
         if self._defining and self._decoder is not None:
-            self._decoder.graph.define_early(self._defining, value)
+            self._decoder.call.graph.define_early(self._defining, value)
 
     def _inside(self) -> Decoder:
         if not self._open:

@@ -7,16 +7,16 @@ from types import SimpleNamespace
 from typing import Any
 
 from shapeshift._core import errors, messages
+from shapeshift._core.codecs import adapters
 from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift._core.plain import reading
 from shapeshift._core.wire import codec, nodes
 from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
 
 Outline = tuple[tuple[type, ...], tuple[tuple[str, str], ...], bool]
 
 
-class InstanceCodec(codec.Codec):
+class InstanceCodec(adapters.WrapperCodec):
     """An instance of the declared class is written and read again, which checks it and copies it.
 
     `outline` gives a contract's classes, the attribute and name of each of their members, and whether even a
@@ -24,19 +24,17 @@ class InstanceCodec(codec.Codec):
     """
 
     def __init__(self, inner: codec.Codec, outline: Callable[[Any], Outline], as_it_is: type | None) -> None:
-        super().__init__(inner.label, 0, inner.scalars)
-        self.contract = inner.contract
-        self.inner = inner
+        super().__init__(inner)
         self.outline = outline
         self.as_it_is = as_it_is
         self.classes: Any = None
         self.has_plain_keys = inner.has_plain_keys
 
+    def children(self) -> None:
+        return None
+
     def hashed_as(self, key: Any) -> Any:
         return self.inner.hashed_as(key)
-
-    def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return self.inner.write(encoder, value)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         if not isinstance(decoder, reading.PlainDecoder):

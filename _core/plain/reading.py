@@ -7,6 +7,7 @@ from collections import abc
 from typing import Any
 
 from shapeshift._core import errors, messages, tokens, user_code
+from shapeshift._core.call import call_state
 from shapeshift._core.codecs.values.scalars import plain_scalar
 from shapeshift._core.plain.links import Links
 from shapeshift._core.plain.writing import PlainEncoder
@@ -87,7 +88,7 @@ class PlainDecoder(tree_decoder.TreeDecoder):
     def begin(self, source: Any) -> int:
         self.attach(b"")
         self.copies = True
-        if self.graph is not None:
+        if self.call is not None and call_state.graph_of(self) is not None:
             self.links = Links()
             source = self.links.resolve(source, {})
         return self.stand_on((source,))
@@ -117,8 +118,11 @@ class PlainDecoder(tree_decoder.TreeDecoder):
             raise self.mismatch("a value")
         return self.pass_item()
 
-    def skip_unwanted(self) -> int:
+    def skip_definitions(self, note: Any) -> int:
         return self.skip()
+
+    def refuse_cycle(self, owner: Any) -> int:
+        return tree_decoder.TreeDecoder.refuse_cycle(self, owner) if self.links is None else 0
 
     def read_plain(self, kinds: int) -> Any:
         item = self.next_item() if kinds & tokens.Kind.NATIVE else None
@@ -145,14 +149,14 @@ class PlainDecoder(tree_decoder.TreeDecoder):
         if found is None:
             writer = PlainEncoder(False, True)
             writer.begin()
+            call_state.of(self)
             writer.inherit(self)
             writer.stays_inside = True
-            checkpoint = None if self.graph is None else self.graph.checkpoint()
+            start = call_state.checkpoint(self)
             try:
                 inner.write_to(writer, value)
             except errors.SerializationError:
-                if checkpoint is not None:
-                    self.graph.roll_back(checkpoint)
+                call_state.roll_back(self, start)
                 raise
             data = writer.root() if self.links is None else self.links.resolve(writer.root(), self.links.written)
             found = self.stand_ins[inner, id(value)] = (data, value)
@@ -176,14 +180,15 @@ class PlainDecoder(tree_decoder.TreeDecoder):
 
     def try_begin_definition(self) -> int:
         number = self._number_due()
-        if number == 0 or self.graph.read.place_of(number):
+        if number == 0 or call_state.graph_of(self).read.place_of(number):
             return 0
         self.homes[number] = (self.place(), self.depth)
         return number
 
     def try_read_reference(self) -> int:
         number = self._number_due()
-        if not self.graph.read.place_of(number) and number not in self.graph.nodes:
+        graph = call_state.graph_of(self)
+        if not graph.read.place_of(number) and number not in graph.nodes:
             return 0
         if self.homes.get(number) == (self.place(), self.depth):
             return 0

@@ -11,7 +11,7 @@ cdef class Bounds:
     cdef readonly bint writing
     cdef readonly Py_ssize_t max_depth, max_collection_length, max_string_length, max_binary_length, max_hash_collisions
     cdef readonly Py_ssize_t max_aliased_values
-    cdef public object context, graph
+    cdef public object call
     cdef public bint takes_any_keys
     cdef object last_declared, last_codec
     cdef uintptr_t stack_floor
@@ -22,6 +22,8 @@ cdef class Bounds:
 
     cpdef apply_limits(self, limits)
     cpdef inherit(self, Bounds outer)
+    cpdef join_call(self, Bounds outer)
+    cdef int end_call(self) except -1
     cdef int fail_stack(self) except -1
     cdef int watch_depth(self) except -1
     cdef int fail_count(self) except -1

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Bounds:
-    """Holds one call's limits and depth, its context, and with references on, the context's tables."""
+    """Holds one call's limits and depth."""
 
     depth = 0
     max_depth = 0
@@ -26,9 +26,8 @@ class Bounds:
     writing = False
     # Maps here have keys of any type, whatever form the mapping has chosen for them.
     takes_any_keys = False
-    # These are carried for the floors above, and never looked into here.
-    context: Any = None
-    graph: Any = None
+    # What the call remembers, once it has anything to. It is carried for call/call_state.py, and never looked into.
+    call: Any = None
     # A coder serves one thread at a time, so the engine can remember its last type here with no lock.
     last_declared: Any = NotImplemented
     last_codec: Any = None
@@ -46,8 +45,16 @@ class Bounds:
         """Takes part in another coder's call, from where that one is."""
         self.apply_limits(outer)
         self.depth = outer.depth
-        self.context = outer.context
-        self.graph = outer.graph
+        self.join_call(outer)
+
+    def join_call(self, outer: Bounds) -> None:
+        """The same, with limits and a depth of its own."""
+        self.call = None if outer.call is None else outer.call.branch()
+
+    def end_call(self) -> None:
+        """Ends what the call has remembered. A coder's `end` does this last, on every way out."""
+        call, self.call = self.call, None
+        call.end()
 
     def begin_nesting(self) -> None:
         """Starts a call, on whichever thread this is."""
@@ -63,7 +70,7 @@ class Bounds:
     def enter(self) -> None:
         """Counts one more open container."""
         if self.depth >= self.max_depth:
-            raise messages.too_deep(self.max_depth, self.graph is not None)
+            raise messages.too_deep(self.max_depth)
         if self.writing and self.depth >= 16 and self.depth % 8 == 0 and not self.went_deep:
             self.went_deep = messages.is_deep_in_python()
         self.depth += 1

@@ -20,16 +20,23 @@ cdef class Bounds:
         self.apply_limits(outer)
         self.depth = outer.depth
         self.find_stack()
-        self.context = outer.context
-        self.graph = outer.graph
+        self.join_call(outer)
+
+    cpdef join_call(self, Bounds outer):
+        self.call = None if outer.call is None else outer.call.branch()
+
+    cdef int end_call(self) except -1:
+        call, self.call = self.call, None
+        call.end()
+        return 0
 
     cdef int fail_stack(self) except -1:
-        raise messages.out_of_stack(self.graph is not None)
+        raise messages.out_of_stack()
 
     cdef int watch_depth(self) except -1:
         self.check_stack()
         if self.depth >= self.max_depth:
-            raise messages.too_deep(self.max_depth, self.graph is not None)
+            raise messages.too_deep(self.max_depth)
         cdef uintptr_t room = ss_stack_pointer() - self.stack_floor
         if self.watched_depth == FIRST_WATCHED:
             self.first_room = room

@@ -9,21 +9,12 @@ ctypedef (Py_ssize_t, Py_ssize_t, Py_ssize_t) LengthLimits
 cdef Py_ssize_t _UNLIMITED
 
 
-@cython.final
-cdef class Findings:
-    cdef readonly dict ends, outcomes, nodes, key_parts
-    cdef public bytes input
-
-
 cdef class Decoder(reader.Reader):
-    cdef public Findings known
-    cdef public bint is_probing, is_rereading, reads_several, has_natives
-    cdef public int64_t defining
+    cdef public bint reads_several, has_natives, strict
     cdef readonly Py_ssize_t looked_over
-    cdef public int64_t origin
-    cdef public bint strict, is_first_look
-    cdef public object faults, lone_at
     cdef public Py_ssize_t lenient_refusals
+    cdef public int64_t origin
+    cdef dict ends
     cdef Py_ssize_t expected
 
     cpdef int begin(self, source) except -1
@@ -80,15 +71,13 @@ cdef class Decoder(reader.Reader):
     cpdef int read_end_vector(self) except -1
     cpdef int visit_position(self, Py_ssize_t position) except -1
     cdef int _stand_at(self, Py_ssize_t position, int64_t due, int64_t state) except -1
-    cpdef Findings findings(self)
-    cdef inline object references(self)
     cpdef object read_unlimited_string(self)
     cpdef LengthLimits lift_length_limits(self) noexcept
     cpdef int restore_length_limits(self, LengthLimits limits) except -1
     cpdef int read_end_document(self) except -1
     cpdef object mismatch(self, str expected)
-    cpdef int skip_unwanted(self) except -1
-    cpdef object define(self, value)
+    @cython.locals(number=int64_t, start=Py_ssize_t)
+    cdef int skip_definitions(self, note) except -1
 
     cdef object _read_scalar(self, int64_t kinds)
     @cython.locals(base=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t, items=list)
@@ -96,7 +85,6 @@ cdef class Decoder(reader.Reader):
     @cython.locals(base=Py_ssize_t, step=Py_ssize_t, entries=dict)
     cdef dict _read_map(self, int64_t kinds)
     cpdef object read_any_key(self)
-    cpdef object as_key(self, value)
     cpdef dict count_hash(self, key, dict census)
     cpdef bint allows_lenient(self) except -1
     cpdef object convert_number(self, str digits, int64_t kinds)

@@ -10,17 +10,11 @@ from shapeshift._core.wire import hashing, inputs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Protocol
+    from collections.abc import Callable
+    from typing import Any
 
     from shapeshift._core.primitives import members
     from shapeshift._core.value import Extension, Number
-
-    class ReferenceTables(Protocol):
-        """What reading tokens needs of `graph`, with references on."""
-
-        def define_blank(self, number: int, value: Any) -> Any: ...
-        def skip(self, decoder: Decoder) -> None: ...
-        def enter(self, decoder: Decoder) -> None: ...
 
 
 _INFINITY = float("inf")
@@ -60,19 +54,6 @@ def _wrong_number(kinds: int, is_whole: bool) -> errors.SerializationError:
     return errors.SerializationError(f"expected {messages.name_kinds(kinds)}, found {found}", code="type")
 
 
-class Findings:
-    """What has been learned about one input, so that no part of it is worked through again and again."""
-
-    def __init__(self) -> None:
-        # By `place`: the mark after a container, how a union fared, and the node that a hook was offered.
-        self.ends: dict[Any, Any] = {}
-        self.outcomes: dict[Any, Any] = {}
-        self.nodes: dict[Any, Any] = {}
-        # With references on: the containers that are within keys, by `id()`, and the input, to go back to.
-        self.key_parts: dict[int, Any] = {}
-        self.input: bytes | None = None
-
-
 class Decoder(reader.Reader):
     """Turns one format's bytes into tokens. Each read consumes exactly one token.
 
@@ -82,27 +63,18 @@ class Decoder(reader.Reader):
 
     def __init__(self) -> None:
         super().__init__()
-        self.known: Findings | None = None
-        # Reading only to see which case a union's bytes give, or going back for a definition that was skipped.
-        self.is_probing = self.is_rereading = False
         # The input is a stream of documents, which may have none.
         self.reads_several = False
         # `try_read_native` is worth asking.
         self.has_natives = False
-        # How many bytes look-ahead has passed over.
+        # How many bytes look-ahead has passed over. Once that is too many: by `place`, the mark after each container.
         self.looked_over = 0
+        self.ends: dict[Any, Any] | None = None
         # Where the input starts in its stream.
         self.origin = 0
-        # The id of the reference whose definition is about to be read, or 0.
-        self.defining = 0
-        # A union sets `strict` while it looks for a case that needs no lenient spelling, and counts those it met.
+        # While `strict` is set, `allows_lenient` says no, and counts how often.
         self.strict = False
         self.lenient_refusals = 0
-        # With errors="all": the faults in the open container, and whether a failure would be looked into again.
-        self.faults: Any = None
-        self.is_first_look = False
-        # The place of the value that is being read as a vector of only itself.
-        self.lone_at: Any = None
         # The index of the member that is likely to be next, as `fill_scalars` leaves it.
         self.expected = 0
 
@@ -117,11 +89,13 @@ class Decoder(reader.Reader):
         return 0
 
     def end(self) -> int:
-        """Lets go of the input, so that the decoder can wait for another."""
+        """Lets go of the input and of the call, so that the decoder can wait for another."""
         self.detach()
-        self.known = self.context = None
-        self.defining = self.looked_over = self.origin = 0
-        self.strict = self.is_probing = self.is_rereading = self.reads_several = False
+        self.ends = None
+        self.looked_over = self.origin = 0
+        self.strict = self.reads_several = False
+        if self.call is not None:
+            self.end_call()
         return 0
 
     # Every format implements these.
@@ -408,17 +382,6 @@ class Decoder(reader.Reader):
         self.move_to(position)
         return 0
 
-    def findings(self) -> Findings:
-        """What has been learned about this input. Set `known` to None to forget it."""
-        if self.known is None:
-            self.known = Findings()
-        return self.known
-
-    def references(self) -> ReferenceTables:
-        """The tables of the call, which must have references on."""
-        tables: ReferenceTables = self.graph
-        return tables
-
     def read_unlimited_string(self) -> str:
         """A string that stands for something with a limit of its own, such as binary data."""
         limit = self.max_string_length
@@ -465,23 +428,24 @@ class Decoder(reader.Reader):
             found = messages.describe_token(self.read_any())
         return errors.SerializationError(f"expected {expected}, found {found}", code="type")
 
-    def skip_unwanted(self) -> int:
-        """Skips a value for good. With references on, it notes where each definition within it is."""
-        if self.graph is None:
-            return self.skip()
-        limits = self.lift_length_limits()
-        try:
-            self.references().skip(self)
-        finally:
-            self.restore_length_limits(limits)
-        return 0
-
-    def define(self, value: Any) -> Any:
-        """Makes a blank container the target of the reference being defined, so cycles can close. Fill the result."""
-        if self.defining:
-            number, self.defining = self.defining, 0
-            return self.references().define_blank(number, value)
-        return value
+    def skip_definitions(self, note: Callable[[Decoder, int, int], object]) -> int:
+        """`skip`, giving `note` this decoder, and the id and the position of each definition that it passes."""
+        self.check_stack()
+        self.next_token()
+        start = self.position
+        number = self.try_begin_definition()
+        if number:
+            note(self, number, start)
+        if self.try_read_start_map():
+            while not self.try_read_end_map():
+                self.skip_definitions(note) if self.try_begin_native_key() else self.read_name()
+                self.skip_definitions(note)
+        elif self.try_read_start_vector():
+            while not self.try_read_end_vector():
+                self.skip_definitions(note)
+        else:
+            self.skip()
+        return self.end_definition() if number else 0
 
     def allows_lenient(self) -> bool:
         """Whether a spelling that we never write for the declared type, such as 3.0 for an int, may be read here.
@@ -533,15 +497,7 @@ class Decoder(reader.Reader):
     def read_any_key(self) -> Any:
         """A value that is to be a dict's key."""
         key = self.read_any()
-        if type(key) is list or type(key) is dict:
-            return self.as_key(key)
-        return key
-
-    def as_key(self, value: Any) -> Any:
-        """Plain data that has been read, perhaps by way of references, in a form that can be hashed."""
-        if self.graph is not None:
-            hashing.claim(value, self.findings().key_parts)
-        return hashing.as_key(value)
+        return hashing.as_key(key) if type(key) is list or type(key) is dict else key
 
     def count_hash(self, key: Any, census: dict[int, int] | None) -> dict[int, int] | None:
         """Refuses keys that were made to collide. Keep the result, and pass it with the container's next key."""

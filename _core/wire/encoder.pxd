@@ -7,13 +7,9 @@ from shapeshift._core.primitives.numbers cimport NumberBuffer
 
 
 cdef class Encoder(writer.Writer):
-    cdef public dict decisions
-    cdef public bint native_keys, rehearses_keys, has_natives, keeps_order, spells_numbers
+    cdef public bint native_keys, has_natives, spells_numbers
     cdef public Py_ssize_t conversions
     cdef Py_ssize_t wasted
-    cdef object met_class, met_by, met_codec, outer
-    cdef dict iterated
-    cdef public object outlet
 
     cpdef int begin(self) except -1
     cpdef object finish(self)
@@ -31,6 +27,7 @@ cdef class Encoder(writer.Writer):
     cpdef int write_start_vector(self, Py_ssize_t count) except -1
     cpdef int write_end_vector(self) except -1
 
+    cpdef int write_end_ordered_map(self) except -1
     cpdef int write_float32(self, double value) except -1
     cdef int write_single(self, double value) except -1
     cdef Py_ssize_t write_numbers(self, NumberBuffer buffer, Py_ssize_t at, Py_ssize_t stop) except -1

@@ -24,30 +24,16 @@ class Encoder(writer.Writer):
         self.native_keys = False
         # `try_write_native` is worth asking.
         self.has_natives = False
-        # Set before the end of a map whose order is part of its value, for a format that might change it.
-        self.keeps_order = False
-        # What unions have decided about the values of this call.
-        self.decisions: dict[Any, Any] | None = None
-        # Writing keys only to see how they read back.
-        self.rehearses_keys = False
-        # How many values have been written that read back as another type, as their declared type allows.
-        self.conversions = 0
-        self.wasted = 0
-        # The class of the last value that had no declared type, the codec that met it, and the one that wrote it.
-        self.met_class: Any = None
-        self.met_by: Any = None
-        self.met_codec: Any = None
         # Numbers are written as digits, so a float of single precision needs fewer.
         self.spells_numbers = False
-        # The encoder that this one rehearses for; what this call has taken from iterators; and where it may spill.
-        self.outer: Any = None
-        self.iterated: dict[int, Any] | None = None
-        self.outlet: Any = None
+        # How many values have been written that read back as another type. A format adds those that it knows of.
+        self.conversions = 0
+        # How many bytes `try_write_plain` has taken back.
+        self.wasted = 0
 
     def inherit(self, outer: Any) -> None:
         writer.Writer.inherit(self, outer)
-        if isinstance(outer, Encoder):
-            self.outer, self.spells_numbers = outer, outer.spells_numbers
+        self.spells_numbers = outer.spells_numbers if isinstance(outer, Encoder) else self.spells_numbers
 
     def begin(self) -> int:
         """Starts an empty output."""
@@ -60,12 +46,10 @@ class Encoder(writer.Writer):
         return self.take_output()
 
     def end(self) -> int:
-        """Lets go of everything, so that the encoder can wait for another value."""
+        """Lets go of the output and of the call, so that the encoder can wait for another value."""
         self.discard()
-        self.decisions = self.context = None
-        if self.outer is not None or self.iterated is not None or self.outlet is not None:
-            self.outer = self.iterated = self.outlet = None
-        self.rehearses_keys = False
+        if self.call is not None:
+            self.end_call()
         return 0
 
     # Every format implements these.
@@ -115,6 +99,10 @@ class Encoder(writer.Writer):
         raise NotImplementedError
 
     # These have correct defaults, which a format overrides where it can do better.
+
+    def write_end_ordered_map(self) -> int:
+        """Closes a map whose order is part of its value. A format that might change that order raises."""
+        return self.write_end_map()
 
     def write_float32(self, value: float) -> int:
         """A float that single precision holds exactly."""

@@ -14,14 +14,5 @@ cdef int _pass_over_remembering(Decoder decoder) except -1
 cpdef tuple find_tag(Decoder decoder, str tag_name, bint wrappers)
 
 
-cpdef object follow(Decoder decoder, tuple steps)
-
-@cython.locals(index=Py_ssize_t, opened=list, is_map=bint)
-cdef object _follow(Decoder decoder, tuple steps)
-
-@cython.locals(count=Py_ssize_t)
-cdef object _step(Decoder decoder, step)
-
 cpdef bint try_read_key(Decoder decoder, step) except -1
-cpdef int finish_container(Decoder decoder, bint is_map) except -1
 cdef bint is_map_for(Decoder decoder, step) except -1

@@ -1,4 +1,4 @@
-"""Looking into a map before reading it, and going to one value by skipping all that comes before it."""
+"""Looking into a map before reading it, and the steps of a path."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from shapeshift._core.wire import reserved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from shapeshift._core.path import Path
+    pass
 
 _WRAPPED_TYPE, _WRAPPED_VALUE = reserved.WRAPPED_TYPE, reserved.WRAPPED_VALUE
 
@@ -37,7 +37,9 @@ def _pass_over_remembering(decoder: decoding.Decoder) -> int:
     token = decoder.next_token()
     if token != tokens.Token.START_MAP and token != tokens.Token.START_VECTOR:
         return decoder.skip()
-    ends = decoder.findings().ends
+    if decoder.ends is None:
+        decoder.ends = {}
+    ends = decoder.ends
     place = decoder.place()
     if place in ends:
         return decoder.advance_to(ends[place])
@@ -77,41 +79,6 @@ _NAMES = {tokens.Token.NULL: "null", tokens.Token.BOOLEAN: "boolean", tokens.Tok
 _NAMES |= {tokens.Token.STRING: "string", tokens.Token.BINARY: "binary"}
 
 
-def seek(decoder: decoding.Decoder, path: Path | str) -> bool:
-    """True with the decoder on the value at a path. False with the whole of the value that was next consumed."""
-    from shapeshift._core.path import Path
-
-    return follow(decoder, Path(path).steps) is None
-
-
-def follow(decoder: decoding.Decoder, steps: tuple[str | int, ...]) -> errors.SerializationError | None:
-    """`seek`, giving None or the error that says which step failed."""
-    # As in a stream, the containers on the way are not kept, and what lies after the value need not be there.
-    limits = decoder.lift_length_limits()
-    decoder.partial = True
-    try:
-        return _follow(decoder, steps)
-    finally:
-        decoder.partial = False
-        decoder.restore_length_limits(limits)
-
-
-def _follow(decoder: decoding.Decoder, steps: tuple[str | int, ...]) -> errors.SerializationError | None:
-    opened: list[bool] = []
-    for index in range(len(steps)):
-        if decoder.graph is not None:
-            decoder.references().enter(decoder)
-        is_map = is_map_for(decoder, steps[index])
-        found = _step(decoder, steps[index])
-        if found is not None:
-            # Definitions are open too when references are on, and the caller only wants the error then.
-            while opened and decoder.graph is None:
-                finish_container(decoder, opened.pop())
-            return missing_step(steps, index, found)
-        opened.append(is_map)
-    return None
-
-
 def missing_step(steps: tuple[str | int, ...], index: int, found: str) -> errors.SerializationError:
     """The error for a step that leads nowhere. `found` describes the value that it was tried on."""
     step = steps[index]
@@ -131,27 +98,6 @@ def is_map_for(decoder: decoding.Decoder, step: Any) -> bool:
     return not (step == 0 and decoder.may_read_as(tokens.Token.START_VECTOR))
 
 
-def _step(decoder: decoding.Decoder, step: Any) -> str | None:
-    """Enters the next value and stops at one of its children. Or else consumes the value, and describes it."""
-    if is_map_for(decoder, step) and decoder.try_read_start_map():
-        while not decoder.try_read_end_map():
-            if try_read_key(decoder, step):
-                return None
-            decoder.skip_unwanted()
-        return "the map"
-    if not decoder.try_read_start_vector():
-        token = decoder.next_token()
-        decoder.skip_unwanted()
-        return describe_scalar(token)
-    count = 0
-    while not decoder.try_read_end_vector():
-        if count == step:
-            return None
-        decoder.skip_unwanted()
-        count += 1
-    return f"a vector of {count}"
-
-
 def try_read_key(decoder: decoding.Decoder, step: Any) -> bool:
     """Consumes a key, and says whether it is the step. An index also names an integer key, native or as text."""
     if step is None:
@@ -164,12 +110,3 @@ def try_read_key(decoder: decoding.Decoder, step: Any) -> bool:
         return False
     key = decoder.read_any()
     return type(key) is int and (key == step or (type(step) is str and key.bit_length() <= 64 and str(key) == step))
-
-
-def finish_container(decoder: decoding.Decoder, is_map: bool) -> int:
-    """Skips the rest of the open container, and closes it."""
-    while not (decoder.try_read_end_map() if is_map else decoder.try_read_end_vector()):
-        if is_map:
-            decoder.skip_key()
-        decoder.skip_unwanted()
-    return 0

@@ -66,7 +66,7 @@ cdef class TreeDecoder(decoder.Decoder):
     cdef object _number(self, str expected, int64_t kinds)
     cdef bint _try_open(self, tokens.Token token) except -1
     @cython.locals(at=Py_ssize_t)
-    cdef int _refuse_cycle(self, owner) except -1
+    cdef int refuse_cycle(self, owner) except -1
     @cython.locals(base=Py_ssize_t, exact=dict)
     cdef tuple _flattened(self, entries)
     cdef bint _try_close(self, tokens.Token opener) except -1

@@ -239,7 +239,7 @@ class TreeDecoder(decoder.Decoder):
             is_container = token == tokens.Token.START_MAP or token == tokens.Token.START_VECTOR
             if is_container and self.skipped.get(id(item), (None, -1))[1] < depth:
                 if depth >= self.max_depth:
-                    raise messages.too_deep(self.max_depth, False)
+                    raise messages.too_deep(self.max_depth)
                 self.skipped[id(item)] = (item, depth)
                 inner = self._read_as(item, token)
                 for child in inner.values() if isinstance(inner, dict) else inner:
@@ -457,12 +457,13 @@ class TreeDecoder(decoder.Decoder):
         else:
             return False
         if self.depth & 31 == 31:
-            self._refuse_cycle(owner)
+            self.refuse_cycle(owner)
         return self.descend(owner, self._flattened(inner) if isinstance(inner, dict) else tuple(inner), token)
 
-    def _refuse_cycle(self, owner: Any) -> int:
+    def refuse_cycle(self, owner: Any) -> int:
+        """Raises if a container is open already."""
         for at in range(0, self.outer.top, 2):
-            if self.outer.held(at) is owner and self.graph is None:
+            if self.outer.held(at) is owner:
                 raise errors.LimitError("the data contains a cycle; pass references=References.ALLOW_CYCLES to keep it")
         return 0
 

@@ -97,7 +97,7 @@ class CheckedRoot(authoring.InterpretedCodec):
 
 def _begin(decoder: Any, encoder: TamlEncoder, data: bytes) -> Any:
     decoder.apply_limits(encoder)
-    decoder.context = encoder.context
+    decoder.join_call(encoder)
     decoder.begin(data)
     return decoder
 

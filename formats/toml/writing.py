@@ -80,11 +80,14 @@ class TomlEncoder(authoring.TreeEncoder):
         self.add(value)
         return True
 
-    def take_map(self) -> Any:
-        entries = super().take_map()
-        ranks = list(map(_rank, entries.values())) if self.keeps_order else []
+    def write_end_ordered_map(self) -> int:
+        entries = self.take_map()
+        ranks = list(map(_rank, entries.values()))
         if ranks != sorted(ranks) or ranks.count(1) > 1:
             raise authoring.SerializationError(
                 "TOML puts tables last, which could change the order of this OrderedDict"
             )
-        return entries
+        for name, value in entries.items():
+            self.add(name)
+            self.add(value)
+        return self.write_end_map()

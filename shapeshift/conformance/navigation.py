@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from shapeshift._core.errors import DecoderError, LimitError, SerializationError, ShapeShiftError
+from shapeshift._core.fragments import seek
 from shapeshift._core.path import Path
 from shapeshift._core.settings import Limits
 from shapeshift._core.tokens import Token
-from shapeshift._core.wire.navigation import seek
 from shapeshift.conformance.adapter import Adapter
 from shapeshift.conformance.checks import expect, expect_error, expect_last_member, expect_token, read_tokens
 from shapeshift.conformance.samples import CONTAINERS, SCALARS, nested, with_needs

@@ -208,7 +208,7 @@ class Inspection(ABC):
             return codec
         from shapeshift._core.codecs.graphs.references import RigidCodec
 
-        return described(RigidCodec(codec if can_wait else self.whole(codec), what), codec.contract)
+        return RigidCodec(codec if can_wait else self.whole(codec), what)
 
     def whole(self, codec: Codec) -> Codec:
         """The same codec, for a value that is made of its contents at once, even in a graph that is in parts."""
@@ -216,15 +216,15 @@ class Inspection(ABC):
             return codec
         from shapeshift._core.codecs.graphs.references import WholeCodec
 
-        return described(WholeCodec(codec), codec.contract)
+        return WholeCodec(codec)
 
     def child(self, codec: Codec, step: Any = None) -> Codec:
         """The same codec, for an element, or for the member at a step."""
-        return described(recovery.RecoveringCodec(codec, step), codec.contract) if self.mapper.gathers_faults else codec
+        return recovery.RecoveringCodec(codec, step) if self.mapper.gathers_faults else codec
 
     def container(self, codec: Codec) -> Codec:
         """The same codec, for a collection of such elements."""
-        return described(recovery.GatheringCodec(codec), codec.contract) if self.mapper.gathers_faults else codec
+        return recovery.GatheringCodec(codec) if self.mapper.gathers_faults else codec
 
     def _alias(self, key: Any, shape: Shape, make: Callable[[], Codec]) -> Codec:
         if key in self._expanding:

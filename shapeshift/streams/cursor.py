@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator
 from functools import cached_property
 from typing import Any, TypeVar
 
+from shapeshift._core.call import call_state
 from shapeshift._core.errors import DecoderError, LimitError, SerializationError, ShapeShiftError
 from shapeshift._core.matching import MatchReader
 from shapeshift._core.records import MORE, RecordReader
@@ -60,7 +61,7 @@ class Cursor:
         self.window.slide(self.serializer.is_text, stand_in)
         self.decoder.replace_input(self.window.data)
         self.decoder.origin = self.window.offset
-        self.decoder.known = None
+        call_state.forget_input(self.decoder)
 
     def _is_final(self) -> bool:
         return self.window.ended and not self.window.waiting
@@ -311,7 +312,7 @@ class Cursor:
             if token not in ENDS and matches.is_in_map():
                 yield from self.whole(self.largest_passed)
             matches.move(False)
-        elif matches.is_wanted and (token in STARTS or self.decoder.graph is not None):
+        elif matches.is_wanted and (token in STARTS or call_state.graph_of(self.decoder) is not None):
             yield from self.attempt(lambda: matches.move(False))
         elif matches.is_wanted and token == Token.BINARY and (yield from self.arrives(self.largest_passed)):
             # In some formats it is also a vector of integers.

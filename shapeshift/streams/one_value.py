@@ -9,7 +9,7 @@ from contextlib import ExitStack, nullcontext
 from typing import IO, Any
 
 from shapeshift._context_call import ContextCall
-from shapeshift._core.codecs.collections.iterators import Outlet
+from shapeshift._core.call.iterators import Outlet
 from shapeshift._core.errors import LimitError
 from shapeshift._core.path import Path
 from shapeshift._option_values import References

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from shapeshift._context_call import ContextCall
+from shapeshift._core.call import call_state
 from shapeshift._core.errors import LimitError, SerializationError, ShapeShiftError
 from shapeshift._core.records import MORE, UNSETTLED, RecordReader
 from shapeshift._core.wire import inputs
@@ -111,6 +112,7 @@ class Reading:
         window.slide(self.serializer.is_text)
         window.consumed = len(window.data) if end < 0 else size + end
         cursor.check_size(window.consumed)
+        call_state.forget_input(cursor.decoder)
         cursor.decoder.begin(bytes(window.data[: window.consumed]))
 
     def _held(self, cursor: Cursor) -> Cursor:
@@ -178,7 +180,7 @@ class Reading:
                             yield from cursor.check_ends_within_lines()
                     yield from cursor.whole()
                     if are_documents:
-                        self.call.start_document(decoder)
+                        self.call.start_document()
                     records.begun = decoder.mark()
                     value = records.settle(self._read(records))
                     records.last_size = decoder.position - decoder.position_of(records.begun)

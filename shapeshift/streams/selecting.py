@@ -7,12 +7,12 @@ from collections.abc import Callable
 from types import GenericAlias
 from typing import Any
 
-from shapeshift._core.codecs import adapters
+from shapeshift._core import fragments
+from shapeshift._core.call import definitions
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.matching import EntryReader, MatchReader
 from shapeshift._core.path import Path, split_at_wildcard
 from shapeshift._core.tokens import Token
-from shapeshift._core.wire import navigation
 from shapeshift._core.wire.codec import MUST_EXIST
 from shapeshift.streams.cursor import STARTS, Cursor, Steps
 from shapeshift.streams.reading import Reading, within
@@ -38,7 +38,7 @@ class Selecting(Reading):
         with self.cursor() as cursor:
             if self.holds_whole or self.window.is_callers:
                 yield from self._hold_document(cursor)
-                self.codec = adapters.FragmentCodec(self.codec, steps, default)
+                self.codec = fragments.FragmentCodec(self.codec, steps, default)
                 value = self._read(cursor.records)
             elif (missing := (yield from cursor.follow(steps, []))) is None:
                 with within(steps):
@@ -81,7 +81,7 @@ class Selecting(Reading):
                         return
                 cursor = self._held(outer) if self.holds_whole else outer
                 while (yield from cursor.token()) != Token.END_DOCUMENT:
-                    self.call.start_document(cursor.decoder)
+                    self.call.start_document()
                     yield from self._in_document(cursor, steps, body, lacking)
                 if not self.holds_whole or self.window.is_callers:
                     return
@@ -93,9 +93,9 @@ class Selecting(Reading):
             root = decoder.mark()
             if self.call.graph is not None:
                 # A wildcard can come to one definition by many ways, so each must be known by its place.
-                decoder.skip_unwanted()
+                definitions.skip_unwanted(decoder)
                 decoder.rewind(root)
-            missing = navigation.follow(decoder, steps)
+            missing = fragments.follow(decoder, steps)
         else:
             yield from cursor.token()
             self.window.sequence_start = self.window.offset + decoder.position
@@ -128,8 +128,7 @@ class Selecting(Reading):
         decoder = cursor.decoder
         with within(steps):
             start = None if self.call.graph is None else decoder.mark()
-            if self.call.graph is not None:
-                self.call.graph.enter(decoder)
+            definitions.enter(decoder)
             if (yield from cursor.token()) not in STARTS:
                 yield from cursor.whole()
             if not is_fit():
@@ -139,8 +138,7 @@ class Selecting(Reading):
 
     def elements(self, cursor: Cursor, steps: Way) -> Steps[None]:
         """The body for a vector."""
-        if self.call.graph is not None:
-            self.call.graph.enter(cursor.decoder)
+        definitions.enter(cursor.decoder)
         with within(steps):
             if (yield from cursor.token()) not in STARTS:
                 yield from cursor.whole()

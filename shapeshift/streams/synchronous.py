@@ -12,7 +12,7 @@ from typing import Any
 
 from shapeshift._context_call import ContextCall
 from shapeshift._core import records
-from shapeshift._core.codecs.adapters import FragmentCodec
+from shapeshift._core.fragments import FragmentCodec
 from shapeshift._core.path import Path
 from shapeshift._core.primitives import buffers
 from shapeshift._core.record_writing import DocumentWriter

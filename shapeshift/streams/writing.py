@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 from shapeshift._context_call import ContextCall
-from shapeshift._core.errors import SerializationError
+from shapeshift._core.call.iterators import Snapshots
+from shapeshift._core.errors import SerializationError, UnmappableValueError
 from shapeshift._core.record_writing import DocumentWriter, SequenceWriter
 from shapeshift._core.wire.encoder import Encoder
 from shapeshift._format_base import Format
@@ -24,15 +25,31 @@ class HeldSequenceWriter(DocumentWriter):
         super().__init__(call, encoder, declared, b"")
         self.write_whole: Callable[[Any, Any], bytes] = partial(call.given.serialize, context=call.context)
         self.declared = list[declared]
-        self.values: list[object] = []
+        self.in_list = call.codec(self.declared)
+        self.at_hand: Iterable[Any] = ()
+        self.held = Snapshots(call.serializer._probes())
+        encoder.begin()
 
     def encode(self, value: object) -> bytes:
-        self.values.append(value)
+        try:
+            with self.call.writing():
+                self.held.add(self.encoder, self.in_list, [value])
+        except (SerializationError, UnmappableValueError) as error:
+            error.steps_outward[-1:] = [self.written]
+            raise
         self.written += 1
         return b""
 
     def finish(self) -> bytes:
-        return self.write_whole(self.values, self.declared)
+        with self.call.writing():
+            values = [*self.at_hand, *(value for (value,) in self.held.restored(self.encoder))]
+        return self.write_whole(values, self.declared)
+
+    def add_all(self, values: Iterable[Any], write: Callable[[bytes], object]) -> int:
+        if type(values) is not list and type(values) is not tuple:
+            return super().add_all(values, write)
+        self.at_hand, self.written = values, len(values)
+        return 0
 
 
 def needs_count(serializer: Format) -> bool:

@@ -1,12 +1,13 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
+from shapeshift._core.call cimport call_state
+from shapeshift._core.codecs cimport member_plans
 from shapeshift._core.codecs.classes cimport plans, unknown_members
 from shapeshift._core.primitives cimport members
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
-from shapeshift._core.codecs cimport member_plans
 
 cdef object _REQUIRED, _ABSENT
 

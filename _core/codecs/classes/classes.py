@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from shapeshift._core import errors, messages, tokens, user_code
-from shapeshift._core.codecs import member_plans, recovery
+from shapeshift._core.call import call_state, faults
+from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import plans
 from shapeshift._core.primitives import members
 from shapeshift._core.wire import codec
@@ -103,7 +104,7 @@ class ClassCodec(codec.Codec):
         if not self.reads_simply:
             return self.read_tagged(decoder, None)
         # This has no frames between it and the members, which pure mode needs for a graph of 100 levels.
-        instance = self.allocate(decoder) if not self.builds_simply and decoder.defining else None
+        instance = self.allocate(decoder) if not self.builds_simply and call_state.is_defining(decoder) else None
         if not decoder.try_read_start_map():
             raise decoder.mismatch(self.label)
         base = decoder.reserve(self.table.count)
@@ -136,14 +137,15 @@ class ClassCodec(codec.Codec):
         if self.other_input is not None and decoder.next_token() != tokens.Token.START_MAP:
             data = self.other_input.read(decoder)
             return self.plan.build(data)  # type: ignore[misc]
-        instance = self.allocate(decoder) if decoder.defining else None
+        instance = self.allocate(decoder) if call_state.is_defining(decoder) else None
         if self.plan.gathers_faults:
             return self.build(decoder, self._read_thoroughly(decoder, tag_name), instance)
         return self.build(decoder, self.read_members(decoder, tag_name), instance)
 
     def _read_thoroughly(self, decoder: decoding.Decoder, tag_name: str | None) -> int:
-        with recovery.Faults(decoder):
-            return self.read_members(decoder, tag_name)
+        with faults.Faults(decoder):
+            base = self.read_members(decoder, tag_name)
+        return base
 
     def read_after_tag(self, decoder: decoding.Decoder, name: members.NameTable, own: int, value: Any) -> Any:
         """The same, once the map's first entry has been read. If that is a member, `own` is its index."""
@@ -158,9 +160,9 @@ class ClassCodec(codec.Codec):
     def allocate(self, decoder: decoding.Decoder) -> Any:
         """A blank instance for references to lead to while its members are read, if the class allows one."""
         if not self.plan.allocates:
-            decoder.defining = 0
+            call_state.define_nothing(decoder)
             return None
-        instance = decoder.define(self.table.blank() if self.is_bare else self.plan.make_blank())
+        instance = call_state.define(decoder, self.table.blank() if self.is_bare else self.plan.make_blank())
         if self.plan.before_read:
             user_code.call_method(instance, "__before_deserialize__")
         return instance
@@ -290,7 +292,7 @@ class ClassCodec(codec.Codec):
                     raise member_plans.missing_member(self.label, member.name, strays)
                 # A library that builds the instance will say so itself, among the faults that only it can find.
                 if self.plan.build is None:
-                    decoder.faults.add(member_plans.missing_member(self.label, member.name, strays), None)
+                    decoder.call.faults.add(member_plans.missing_member(self.label, member.name, strays), None)
                 decoder.fill(base + index, _ABSENT)
                 continue
             factory = member.filler
@@ -311,28 +313,28 @@ class ClassCodec(codec.Codec):
             instance = table.instantiate(decoder, base) if instance is None else table.fill(instance, decoder, base)
             if self.is_bare:
                 return instance
-            if decoder.graph is None:
+            if call_state.graph_of(decoder) is None:
                 self.finish(instance)
             elif plan.post_init or plan.validators:
-                decoder.graph.when_whole(self.finish, instance)
+                call_state.graph_of(decoder).when_whole(self.finish, instance)
         elif instance is None and self.calls_simply:
             instance = self._call(decoder, base)
         elif instance is not None and not plan.hand_written:
             values = self.take_values(decoder, base)
             plan.assign(instance, values)
-            decoder.graph.when_whole(plan.construct, instance, values)
-        elif instance is not None and decoder.graph.is_in_parts():
+            call_state.graph_of(decoder).when_whole(plan.construct, instance, values)
+        elif instance is not None and call_state.graph_of(decoder).is_in_parts():
             # Its arguments may be in a later part.
-            decoder.graph.when_whole(plan.construct, instance, self.take_values(decoder, base))
+            call_state.graph_of(decoder).when_whole(plan.construct, instance, self.take_values(decoder, base))
         else:
             if instance is None and plan.before_read:
                 instance = plan.make_blank()
                 user_code.call_method(instance, "__before_deserialize__")
             instance = plan.construct(instance, self.take_values(decoder, base))
-        if plan.after_read and decoder.graph is None:
+        if plan.after_read and call_state.graph_of(decoder) is None:
             user_code.call_method(instance, "__after_deserialize__")
         elif plan.after_read:
-            decoder.graph.at_end(user_code.call_method, instance, "__after_deserialize__")
+            call_state.graph_of(decoder).at_end(user_code.call_method, instance, "__after_deserialize__")
         return instance
 
     def _call(self, decoder: decoding.Decoder, base: int) -> Any:

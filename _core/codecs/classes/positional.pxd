@@ -1,3 +1,4 @@
+from shapeshift._core.call cimport definitions
 from shapeshift._core.codecs.classes cimport classes, plans
 from shapeshift._core.codecs.collections cimport sequences
 from shapeshift._core.primitives cimport members

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shapeshift._core import errors
+from shapeshift._core.call import definitions
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import classes, plans
 from shapeshift._core.codecs.collections import sequences
@@ -89,7 +90,7 @@ class PositionalCodec(classes.ClassCodec):
                 if index >= 0:
                     decoder.fill(base + index, self.read_member(self.table, index, decoder))
                 else:
-                    decoder.skip_unwanted()
+                    definitions.skip_unwanted(decoder)
                     if position >= len(self.by_position) and not self.allows_longer:
                         raise errors.SerializationError(
                             f"{self.label} has only {len(self.by_position)} elements", code="unknown"

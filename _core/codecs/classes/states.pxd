@@ -1,13 +1,14 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
+from shapeshift._core.call cimport call_state, definitions
+from shapeshift._core.codecs cimport member_plans
 from shapeshift._core.codecs.classes cimport classes, plans
 from shapeshift._core.codecs.collections cimport saved_collections
 from shapeshift._core.primitives cimport members
 from shapeshift._core.wire.codec cimport Codec
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
-from shapeshift._core.codecs cimport member_plans
 
 cdef object _ABSENT
 cdef Py_ssize_t _MOST_BITS

@@ -7,7 +7,8 @@ import sys
 from types import MemberDescriptorType
 
 from shapeshift._core import errors, messages, tokens, user_code
-from shapeshift._core.codecs import member_plans, recovery
+from shapeshift._core.call import call_state, definitions, faults
+from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import classes, plans
 from shapeshift._core.codecs.collections import saved_collections
 from shapeshift._core.primitives import members
@@ -167,25 +168,25 @@ class StateCodec(classes.ClassCodec):
 
     def _read_open(self, decoder: decoding.Decoder, tag_name: str | None, has_tag: bool) -> Any:
         plan = self.plan
-        instance = decoder.define(self.table.blank() if plan.blank is None else plan.make_blank())
+        instance = call_state.define(decoder, self.table.blank() if plan.blank is None else plan.make_blank())
         if plan.before_read:
             user_code.call_method(instance, "__before_deserialize__")
         if plan.gathers_faults:
-            with recovery.Faults(decoder):
+            with faults.Faults(decoder):
                 state = self._read_attributes(decoder, instance, tag_name, has_tag)
         else:
             state = self._read_attributes(decoder, instance, tag_name, has_tag)
         if self.sets_state and not self.gets_state and type(state) is dict:
             state = self._default_state(state)
         if self.sets_state and state is not None:
-            if decoder.graph is None:
+            if call_state.graph_of(decoder) is None:
                 _set_state(instance, state)
             else:
-                decoder.graph.when_whole(_set_state, instance, state)
-        if plan.after_read and decoder.graph is None:
+                call_state.graph_of(decoder).when_whole(_set_state, instance, state)
+        if plan.after_read and call_state.graph_of(decoder) is None:
             user_code.call_method(instance, "__after_deserialize__")
         elif plan.after_read:
-            decoder.graph.at_end(user_code.call_method, instance, "__after_deserialize__")
+            call_state.graph_of(decoder).at_end(user_code.call_method, instance, "__after_deserialize__")
         return instance
 
     def _default_state(self, attributes: dict[str, Any]) -> Any:
@@ -233,10 +234,10 @@ class StateCodec(classes.ClassCodec):
                 if not place.bit:
                     decoder.push(place.attribute)
                 if place.codec is None:
-                    decoder.skip_unwanted()
+                    definitions.skip_unwanted(decoder)
                 else:
                     if self.plan.gathers_faults:
-                        decoder.faults.step = name
+                        decoder.call.faults.step = name
                     self._set(decoder, instance, state, place, _read_value(decoder, place.codec))
                 name = None
         finally:
@@ -280,7 +281,7 @@ class StateCodec(classes.ClassCodec):
         if filler is member_plans.REQUIRED and not self.plan.gathers_faults:
             raise member_plans.missing_member(self.label, place.name)
         if filler is member_plans.REQUIRED:
-            decoder.faults.add(member_plans.missing_member(self.label, place.name), None)
+            decoder.call.faults.add(member_plans.missing_member(self.label, place.name), None)
             return 0
         if type(filler) is member_plans.Factory:
             filler = user_code.call(filler.make, f"the default factory of {self.label}.{place.attribute}")

@@ -1,7 +1,8 @@
+from shapeshift._core.call cimport call_state
+from shapeshift._core.codecs cimport member_plans
 from shapeshift._core.codecs.classes cimport classes
 from shapeshift._core.primitives cimport members
 from shapeshift._core.wire.encoder cimport Encoder
-from shapeshift._core.codecs cimport member_plans
 
 cdef object _ABSENT
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shapeshift._core import errors, messages
+from shapeshift._core.call import call_state
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import classes, plans
 from shapeshift._core.codecs.collections.sequences import plain_copy
@@ -37,7 +38,7 @@ class TypedDictCodec(classes.ClassCodec):
         return self.read_tagged(decoder, None)
 
     def allocate(self, decoder: decoding.Decoder) -> Any:
-        return decoder.define({})
+        return call_state.define(decoder, {})
 
     def build(self, decoder: decoding.Decoder, base: int, instance: Any) -> Any:
         if instance is None and not self.collects:

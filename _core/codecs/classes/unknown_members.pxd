@@ -1,3 +1,4 @@
+from shapeshift._core.call cimport definitions
 from shapeshift._core.codecs.classes cimport plans
 from shapeshift._core.wire.codec cimport Codec
 from shapeshift._core.wire.decoder cimport Decoder

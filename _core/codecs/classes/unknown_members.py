@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapeshift._core import errors, messages, user_code
+from shapeshift._core.call import definitions
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import plans
 from shapeshift._core.wire import reserved
@@ -34,17 +35,17 @@ class UnknownMembers:
                 raise reserved.unknown_type(found, self.label, self.plan.type_names)
         elif self.codec is not None and not is_tag and not self.plan.refuse_unknown:
             if self.plan.gathers_faults:
-                decoder.faults.step = name
+                decoder.call.faults.step = name
             return self.codec.read(decoder)
         elif self.plan.refuse_unknown and not is_tag and not decoder.may_pass_unknown():
             error = member_plans.unknown_member(self.label, name, self.declared)
             error.reason += "" if self.plan.is_closed else ' To pass over such members, use unknown="skip"'
             if not self.plan.gathers_faults:
                 raise error
-            decoder.faults.add(error, name)
-            decoder.skip_unwanted()
+            decoder.call.faults.add(error, name)
+            definitions.skip_unwanted(decoder)
         else:
-            decoder.skip_unwanted()
+            definitions.skip_unwanted(decoder)
         return member_plans.ABSENT
 
     def collected(self, entries: dict[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from shapeshift._core import messages
+from shapeshift._core.call import call_state
 from shapeshift._core.codecs.adapters import InterpretedCodec
 from shapeshift._core.codecs.collections import number_rows
 from shapeshift._core.codecs.collections.sequences import ListCodec
@@ -106,7 +107,7 @@ class ArrayCodec(InterpretedCodec):
     # Reading
 
     def read_value(self, decoder: Any) -> Any:
-        decoder.defining = 0
+        call_state.define_nothing(decoder)
         packed = decoder.try_read_packed_vector()
         if packed is not None:
             source = np.frombuffer(packed[1], packed[0])

@@ -1,3 +1,4 @@
+from shapeshift._core.call cimport call_state, probes
 from shapeshift._core.primitives.bounds cimport Bounds
 from shapeshift._core.wire.codec cimport Codec
 from shapeshift._core.wire.decoder cimport Decoder
@@ -25,10 +26,9 @@ cdef class KeyChecks:
     cdef Codec codec
     cdef bint freezes
     cdef public bint may_merge
-    cdef object make_encoder, make_decoder
+    cdef probes.Probes spare
 
     cdef bint is_due(self, Encoder encoder, Py_ssize_t count, bint converted) except -1
     @cython.locals(census=Census)
     cpdef int check(self, Encoder encoder, list keys, bint converted) except -1
     cdef list _read_back(self, Encoder encoder, list keys)
-    cdef object _read_back_one(self, Encoder encoder, Encoder writer, Decoder reader, key)

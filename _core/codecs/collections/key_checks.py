@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from shapeshift._core import errors
+from shapeshift._core.call import call_state, probes
 from shapeshift._core.wire import codec as coding
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
@@ -70,18 +71,11 @@ def count_key(decoder: decoding.Decoder, codec: coding.Codec, keys: Any, key: An
 class KeyChecks:
     """For the keys of one declared type. If `may_merge`, two of them could read back as one."""
 
-    def __init__(
-        self,
-        codec: coding.Codec,
-        freezes: bool,
-        make_encoder: Callable[[], encoding.Encoder],
-        make_decoder: Callable[[], decoding.Decoder],
-    ) -> None:
+    def __init__(self, codec: coding.Codec, freezes: bool, spare: probes.Probes) -> None:
         self.codec = codec
         self.freezes = freezes
         self.may_merge = False
-        self.make_encoder = make_encoder
-        self.make_decoder = make_decoder
+        self.spare = spare
 
     def is_due(self, encoder: encoding.Encoder, count: int, converted: bool) -> bool:
         """Whether `check` could refuse this many keys."""
@@ -89,7 +83,7 @@ class KeyChecks:
 
     def check(self, encoder: encoding.Encoder, keys: list[Any], converted: bool) -> int:
         """For keys that have been written. `converted` says that something among them will read back changed."""
-        if converted and self.may_merge and not encoder.rehearses_keys:
+        if converted and self.may_merge and not call_state.of(encoder).rehearses_keys:
             keys = self._read_back(encoder, keys)
             if len(set(keys)) < len(keys):
                 raise errors.SerializationError("two keys or set elements would read back as one")
@@ -106,35 +100,20 @@ class KeyChecks:
         return 0
 
     def _read_back(self, encoder: encoding.Encoder, keys: list[Any]) -> list[Any]:
-        writer, reader = self.make_encoder(), self.make_decoder()
+        call = call_state.of(encoder)
         found = []
         for key in keys:
-            checkpoint = None if encoder.graph is None else encoder.graph.checkpoint()
+            call.rehearses_keys = True
             try:
-                found.append(self._read_back_one(encoder, writer, reader, key))
+                data, is_converted = self.spare.write(encoder, self.codec, key)
+                back = self.spare.read(encoder, data, self.codec.read_from, ()) if is_converted else key
+                found.append(hashing.as_key(back) if self.freezes else back)
             except errors.SerializationError as error:
                 # With references on, a key may hold one, which only the whole document can resolve.
-                if checkpoint is None or isinstance(error, errors.LimitError):
+                if call.graph is None or isinstance(error, errors.LimitError):
                     reason = f"a key or a set element would not read back: {error.reason}"
                     raise type(error)(reason) from error.__cause__
                 found.append(key)
             finally:
-                writer.end()
-                reader.end()
-                if checkpoint is not None:
-                    encoder.graph.roll_back(checkpoint)
+                call.rehearses_keys = False
         return found
-
-    def _read_back_one(
-        self, encoder: encoding.Encoder, writer: encoding.Encoder, reader: decoding.Decoder, key: Any
-    ) -> Any:
-        writer.begin()
-        writer.inherit(encoder)
-        writer.rehearses_keys = True
-        writer.conversions = 0
-        self.codec.write(writer, key)
-        if writer.conversions:
-            reader.begin(writer.finish())
-            reader.inherit(encoder)
-            key = self.codec.read(reader)
-        return hashing.as_key(key) if self.freezes else key

@@ -1,6 +1,7 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
+from shapeshift._core.call cimport call_state
 from shapeshift._core.codecs.collections cimport key_checks, sequences
 from shapeshift._core.codecs.collections.ordering cimport Ordering
 from shapeshift._core.primitives cimport members

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import errors, messages, tokens, user_code
+from shapeshift._core.call import call_state
 from shapeshift._core.codecs.collections import key_checks, keys, sequences
 from shapeshift._core.codecs.values.scalars import is_of_scalars, plain_scalar
 from shapeshift._core.primitives import members
@@ -196,7 +197,7 @@ class MapCodec(codec.Codec):
             decoder.passed_count = first
 
     def _read_any_keys(self, decoder: decoding.Decoder) -> Any:
-        mapping = {} if self.is_frozen else decoder.define(self.make())
+        mapping = {} if self.is_frozen else call_state.define(decoder, self.make())
         in_pairs = self.style == "pairs"
         if self.style == "dynamic" or (in_pairs and decoder.takes_any_keys):
             in_pairs = decoder.next_token() == tokens.Token.START_VECTOR
@@ -232,13 +233,13 @@ class MapCodec(codec.Codec):
                     except errors.SerializationError as error:
                         if not self.gathers_faults:
                             raise
-                        key = decoder.faults.add(error, step)
+                        key = decoder.call.faults.add(error, step)
                 busy = True
                 if self.freezes_keys:
-                    key = decoder.as_key(key)
+                    key = call_state.as_key(decoder, key)
                 census = decoder.count_hash(key, census)
                 if self.gathers_faults:
-                    decoder.faults.step = errors.as_step(step)
+                    decoder.call.faults.step = errors.as_step(step)
                 entries[key] = self.element.read(decoder)
                 if len(entries) == index:
                     raise errors.SerializationError("duplicate key", code="duplicate")
@@ -258,7 +259,7 @@ class MapCodec(codec.Codec):
         """One key of the open map, for a caller that takes the entries one at a time."""
         if (self.is_native or (decoder.takes_any_keys and self.style != "string")) and decoder.try_begin_native_key():
             key = self.key.read(decoder)
-            return decoder.as_key(key) if self.freezes_keys else key
+            return call_state.as_key(decoder, key) if self.freezes_keys else key
         if self.has_plain_entries and decoder.next_token() == tokens.Token.PROPERTY_NAME:
             found = decoder.next_member(_NO_NAMES, 0)
             key = self.key.read_span(decoder) if found == tokens.Found.UNKNOWN else None
@@ -372,7 +373,7 @@ class MapCodec(codec.Codec):
             except keys.NotScalarError:
                 encoder.conversions += 1
         if self.ordering is not None and not isinstance(value, OrderedDict):
-            order = self.ordering.order(encoder, value, [pair[0] for pair in pairs], names)
+            order = self.ordering.order(encoder, value, [pair[0] for pair in pairs], names or [None] * len(pairs))
             pairs = [pairs[index] for index in order]
             names = None if names is None else [names[index] for index in order]
         return (
@@ -445,10 +446,7 @@ class MapCodec(codec.Codec):
             if busy:
                 errors.note_step(key, owner)
         self._check_keys(encoder, pairs, converted)
-        encoder.keeps_order = self.cls is OrderedDict
-        encoder.write_end_map()
-        encoder.keeps_order = False
-        return 0
+        return encoder.write_end_ordered_map() if self.cls is OrderedDict else encoder.write_end_map()
 
     def _write_pairs(self, encoder: encoding.Encoder, pairs: list[Any], owner: Any) -> int:
         encoder.write_start_vector(len(pairs))

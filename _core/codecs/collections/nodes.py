@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import errors, messages, tokens
+from shapeshift._core.call import call_state, definitions
 from shapeshift._core.codecs.collections import keys
 from shapeshift._core.value import Link, Number, Value
 from shapeshift._core.wire import codec, reserved
@@ -40,14 +41,27 @@ class ValueCodec(codec.Codec):
     plain: codec.Codec
     shared: codec.Codec
 
-    def __init__(self, slot_for: Callable[[Any], codec.Codec]) -> None:
+    def __init__(self, slot_for: Callable[[Any], codec.Codec], reads_parts: bool) -> None:
         super().__init__("Value")
+        self.reads_parts = reads_parts
         self.slot_for = slot_for
         self.ordering: Ordering | None = None
         self.plain = self.shared = codec.Codec(self.label)
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        return self.read_node(decoder, None)
+        graph = call_state.graph_of(decoder)
+        if graph is None or graph.unread is not None:
+            return self.read_node(decoder, None)
+        # The definitions that it refers to are read in turn, since one may lead to the next without end.
+        unread = graph.unread = []
+        try:
+            node = self.read_node(decoder, None)
+            for number in unread:
+                if number not in graph.nodes:
+                    definitions.read_skipped(decoder, number, self)
+        finally:
+            graph.unread = None
+        return node
 
     def read_node(self, decoder: decoding.Decoder, places: dict[Any, Any] | None) -> Any:
         """Reads a value. `places` gets each node with its marks, by its place and by its `id()`."""
@@ -55,7 +69,8 @@ class ValueCodec(codec.Codec):
         decoder.next_token()
         outer = None if places is None else decoder.mark()
         number = 0
-        if decoder.graph is not None:
+        graph = None if decoder.call is None else call_state.graph_of(decoder)
+        if graph is not None:
             start = decoder.position
             number = decoder.try_read_reference()
             if number:
@@ -65,14 +80,18 @@ class ValueCodec(codec.Codec):
                 return node
             number = decoder.try_begin_definition()
             if number:
-                decoder.graph.note_skipped(decoder, number, start)
+                definitions.note_skipped(decoder, number, start)
                 decoder.next_token()
+            elif self.reads_parts and places is None and (end := definitions.try_open_parts(decoder)) is not None:
+                node = self.read_node(decoder, None)
+                definitions.close_parts(decoder, end)
+                return node
         place = None if places is None else decoder.place()
         inner = None if places is None else decoder.mark()
         node = _node("null", None)
         if number:
-            node._link = Link(decoder.graph, number)
-            decoder.graph.nodes[number] = node
+            node._link = Link(graph, number)
+            graph.nodes[number] = node
         step = None
         busy = False
         try:
@@ -87,7 +106,7 @@ class ValueCodec(codec.Codec):
                 while not decoder.try_read_end_map():
                     decoder.check_count(len(entries) + 1)
                     key = self.read_node(decoder, None) if decoder.try_begin_native_key() else decoder.read_name()
-                    if decoder.graph is not None and type(key) is str and key.lstrip("$") in _REFERENCE_STEMS:
+                    if graph is not None and type(key) is str and key.lstrip("$") in _REFERENCE_STEMS:
                         key = reserved.unescape(key)
                     census = decoder.count_hash(key, census)
                     step, busy = key if type(key) is str else len(entries), True
@@ -129,10 +148,11 @@ class ValueCodec(codec.Codec):
         return "string" if type(data) is str else "boolean" if type(data) is bool else "binary", data
 
     def _read_reference(self, decoder: decoding.Decoder, number: int, must_resolve: bool) -> Any:
-        graph = decoder.graph
+        graph = call_state.graph_of(decoder)
         # A hook may define the object yet, in a call of its own.
         if must_resolve and not graph.read.place_of(number) and number not in graph.nodes:
-            graph.read_skipped(decoder, number, self)
+            definitions.require(graph, number)
+            definitions.read_skipped(decoder, number, self) if graph.unread is None else graph.unread.append(number)
         node = _node("reference", number)
         node._link = Link(graph, number)
         return node
@@ -206,7 +226,11 @@ class ValueCodec(codec.Codec):
 
     def _write_key(self, encoder: encoding.Encoder, key: Any, entries: dict[Any, Any]) -> int:
         if type(key) is str:
-            escapes = encoder.graph is not None and key.lstrip("$") in _REFERENCE_STEMS
+            escapes = (
+                encoder.call is not None
+                and call_state.graph_of(encoder) is not None
+                and key.lstrip("$") in _REFERENCE_STEMS
+            )
             return encoder.write_name(reserved.escape(key) if escapes else key)
         if encoder.native_keys or encoder.takes_any_keys:
             return self.write(encoder, key)

@@ -1,14 +1,25 @@
-from shapeshift._core.primitives cimport pool
+from shapeshift._core.call cimport call_state, probes
 from shapeshift._core.wire.codec cimport Codec
 from shapeshift._core.wire.encoder cimport Encoder
 
 
 @cython.final
+cdef class Sketch:
+    cdef probes.Probes spare
+    cdef object hash, subject
+    cdef dict digests
+    cdef Py_ssize_t levels
+    cdef bint is_cut
+
+    cpdef int write(self, Encoder encoder, Codec codec, value) except -1
+
+
+@cython.final
 cdef class Ordering:
     cdef Codec codec
-    cdef object make_encoder
-    cdef pool.Pool probes
+    cdef probes.Probes spare
 
-    @cython.locals(probe=Encoder, index=Py_ssize_t, ranks=list)
+    @cython.locals(index=Py_ssize_t)
     cdef list order(self, Encoder encoder, owner, list values, list names)
-    cdef object _bytes_of(self, Encoder encoder, Encoder probe, value)
+    @cython.locals(sketch=Sketch)
+    cdef object _rank_by_sketches(self, Encoder encoder, list values, list ranks, list tied, bint is_set)

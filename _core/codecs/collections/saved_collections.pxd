@@ -1,7 +1,8 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
-from shapeshift._core.call cimport deep_graphs, graph as graphs
+from shapeshift._core.call cimport call_state, deep_graphs, graph as graphs
+from shapeshift._core.codecs cimport adapters
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
@@ -12,9 +13,7 @@ cdef class Waiting:
     cdef readonly object key
 
 
-cdef class WaitingKeyCodec(codec.Codec):
-    cdef codec.Codec inner
-
+cdef class WaitingKeyCodec(adapters.WrapperCodec):
     @cython.locals(graph=graphs.Graph)
     cdef object read(self, Decoder decoder)
 
@@ -24,9 +23,7 @@ cdef bint _has_waiting(keys) except -1
 cdef int put(Decoder decoder, target, base, items) except -1
 
 
-cdef class HashedCodec(codec.Codec):
-    cdef readonly codec.Codec inner
-
+cdef class HashedCodec(adapters.WrapperCodec):
     @cython.locals(graph=graphs.Graph)
     cdef object read(self, Decoder decoder)
     @cython.locals(graph=graphs.Graph, uses=int64_t)

@@ -9,7 +9,8 @@ from types import FunctionType
 from typing import Any
 
 from shapeshift._core import errors, messages, tokens
-from shapeshift._core.call import deep_graphs
+from shapeshift._core.call import call_state, deep_graphs
+from shapeshift._core.codecs import adapters
 from shapeshift._core.wire import codec, hashing
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
@@ -31,24 +32,17 @@ class Waiting:
         self.key = key
 
 
-class WaitingKeyCodec(codec.Codec):
+class WaitingKeyCodec(adapters.WrapperCodec):
     """The keys or the elements of a container that is put together by `put`."""
-
-    def __init__(self, inner: codec.Codec) -> None:
-        super().__init__(inner.label, 0, inner.scalars)
-        self.inner = inner
 
     def read(self, decoder: decoding.Decoder) -> Any:
         key = self.inner.read(decoder)
-        graph = decoder.graph
+        graph = call_state.graph_of(decoder)
         if type(key) is str or type(key) is int or not graph.is_unfinished():
             return key
         if type(key) is tuple:
-            key = decoder.as_key(key)
+            key = call_state.as_key(decoder, key)
         return Waiting(key) if hashes_by_state(key) else key
-
-    def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return self.inner.write(encoder, value)
 
 
 def _has_waiting(keys: Any) -> bool:
@@ -105,8 +99,8 @@ def put(decoder: decoding.Decoder, target: Any, base: Any, items: Any) -> int:
     """Moves what has been read into a collection, by the methods of its built-in class. They may be one object."""
     if type(items) is list:
         base.extend(target, items)
-    elif decoder.graph is not None and _has_waiting(items):
-        graph = decoder.graph
+    elif call_state.graph_of(decoder) is not None and _has_waiting(items):
+        graph = call_state.graph_of(decoder)
         filling = _Filling(target, base, items, decoder.max_hash_collisions)
         base.clear(target)
         graph.when_whole(filling.early)
@@ -121,12 +115,12 @@ def _check_hashes(elements: frozenset[Any]) -> None:
         raise errors.LimitError("an element of a frozenset is hashed by an object that holds the frozenset; use a set")
 
 
-class HashedCodec(codec.Codec):
+class HashedCodec(adapters.WrapperCodec):
     """A set, a frozenset or a mapping whose keys are read by a `WaitingKeyCodec`."""
 
     def __init__(self, inner: codec.Codec) -> None:
-        super().__init__(inner.label)
-        self.inner = inner
+        super().__init__(inner)
+        self.scalars = 0
 
     def read(self, decoder: decoding.Decoder) -> Any:
         items = self.inner.read(decoder)
@@ -136,7 +130,7 @@ class HashedCodec(codec.Codec):
         if not _has_waiting(items):
             return items
         # It cannot be filled later, so its elements are finished now as far as they can be.
-        graph = decoder.graph
+        graph = call_state.graph_of(decoder)
         deep_graphs.settle(graph, 0)
         filling = _Filling(set(), set, items, decoder.max_hash_collisions)
         filling.late()
@@ -147,7 +141,7 @@ class HashedCodec(codec.Codec):
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is not frozenset or not hashes_by_state(value):
             return self.inner.write(encoder, value)
-        graph = encoder.graph
+        graph = call_state.graph_of(encoder)
         uses = graph.uses
         graph.needs_whole += 1
         self.inner.write(encoder, value)
@@ -170,7 +164,7 @@ class SavedCollectionCodec(codec.Codec):
         self.factories = factories
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        return self.read_into(decoder, decoder.define(self.base()))
+        return self.read_into(decoder, call_state.define(decoder, self.base()))
 
     def read_into(self, decoder: decoding.Decoder, target: Any) -> Any:
         """Fills a collection that is empty."""
@@ -181,7 +175,7 @@ class SavedCollectionCodec(codec.Codec):
             self._read_setting(decoder, target)
             if decoder.try_read_end_vector():
                 raise errors.SerializationError(f"the {self.label} has a setting and no contents")
-        decoder.defining = 0
+        call_state.define_nothing(decoder)
         items = self.inner.read(decoder)
         if self.base is deque and target.maxlen is not None and len(items) > target.maxlen:
             raise errors.SerializationError(f"the deque holds at most {target.maxlen} elements")

@@ -1,13 +1,14 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
+from shapeshift._core.call cimport call_state
+from shapeshift._core.codecs cimport member_plans
 from shapeshift._core.codecs.collections cimport key_checks
 from shapeshift._core.codecs.collections.ordering cimport Ordering
 from shapeshift._core.primitives cimport members
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
-from shapeshift._core.codecs cimport member_plans
 
 
 cdef class ListCodec(codec.Codec):

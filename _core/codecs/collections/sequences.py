@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import Any
 
 from shapeshift._core import errors, messages, tokens, user_code
+from shapeshift._core.call import call_state
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.collections import key_checks
 from shapeshift._core.wire import codec
@@ -92,7 +93,8 @@ class ListCodec(codec.Codec):
     def read(self, decoder: decoding.Decoder) -> Any:
         if self.kinds:
             return decoder.read_plain(self.kinds)
-        return self.read_items(decoder, decoder.define([]) if decoder.defining else None)
+        is_defining = decoder.call is not None and call_state.is_defining(decoder)
+        return self.read_items(decoder, call_state.define(decoder, []) if is_defining else None)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is not list:
@@ -186,7 +188,7 @@ class CollectionCodec(ListCodec):
             return self._read_tuple(decoder)
         if self.cls is frozenset or self.cls is set:
             return self._read_set(decoder, self.cls is frozenset)
-        queue = decoder.define(self.cls((), self.maxlen))
+        queue = call_state.define(decoder, self.cls((), self.maxlen))
         items = self.read_items(decoder, None)
         if self.maxlen is not None and len(items) > self.maxlen:
             raise errors.SerializationError(f"the deque holds at most {self.maxlen} elements")
@@ -262,8 +264,8 @@ class CollectionCodec(ListCodec):
 
     def _read_set(self, decoder: decoding.Decoder, frozen: bool) -> Any:
         elements = decoder.begin_set(frozen)
-        if decoder.defining and not frozen:
-            elements = decoder.define(elements)
+        if decoder.call is not None and not frozen:
+            elements = call_state.define(decoder, elements)
         if not decoder.try_read_start_vector():
             raise decoder.mismatch(self.label)
         element = self.element
@@ -276,7 +278,7 @@ class CollectionCodec(ListCodec):
                 busy = True
                 item = decoder.read_plain(element.kinds) if element.kinds else element.read(decoder)
                 if self.freezes_elements:
-                    item = decoder.as_key(item)
+                    item = call_state.as_key(decoder, item)
                 if not decoder.has_own_hash(item):
                     census = key_checks.count_key(decoder, element, elements, item, census)
                 if decoder.add_to_set(elements, item) <= index:

@@ -30,24 +30,17 @@ class AnyCodec(codec.Codec):
         self.dicts = maps.DictCodec(self)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        if type(value) is encoder.met_class and encoder.met_by is self:
-            encoder.check_stack()
-            encoder.conversions += 1
-            found = encoder.met_codec
-            return found.write(encoder, value)  # type: ignore[no-any-return]
         if type(value) is list:
             return self.lists.write(encoder, value)
         if type(value) is dict and encoder.has_text_keys(value):
             return self.dicts.write(encoder, value)
-        if encoder.try_write_scalar(value, tokens.Kind.SCALAR):
-            return 0
-        encoder.check_stack()
-        encoder.conversions += type(value) is not dict
         found = self.by_class.get(type(value))
         if found is None:
+            if encoder.try_write_scalar(value, tokens.Kind.SCALAR):
+                return 0
             found = self.find_codec(self.by_class, type(value))
-        if type(value) is not dict:
-            encoder.met_class, encoder.met_by, encoder.met_codec = type(value), self, found
+        encoder.check_stack()
+        encoder.conversions += type(value) is not dict
         return found.write(encoder, value)
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import deque
 from typing import Any
 
-from shapeshift._core import errors, tokens
-from shapeshift._core.call import deep_graphs
+from shapeshift._core import errors, messages, tokens
+from shapeshift._core.call import call_state, deep_graphs, definitions
 from shapeshift._core.call import graph as graphs
+from shapeshift._core.codecs import adapters
 from shapeshift._core.codecs.graphs.sharing import Sharing
 from shapeshift._core.wire import codec
 from shapeshift._core.wire import decoder as decoding
@@ -28,12 +29,11 @@ def _cycle_unbuildable(what: str) -> errors.SerializationError:
     )
 
 
-class ReferenceCodec(codec.Codec):
+class ReferenceCodec(adapters.WrapperCodec):
     """A slot whose values may be shared. `sharing` says which classes have identity, and what fits the slot."""
 
     def __init__(self, inner: codec.Codec, shape: Any, sharing: Sharing) -> None:
-        super().__init__(inner.label, 0, inner.scalars)
-        self.inner = inner
+        super().__init__(inner)
         self.shape = shape
         self.sharing = sharing
         self.tracked: dict[type, bool] = {}
@@ -44,10 +44,15 @@ class ReferenceCodec(codec.Codec):
         self.keeps_types = False
         # A value here may be put off to a later part; and the format needs the number of parts before them.
         self.cuts = self.counts_first = False
+        # Its values are those of `Value`.
+        self.holds_nodes = False
+
+    def children(self) -> None:
+        return None
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        graph = decoder.graph
-        decoder.defining = 0
+        call = decoder.call
+        graph, call.defining = call.graph, 0
         decoder.next_token()
         start = decoder.position
         number = decoder.try_begin_definition()
@@ -55,30 +60,30 @@ class ReferenceCodec(codec.Codec):
             number = decoder.try_read_reference()
             if number:
                 return self._resolve(decoder, graph, number)
-            end = graph.try_open_parts(decoder) if self.cuts and graph.levels == 0 else None
+            end = definitions.try_open_parts(decoder) if self.cuts and graph.levels == 0 else None
             return self.inner.read(decoder) if end is None else deep_graphs.read(decoder, graph, self, end)
         if graph.skipped:
-            graph.meet_definition(decoder, number, start)
+            definitions.meet(decoder, number, start)
         entry = graph.read.find(number)
         if entry is None:
             entry = graph.read.add(number, _UNMADE, self)
         elif entry is graph.filling:
             entry.is_open, graph.filling = True, None
         else:
-            graph.meet_definition(decoder, number, start)
+            definitions.meet(decoder, number, start)
             # A reference has fetched it already.
             decoder.skip()
             decoder.end_definition()
             return self._resolve(decoder, graph, number)
         graph.latest, graph.latest_number = entry, number
-        decoder.defining = number
+        call.defining = number
         outer = graph.current
         if outer is not None:
             graph.current = entry
         graph.levels += 1
         entry.value = self.inner.read(decoder)
         graph.levels -= 1
-        decoder.defining = 0
+        call.defining = 0
         decoder.end_definition()
         entry.is_open = False
         if outer is not None:
@@ -98,7 +103,7 @@ class ReferenceCodec(codec.Codec):
         entry = graph.read.find(number)
         if entry is None:
             if graph.current is None:
-                return graph.read_skipped(decoder, number, self)
+                return definitions.read_skipped(decoder, number, self)
             return deep_graphs.fetch(decoder, graph, number, self)
         if entry.is_open:
             if not graph.allows_cycles:
@@ -124,8 +129,11 @@ class ReferenceCodec(codec.Codec):
             tracked = self.sharing.types.has_identity(self.tracked, type(value))
         if not tracked:
             return self.inner.write(encoder, value)
-        graph = encoder.graph
+        call = encoder.call
+        graph = call.graph
         number = graph.written.number_of(value)
+        if call.sketch is not None:
+            return encoder.write_reference(number) if number else call.sketch.write(encoder, self.inner, value)
         if number and number != graph.resumed:
             return self._write_use(encoder, graph, value, number)
         may_cut = self.cuts and graph.may_cut and not graph.needs_whole
@@ -134,6 +142,7 @@ class ReferenceCodec(codec.Codec):
         graph.resumed = 0
         number = number or graph.written.add(value, self)
         is_instance = not isinstance(value, (list, dict, set)) and type(value) is not deque
+        is_instance = is_instance and not (self.holds_nodes and value.kind == "vector")
         if may_cut and graph.cuts is not None and graph.levels >= tokens.Parts.EACH:
             graph.cuts.append(number)
             graph.written.set_status(number, tokens.Written.WHOLE | tokens.Written.PARTIAL)
@@ -157,21 +166,23 @@ class ReferenceCodec(codec.Codec):
     def _write_outermost(self, encoder: encoding.Encoder, graph: graphs.Graph, value: Any) -> int:
         """Nests a graph if it can. The parts then depend on nothing but the graph, so both modes make the same."""
         if not graph.starts_in_parts:
-            start, checkpoint = encoder.mark(), graph.checkpoint()
+            start = call_state.checkpoint(encoder)
             graph.levels += 1
             try:
                 self.write(encoder, value)
                 graph.levels -= 1
                 return 0
             except (errors.DepthError, RecursionError):
-                encoder.rewind(start)
-                graph.roll_back(checkpoint)
-                encoder.went_deep, encoder.decisions = False, None
+                call_state.roll_back(encoder, start)
+                call_state.of(encoder).root().forget_values()
+                encoder.went_deep = False
         return deep_graphs.write(encoder, graph, self, value, self.counts_first)
 
     def _write_use(self, encoder: encoding.Encoder, graph: graphs.Graph, value: Any, number: int) -> int:
         status = graph.written.status(number)
         graph.uses += 1
+        if graph.unplaced and id(value) in graph.unplaced:
+            raise messages.unsortable()
         if status == tokens.Written.OPEN and not graph.allows_cycles:
             raise deep_graphs.cycle_refused()
         if status == tokens.Written.OPEN and number <= graph.barrier:
@@ -188,17 +199,16 @@ class ReferenceCodec(codec.Codec):
         return encoder.write_reference(number)
 
 
-class RigidCodec(codec.Codec):
+class RigidCodec(adapters.WrapperCodec):
     """A value that is built from finished parts, so that no cycle can pass through it."""
 
     def __init__(self, inner: codec.Codec, what: str) -> None:
-        super().__init__(inner.label, 0, inner.scalars)
+        super().__init__(inner)
         self.what = what
-        self.inner = inner
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        decoder.defining = 0
-        graph = decoder.graph
+        call_state.define_nothing(decoder)
+        graph = call_state.graph_of(decoder)
         barrier, name = graph.barrier, graph.barrier_name
         graph.barrier, graph.barrier_name = graph.read.count, self.what
         value = self.inner.read(decoder)
@@ -206,7 +216,7 @@ class RigidCodec(codec.Codec):
         return value
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        graph = encoder.graph
+        graph = call_state.graph_of(encoder)
         barrier, name, partial_again = graph.barrier, graph.barrier_name, graph.partial_again
         graph.barrier, graph.barrier_name = graph.written.count, self.what
         self.inner.write(encoder, value)
@@ -215,15 +225,11 @@ class RigidCodec(codec.Codec):
         return 0
 
 
-class WholeCodec(codec.Codec):
+class WholeCodec(adapters.WrapperCodec):
     """A value whose contents are looked at as soon as they are read, so that none can wait for a later part."""
 
-    def __init__(self, inner: codec.Codec) -> None:
-        super().__init__(inner.label, 0, inner.scalars)
-        self.inner = inner
-
     def read(self, decoder: decoding.Decoder) -> Any:
-        graph = decoder.graph
+        graph = call_state.graph_of(decoder)
         graph.suspending = 0
         graph.needs_whole += 1
         value = self.inner.read(decoder)
@@ -231,7 +237,7 @@ class WholeCodec(codec.Codec):
         return value
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        graph = encoder.graph
+        graph = call_state.graph_of(encoder)
         partial = graph.partial
         graph.needs_whole += 1
         self.inner.write(encoder, value)

@@ -1,4 +1,5 @@
 from shapeshift._core cimport tokens
+from shapeshift._core.call cimport call_state
 from shapeshift._core.codecs.classes cimport classes
 from shapeshift._core.primitives cimport members
 from shapeshift._core.wire.decoder cimport Decoder

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from shapeshift._core import tokens
+from shapeshift._core.call import call_state
 from shapeshift._core.codecs.values.choices import ChoiceCodec
 from shapeshift._core.primitives import members
 
@@ -41,7 +42,7 @@ class TagRoutes:
 
     def read(self, decoder: decoding.Decoder) -> Any:
         """The instance that is next. Or with nothing moved: UNTAGGED for a map with no metadata, or else UNSURE."""
-        if not self.is_current or decoder.graph is not None:
+        if not self.is_current or (decoder.call is not None and call_state.graph_of(decoder) is not None):
             return _UNSURE
         index = decoder.try_open_at_tag(self.name, self.tags) if self.opens else tokens.Found.OTHER
         if index >= 0:

@@ -1,6 +1,7 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
+from shapeshift._core.call cimport call_state, probes
 from shapeshift._core.codecs.unions cimport subclasses, tag_routes
 from shapeshift._core.primitives cimport identities, pool
 from shapeshift._core.wire cimport codec, navigation
@@ -12,16 +13,18 @@ cdef object _UNTAGGED, _UNSURE
 
 cdef class CasesCodec(subclasses.TaggingCodec):
     cdef dict candidates
-    cdef pool.Pool encoder_pool
+    cdef probes.Probes spare
     cdef identities.IdentityTable by_declared
 
     @cython.final
     cdef tuple cases_for(self, value)
     cdef tuple decide(self, Encoder encoder, value)
     @cython.final
-    cdef tuple decision(self, Encoder encoder, value)
+    @cython.locals(outcome=tuple)
+    cdef int write_by_decision(self, Encoder encoder, value) except -1
+    cdef int write_case(self, Encoder encoder, value, case, bint tagged) except -1
     @cython.final
-    @cython.locals(probe=Encoder, variant=subclasses.Variant, reasons=dict)
+    @cython.locals(variant=subclasses.Variant, reasons=dict)
     cdef tuple rehearse(self, Encoder encoder, value, tuple order)
 
 
@@ -32,7 +35,6 @@ cdef class UnionCodec(CasesCodec):
     cdef set own_tags
     cdef frozenset known_names, literal_names
     cdef bint probes, surveys
-    cdef pool.Pool decoder_pool
 
     @cython.locals(variant=subclasses.Variant, token=int)
     cdef object read(self, Decoder decoder)
@@ -47,8 +49,10 @@ cdef class UnionCodec(CasesCodec):
     @cython.locals(variant=subclasses.Variant, outcomes=dict, reasons=dict)
     cdef object _try_in_turn(self, Decoder decoder, tuple order, survey)
     cdef object _no_fit(self, Decoder decoder, dict reasons, survey)
-    @cython.locals(probe=Decoder, variant=subclasses.Variant, order=tuple)
-    cdef bint _reads_back(self, Encoder encoder, case, data, value) except -1
+    @cython.locals(variant=subclasses.Variant)
+    cdef int write_case(self, Encoder encoder, value, case, bint tagged) except -1
+    @cython.locals(variant=subclasses.Variant, order=tuple)
+    cpdef bint _reads_back(self, Decoder probe, case, value) except -1
 
 
 cdef class TaggedUnionCodec(CasesCodec):
@@ -57,7 +61,8 @@ cdef class TaggedUnionCodec(CasesCodec):
 
     @cython.locals(variant=subclasses.Variant)
     cdef object read(self, Decoder decoder)
-    @cython.locals(variant=subclasses.Variant, order=tuple, number=int64_t)
+    @cython.locals(order=tuple, number=int64_t)
     cdef int write(self, Encoder encoder, value) except -1
+    cdef inline int _write_variant(self, Encoder encoder, value, subclasses.Variant variant) except -1
     @cython.locals(variant=subclasses.Variant)
     cpdef subclasses.Variant variant_named(self, tag)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from shapeshift._core import errors, messages, tokens
+from shapeshift._core.call import call_state, probes
 from shapeshift._core.codecs.unions import subclasses, tag_routes
 from shapeshift._core.codecs.unions.cases import rank
-from shapeshift._core.primitives import identities, pool
+from shapeshift._core.primitives import identities
 from shapeshift._core.wire import navigation, reserved
 
 TYPE_CHECKING = False
@@ -21,11 +22,11 @@ if TYPE_CHECKING:
     class CaseFinder(subclasses.VariantFinder, Protocol):
         """Works out which cases of one union might write a class."""
 
+        spare: probes.Probes
+
         def candidates(self, cls: type) -> tuple[Case, ...]: ...
         def variant_in(self, cache: dict[type, Any], case: Case, cls: type) -> subclasses.Variant: ...
         def tags_itself(self, case: Case, tag: object) -> bool: ...
-        def make_encoder(self) -> encoding.Encoder: ...
-        def make_decoder(self) -> decoding.Decoder: ...
 
 
 _UNTAGGED, _UNSURE = tag_routes.UNTAGGED, tag_routes.UNSURE
@@ -86,7 +87,7 @@ class CasesCodec(subclasses.TaggingCodec):
     def __init__(self, label: str, finder: CaseFinder) -> None:
         super().__init__(label, finder)
         self.candidates: dict[type, tuple[Case, ...]] = {}
-        self.encoder_pool = pool.Pool()
+        self.spare = finder.spare
         # The declared classes whose instances need no deciding, each with its variant. It is filled before any use.
         self.by_declared = identities.IdentityTable()
 
@@ -108,52 +109,49 @@ class CasesCodec(subclasses.TaggingCodec):
         """The case of a value, and whether it needs a tag."""
         return self.rehearse(encoder, value, self.cases_for(value))[0], True
 
-    def decision(self, encoder: encoding.Encoder, value: Any) -> tuple[Case, bool]:
-        """`decide`, once for each value, however often the unions around it rehearse."""
-        if encoder.decisions is None:
-            encoder.decisions = {}
-        key = (self, id(value))
-        # The note holds the value, to keep its id from being reused.
-        if key not in encoder.decisions:
-            try:
-                encoder.decisions[key] = (self.decide(encoder, value), value)
-            except errors.SerializationError as error:
-                encoder.decisions[key] = (error.copy(), value)
-                raise
-        outcome = encoder.decisions[key][0]
-        if isinstance(outcome, errors.SerializationError):
-            raise outcome.copy()
-        return outcome[0], outcome[1]
+    def write_by_decision(self, encoder: encoding.Encoder, value: Any) -> int:
+        """Decides once for each value, however often the unions around it rehearse. The outermost forgets it all."""
+        root = call_state.of(encoder).root()
+        is_outermost = root.decisions is None
+        if is_outermost:
+            root.decisions = {}
+        try:
+            outcome = root.decisions.get((self, id(value)))
+            if outcome is None:
+                # The note holds the value, to keep its id from being reused.
+                try:
+                    case, tagged = self.decide(encoder, value)
+                    outcome = root.decisions[self, id(value)] = (case, tagged, value)
+                except errors.SerializationError as error:
+                    root.decisions[self, id(value)] = (error.copy(), False, value)
+                    raise
+            if isinstance(outcome[0], errors.SerializationError):
+                raise outcome[0].copy()
+            return self.write_case(encoder, value, outcome[0], outcome[1])
+        finally:
+            if is_outermost:
+                root.decisions = None
+
+    def write_case(self, encoder: encoding.Encoder, value: Any, case: Case, tagged: bool) -> int:
+        """Writes a value as `decide` has said."""
+        raise NotImplementedError
 
     def rehearse(self, encoder: encoding.Encoder, value: Any, order: tuple[Case, ...]) -> tuple[Case, bytes]:
         """The first case that writes a value unchanged, or else the first that writes it at all, with its bytes."""
-        probe = self.encoder_pool.take() or self.finder.make_encoder()
         chosen = None
         reasons = {}
         for case in order:
-            probe.begin()
-            probe.inherit(encoder)
-            probe.decisions = encoder.decisions
-            probe.rehearses_keys = encoder.rehearses_keys
-            probe.conversions = 0
-            checkpoint = None if encoder.graph is None else encoder.graph.checkpoint()
             variant = case.variant
             try:
-                variant.content.write(probe, value)
-                if chosen is None or probe.conversions == 0:
-                    chosen = (case, probe.finish())
-                if probe.conversions == 0:
-                    break
+                data, is_converted = self.spare.write(encoder, variant.content, value)
             except errors.SerializationError as error:
                 if len(order) == 1 or isinstance(error, errors.LimitError):
                     raise
                 reasons[case] = _summary(error)
-            finally:
-                probe.end()
-                probe.graph = None
-                if checkpoint is not None:
-                    encoder.graph.roll_back(checkpoint)
-        self.encoder_pool.keep(probe)
+                continue
+            if not is_converted:
+                return case, data
+            chosen = chosen or (case, data)
         if chosen is None:
             raise errors.SerializationError(
                 f"the value fits no case of {self.label} [{_list_reasons(reasons)}]", code="union"
@@ -175,7 +173,6 @@ class UnionCodec(CasesCodec):
         self.variants_in: dict[Case, dict[type, subclasses.Variant]] = {}
         self.own_tags: set[tuple[Case, str]] = set()
         self.rankings: dict[Any, tuple[Case, ...]] = {}
-        self.decoder_pool = pool.Pool()
 
     def complete(
         self, cases: Sequence[Case], by_token: Sequence[tuple[Case, ...]], decisive: dict[str, Any], reads_tags: bool
@@ -298,7 +295,10 @@ class UnionCodec(CasesCodec):
         return self._try_in_turn(decoder, order, survey)
 
     def _try_in_turn(self, decoder: decoding.Decoder, order: tuple[Case, ...], survey: Any) -> Any:
-        outcomes = decoder.findings().outcomes
+        call = call_state.of(decoder)
+        if call.outcomes is None:
+            call.outcomes = {}
+        outcomes = call.outcomes
         place = (self, decoder.strict, decoder.place())
         known = outcomes.get(place)
         if type(known) is _Failure:
@@ -307,10 +307,8 @@ class UnionCodec(CasesCodec):
         if type(known) is tuple:
             decoder.advance_to(known[1])
             return known[0]
-        start = decoder.mark()
-        defining = decoder.defining
+        start = call_state.checkpoint(decoder)
         declined = decoder.lenient_refusals
-        checkpoint = None if decoder.graph is None else decoder.graph.checkpoint()
         reasons = {}
         for case in order if known is None else (known,):
             variant = case.variant
@@ -326,12 +324,9 @@ class UnionCodec(CasesCodec):
                     raise
                 reasons[case] = _summary(error)
                 cause = error
-                decoder.rewind(start)
-                decoder.defining = defining
-                if checkpoint is not None:
-                    decoder.graph.roll_back(checkpoint)
+                call_state.roll_back(decoder, start)
             else:
-                if decoder.is_probing:
+                if call.is_probing:
                     # Nobody keeps these values, so it is safe to give one to several attempts.
                     outcomes[place] = (value, decoder.mark())
                 elif reasons:
@@ -368,7 +363,9 @@ class UnionCodec(CasesCodec):
         bare = self.bare_by_class.get(type(value))
         if bare is not None:
             return bare.write(encoder, value)
-        case, tagged = self.decision(encoder, value)
+        return self.write_by_decision(encoder, value)
+
+    def write_case(self, encoder: encoding.Encoder, value: Any, case: Case, tagged: bool) -> int:
         variant = case.variant
         if not tagged:
             return variant.content.write(encoder, value)
@@ -384,34 +381,29 @@ class UnionCodec(CasesCodec):
         if len(order) == 1 and not (order[0].ambiguous and self.probes):
             return order[0], order[0].ambiguous
         case, data = self.rehearse(encoder, value, order)
-        return case, case.ambiguous and not (self.probes and self._reads_back(encoder, case, data, value))
+        if not (case.ambiguous and self.probes):
+            return case, case.ambiguous
+        return case, not self.spare.read(encoder, data, self._reads_back, (case, value))
 
-    def _reads_back(self, encoder: encoding.Encoder, case: Case, data: bytes, value: Any) -> bool:
-        probe = self.decoder_pool.take() or self.finder.make_decoder()
-        try:
-            probe.begin(data)
-            probe.inherit(encoder)
-            probe.is_probing = True
-            probe.strict = True
-            token = probe.next_token()
-            order = self.by_token[token]
-            if token == tokens.Token.START_MAP and self.surveys:
-                order, tag, wrapped, _ = self._survey(probe)
-                if tag is not None:
-                    return not wrapped and self._tags_itself(case, tag)
-            start = probe.mark()
-            for earlier in order:
-                if earlier is case:
-                    return True
-                variant = earlier.variant
-                try:
-                    return _stands_for(variant.content.read(probe), value)
-                except errors.SerializationError:
-                    probe.rewind(start)
-            return False
-        finally:
-            probe.end()
-            self.decoder_pool.keep(probe)
+    def _reads_back(self, probe: decoding.Decoder, case: Case, value: Any) -> bool:
+        """Whether a value that a case has written bare, which is next, would be read as itself."""
+        call_state.of(probe).is_probing = probe.strict = True
+        token = probe.next_token()
+        order = self.by_token[token]
+        if token == tokens.Token.START_MAP and self.surveys:
+            order, tag, wrapped, _ = self._survey(probe)
+            if tag is not None:
+                return not wrapped and self._tags_itself(case, tag)
+        start = probe.mark()
+        for earlier in order:
+            if earlier is case:
+                return True
+            variant = earlier.variant
+            try:
+                return _stands_for(variant.content.read(probe), value)
+            except errors.SerializationError:
+                probe.rewind(start)
+        return False
 
     def _tags_itself(self, case: Case, tag: Any) -> bool:
         if type(tag) is str and (case, tag) in self.own_tags:
@@ -473,10 +465,16 @@ class TaggedUnionCodec(CasesCodec):
         encoder.check_stack()
         number = self.by_declared.number_of(type(value))
         if number:
-            variant = self.by_declared.slots[number - 1]
-        else:
-            order = self.cases_for(value)
-            variant = (order[0] if len(order) == 1 else self.decision(encoder, value)[0]).variant
+            return self._write_variant(encoder, value, self.by_declared.slots[number - 1])
+        order = self.cases_for(value)
+        if len(order) > 1:
+            return self.write_by_decision(encoder, value)
+        return self.write_case(encoder, value, order[0], True)
+
+    def write_case(self, encoder: encoding.Encoder, value: Any, case: Case, tagged: bool) -> int:
+        return self._write_variant(encoder, value, case.variant)
+
+    def _write_variant(self, encoder: encoding.Encoder, value: Any, variant: Any) -> int:
         if self.member is not None:
             variant.as_map.write_tagged(encoder, value, variant.tag_name, variant.tag)
             return 0

@@ -1,6 +1,8 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
+from shapeshift._core.call cimport call_state
+from shapeshift._core.codecs cimport adapters
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.decoder cimport Decoder
 
@@ -15,11 +17,10 @@ cdef object read_text_as(Decoder decoder, int64_t kinds)
 cdef object read_scalar(Decoder decoder, int64_t kinds)
 
 
-cdef class EmptyAsNoneCodec(codec.Codec):
-    cdef codec.Codec inner
+cdef class EmptyAsNoneCodec(adapters.WrapperCodec):
     cdef public bint applies
 
 
-cdef class LoneValueCodec(codec.Codec):
-    cdef codec.Codec inner, element
+cdef class LoneValueCodec(adapters.WrapperCodec):
+    cdef codec.Codec element
     cdef object cls, maxlen

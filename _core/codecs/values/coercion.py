@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import deque
 
 from shapeshift._core import errors, messages, tokens
+from shapeshift._core.call import call_state
+from shapeshift._core.codecs import adapters
 from shapeshift._core.wire import codec
 
 TYPE_CHECKING = False
@@ -12,7 +14,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
 
 _WORDS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
@@ -78,16 +79,12 @@ def read_scalar(decoder: decoding.Decoder, kinds: int) -> Any:
     return value
 
 
-class EmptyAsNoneCodec(codec.Codec):
+class EmptyAsNoneCodec(adapters.WrapperCodec):
     """An optional type that is not text."""
 
     def __init__(self, inner: codec.Codec) -> None:
-        super().__init__(inner.label, 0, inner.scalars)
-        self.inner = inner
+        super().__init__(inner)
         self.applies = True
-
-    def children(self) -> tuple[codec.Codec, ...]:
-        return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         if self.applies and decoder.next_token() == tokens.Token.STRING:
@@ -97,22 +94,16 @@ class EmptyAsNoneCodec(codec.Codec):
             decoder.rewind(start)
         return self.inner.read(decoder)
 
-    def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return self.inner.write(encoder, value)
 
-
-class LoneValueCodec(codec.Codec):
+class LoneValueCodec(adapters.WrapperCodec):
     """A collection, or its only element with no vector around it."""
 
     def __init__(self, inner: codec.Codec, element: codec.Codec, cls: Any, maxlen: int | None) -> None:
-        super().__init__(inner.label)
-        self.inner = inner
+        super().__init__(inner)
+        self.scalars = 0
         self.element = element
         self.cls = cls
         self.maxlen = maxlen
-
-    def children(self) -> tuple[codec.Codec, ...]:
-        return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         token = decoder.next_token()
@@ -122,18 +113,16 @@ class LoneValueCodec(codec.Codec):
         start = decoder.mark()
         is_vector = decoder.try_read_start_vector()
         decoder.rewind(start)
-        outer, place = decoder.lone_at, decoder.place()
+        call = call_state.of(decoder)
+        outer, place = call.lone_at, decoder.place()
         # A type that holds itself could otherwise put a vector around one value without end.
         if is_vector or place == outer or self.maxlen == 0 or not decoder.allows_lenient():
             return self.inner.read(decoder)
-        decoder.lone_at, decoder.defining = place, 0
+        call.lone_at, call.defining = place, 0
         try:
             item = self.element.read(decoder)
         finally:
-            decoder.lone_at = outer
+            call.lone_at = outer
         if self.cls is set or self.cls is frozenset:
-            item = decoder.as_key(item)
+            item = call_state.as_key(decoder, item)
         return deque([item], self.maxlen) if self.cls is deque else self.cls([item])
-
-    def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return self.inner.write(encoder, value)

@@ -1,3 +1,5 @@
+from shapeshift._core.call cimport call_state, definitions
+from shapeshift._core.codecs cimport adapters
 from shapeshift._core.wire cimport codec
 
 cdef bint _is_multiple(number, unit) except -1
@@ -13,21 +15,19 @@ cdef class Checks:
     cdef object _fault(self, value)
 
 
-cdef class ConstrainedCodec(codec.Codec):
-    cdef codec.Codec inner
+cdef class ConstrainedCodec(adapters.WrapperCodec):
     cdef Checks checks
     cdef bint is_single
 
     cdef inline int _check(self, value) except -1
 
 
-cdef class ValidatedCodec(codec.Codec):
-    cdef codec.Codec inner
+cdef class ValidatedCodec(adapters.WrapperCodec):
     cdef object on_read, on_write
 
 
-cdef class StrictCodec(codec.Codec):
-    cdef codec.Codec inner
+cdef class StrictCodec(adapters.WrapperCodec):
+    pass
 
 
 cdef class HandoverCodec(codec.Codec):
@@ -36,5 +36,5 @@ cdef class HandoverCodec(codec.Codec):
     cdef public bint falls_back, fallback_is_lenient
 
 
-cdef class DerivedCodec(codec.Codec):
-    cdef codec.Codec inner
+cdef class DerivedCodec(adapters.WrapperCodec):
+    pass

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import errors
-from shapeshift._core.codecs import member_plans
+from shapeshift._core.call import call_state, definitions
+from shapeshift._core.codecs import adapters, member_plans
 from shapeshift._core.codecs.values.scalars import nearest_single
 from shapeshift._core.wire import codec
 from shapeshift._core.wire import decoder as decoding
@@ -79,17 +80,14 @@ class Checks:
         return None
 
 
-class ConstrainedCodec(codec.Codec):
+class ConstrainedCodec(adapters.WrapperCodec):
     """Another codec's values, within one constraint. None is always allowed, if that codec allows it."""
 
     def __init__(self, inner: codec.Codec, checks: Checks, is_single: bool) -> None:
-        super().__init__(inner.label)
-        self.inner = inner
+        super().__init__(inner)
+        self.scalars = 0
         self.checks = checks
         self.is_single = is_single
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         value = decoder.read_plain(self.inner.kinds) if self.inner.kinds else self.inner.read(decoder)
@@ -108,16 +106,19 @@ class ConstrainedCodec(codec.Codec):
         return 0
 
 
-class ValidatedCodec(codec.Codec):
+class ValidatedCodec(adapters.WrapperCodec):
     """Another codec's values, passed through a function on reading, and shown to one on writing."""
 
     def __init__(
         self, inner: codec.Codec, on_read: Callable[[Any], Any], on_write: Callable[[Any], Any] | None
     ) -> None:
-        super().__init__(inner.label)
-        self.inner = inner
+        super().__init__(inner)
+        self.scalars = 0
         self.on_read = on_read
         self.on_write = on_write
+
+    def children(self) -> None:
+        return None
 
     def read(self, decoder: decoding.Decoder) -> Any:
         value = self.inner.read(decoder)
@@ -130,15 +131,8 @@ class ValidatedCodec(codec.Codec):
         return 0
 
 
-class StrictCodec(codec.Codec):
+class StrictCodec(adapters.WrapperCodec):
     """Another codec's values, with no lenient spelling."""
-
-    def __init__(self, inner: codec.Codec) -> None:
-        super().__init__(inner.label, 0, inner.scalars)
-        self.inner = inner
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         strict = decoder.strict
@@ -147,9 +141,6 @@ class StrictCodec(codec.Codec):
             return self.inner.read(decoder)
         finally:
             decoder.strict = strict
-
-    def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return self.inner.write(encoder, value)
 
 
 class HandoverCodec(codec.Codec):
@@ -168,8 +159,7 @@ class HandoverCodec(codec.Codec):
             return self.plain.read(decoder)
         if not self.falls_back:
             return self.typed.read(decoder)
-        start = decoder.mark()
-        checkpoint = None if decoder.graph is None else decoder.graph.checkpoint()
+        start = call_state.checkpoint(decoder)
         try:
             return self.typed.read(decoder)
         except errors.LimitError:
@@ -177,25 +167,16 @@ class HandoverCodec(codec.Codec):
         except errors.SerializationError:
             if self.fallback_is_lenient and not decoder.allows_lenient():
                 raise
-        decoder.rewind(start)
-        if checkpoint is not None:
-            decoder.graph.roll_back(checkpoint)
+        call_state.roll_back(decoder, start)
         return self.plain.read(decoder)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         return self.writer.write(encoder, value)
 
 
-class DerivedCodec(codec.Codec):
+class DerivedCodec(adapters.WrapperCodec):
     """A member that is written, and passed over on reading."""
 
-    def __init__(self, inner: codec.Codec) -> None:
-        super().__init__(inner.label, 0, inner.scalars)
-        self.inner = inner
-
     def read(self, decoder: decoding.Decoder) -> Any:
-        decoder.skip_unwanted()
+        definitions.skip_unwanted(decoder)
         return member_plans.ABSENT
-
-    def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return self.inner.write(encoder, value)

@@ -1,6 +1,7 @@
 from libc.stdint cimport int64_t
 
 from shapeshift._core cimport tokens
+from shapeshift._core.codecs cimport adapters
 from shapeshift._core.codecs.values cimport coercion
 from shapeshift._core.wire cimport codec
 from shapeshift._core.wire.encoder cimport Encoder
@@ -20,6 +21,5 @@ cdef class EpochCodec(codec.Codec):
     cdef int write(self, Encoder encoder, value) except -1
 
 
-cdef class SecondsCodec(codec.Codec):
-    cdef codec.Codec inner
+cdef class SecondsCodec(adapters.WrapperCodec):
     cdef bint is_datetime

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from shapeshift._core import errors, tokens
+from shapeshift._core.codecs import adapters
 from shapeshift._core.codecs.values import coercion
 from shapeshift._core.codecs.values.scalars import plain_instance
 from shapeshift._core.wire import codec, iso
@@ -70,16 +71,13 @@ class EpochCodec(codec.Codec):
         return encoder.write_int(microseconds // self.per_unit)
 
 
-class SecondsCodec(codec.Codec):
+class SecondsCodec(adapters.WrapperCodec):
     """With `coerce` on: a datetime or a timedelta in its usual form, or else as seconds."""
 
     def __init__(self, inner: codec.Codec, is_datetime: bool) -> None:
-        super().__init__(inner.label)
-        self.inner = inner
+        super().__init__(inner)
+        self.scalars = 0
         self.is_datetime = is_datetime
-
-    def children(self) -> tuple[codec.Codec, ...]:
-        return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         start = decoder.mark()
@@ -109,6 +107,3 @@ class SecondsCodec(codec.Codec):
                 'the number is too large for seconds since 1970; for milliseconds, mark the datetime with Epoch("ms")'
             )
         return _datetime_at(microseconds)
-
-    def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return self.inner.write(encoder, value)

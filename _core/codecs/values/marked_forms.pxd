@@ -1,4 +1,5 @@
 from shapeshift._core cimport tokens
+from shapeshift._core.codecs cimport adapters
 from shapeshift._core.codecs.values cimport coercion
 from shapeshift._core.wire cimport codec
 
@@ -8,7 +9,6 @@ cdef class NumberTextCodec(codec.Codec):
     cdef object cls, fit
 
 
-cdef class ZonedCodec(codec.Codec):
-    cdef codec.Codec inner
+cdef class ZonedCodec(adapters.WrapperCodec):
     cdef object cls
     cdef bint insists

@@ -7,6 +7,7 @@ from datetime import datetime, timezone
 from typing import Any
 
 from shapeshift._core import errors, messages, tokens
+from shapeshift._core.codecs import adapters
 from shapeshift._core.codecs.values import coercion
 from shapeshift._core.codecs.values.scalars import exact_float, plain_instance, plain_scalar
 from shapeshift._core.primitives.numbers import shortest_single
@@ -62,20 +63,14 @@ class NumberTextCodec(codec.Codec):
         return encoder.write_spelling()
 
 
-class ZonedCodec(codec.Codec):
+class ZonedCodec(adapters.WrapperCodec):
     """A datetime with the name of its zone. With `insists`, a zone that has no name is an error, not an offset."""
 
     def __init__(self, inner: codec.Codec, cls: type, insists: bool) -> None:
-        super().__init__(inner.label)
-        self.inner = inner
+        super().__init__(inner)
+        self.scalars = 0
         self.cls = cls
         self.insists = insists
-
-    def children(self) -> tuple[codec.Codec, ...]:
-        return (self.inner,)
-
-    def read(self, decoder: decoding.Decoder) -> Any:
-        return self.inner.read(decoder)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         zone = value.tzinfo if isinstance(value, datetime) else None

@@ -226,7 +226,7 @@ class _Members:
     def _codec(self, field: Field, shape: Shape, member: member_plans.MemberPlan) -> Codec:
         codec = field.make_codec(self.work, shape, member) if field.make_codec else self.work.slot(shape)
         if field.role == "derived":
-            codec = described(DerivedCodec(codec), codec.contract)
+            codec = DerivedCodec(codec)
         return self.work.child(self._guarded(member, codec), member.name)
 
     def _describe(self, field: Field, member: member_plans.MemberPlan, codec: Codec) -> None:

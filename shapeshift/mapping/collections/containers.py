@@ -102,22 +102,23 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         if not work.serializer.coerce or shape.origin is abc.Iterator:
             return codec
         maxlen = getattr(shape.marked(_Setting), "value", None)
-        lone = LoneValueCodec(codec, work.slot(shape.argument(0)), SEQUENCES[shape.origin], maxlen)
-        return described(lone, codec.contract)
+        return LoneValueCodec(codec, work.slot(shape.argument(0)), SEQUENCES[shape.origin], maxlen)
     return mapping(work, shape, work.mapper.escapes_keys) if shape.origin in MAPPINGS else None
 
 
 def _with_iterators(work: Inspection, shape: Shape, others: Codec) -> Codec:
     from shapeshift._core.codecs.collections.iterators import IteratorCodec
+    from shapeshift._core.wire.tree_encoder import TreeEncoder
 
     if work.mapper.is_state and shape.origin is abc.Iterator:
         raise UnmappableError("saving an iterator would use it up")
     if work.mapper.is_state:
         return others
     element = work.child(work.slot(shape.argument(0)))
-    codec = IteratorCodec(shape.origin.__name__, element, others, shape.origin is abc.Iterator)
-    codec.is_in_pieces = work.serializer.streams_within_values
-    codec.counts_first = work.serializer.vector_header(0) is not None
+    count = "ignored" if isinstance(work.encoder, TreeEncoder) else "needed"
+    if work.serializer.streams_within_values:
+        count = "ignored" if work.serializer.vector_header(0) is None else "first"
+    codec = IteratorCodec(element, others, shape.origin is abc.Iterator, count, work.serializer._probes())
     described(codec, others.contract)
     return work.rigid(codec, "an iterator", can_wait=True) if shape.origin is abc.Iterator else codec
 
@@ -137,11 +138,7 @@ def _waits(work: Inspection, shape: Shape) -> bool:
 
 
 def _hashed(work: Inspection, shape: Shape, codec: Codec) -> Codec:
-    return described(saved_collections.HashedCodec(codec), codec.contract) if _waits(work, shape) else codec
-
-
-def _waiting(key: Codec) -> Codec:
-    return described(saved_collections.WaitingKeyCodec(key), key.contract)
+    return saved_collections.HashedCodec(codec) if _waits(work, shape) else codec
 
 
 def saved_collection(work: Inspection, shape: Shape) -> Any:
@@ -194,7 +191,7 @@ def _accepts(declared: type, made: type) -> abc.Callable[[Any], bool] | None:
 def _key_checks(work: Inspection, shape: Shape, key: Codec, stay_apart: bool = True) -> KeyChecks | None:
     if key.kinds == Kind.STR:
         return None
-    checks = KeyChecks(key, ANY in shape.walk(), work.serializer._make_encoder, work.serializer._make_decoder)
+    checks = KeyChecks(key, ANY in shape.walk(), work.serializer._probes())
 
     def settle() -> None:
         parts = reachable_contracts(key.contract)
@@ -227,7 +224,7 @@ def _sequence(work: Inspection, shape: Shape) -> Codec:
     unique = made in (set, frozenset)
     if unique:
         _require_hashable(item, "an element of a set")
-    element = work.child(_waiting(work.slot(item)) if _waits(work, shape) else work.slot(item))
+    element = work.child(saved_collections.WaitingKeyCodec(work.slot(item)) if _waits(work, shape) else work.slot(item))
     contract = SequenceContract(shape.annotation, element.contract, unique=unique)
     if shape.origin is list:
         return described(ListCodec(element), contract)
@@ -264,7 +261,7 @@ def _bare_mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     element = work.child(work.slot(item))
     key, style, token = _key(work, key_shape)
     if _waits(work, shape) and style in ("dynamic", "pairs"):
-        key = _waiting(key)
+        key = saved_collections.WaitingKeyCodec(key)
     contract = MapContract(shape.annotation, key.contract, element.contract, style)
     is_usual = not (escapes_keys or work.serializer.sort_keys or work.mapper.gathers_faults)
     if shape.origin is dict and style == "string" and is_usual:
@@ -295,7 +292,7 @@ def keys_of(work: Inspection, declared: Any) -> Codec | None:
 
 def ordering(work: Inspection, codec: Codec) -> Ordering | None:
     """What sorts the keys or the elements of a codec, if they are to be sorted."""
-    return Ordering(codec, work.serializer._make_encoder) if work.serializer.sort_keys else None
+    return Ordering(codec, work.serializer._probes()) if work.serializer.sort_keys else None
 
 
 def _key(work: Inspection, shape: Shape) -> tuple[Codec, str, Token]:

@@ -28,7 +28,8 @@ def shared(mapper: Mapper, shape: Shape, codec: Codec) -> Codec:
     slot.takes_any, slot.keeps_types = shape == ANY, mapper.is_state
     if object_classes.is_object_class(shape.origin) and shape == Shape(shape.origin):
         slot.takes_class = shape.origin
-    slot.cuts = mapper.serializer.streams_within_values and shape.origin is not Value
+    slot.cuts = mapper.serializer.streams_within_values
+    slot.holds_nodes = shape.origin is Value
     slot.counts_first = slot.cuts and mapper.serializer.vector_header(0) is not None
     return slot
 

@@ -291,8 +291,7 @@ class Cases:
         self.remember = mapper.remember
         self.label = shape.label
         self.cases = cases
-        self.make_encoder = mapper.serializer._make_encoder
-        self.make_decoder = mapper.serializer._make_decoder
+        self.spare = mapper.serializer._probes()
 
     def candidates(self, cls: type) -> tuple[Case, ...]:
         """The cases that might write an instance of a class, the best first."""

@@ -95,7 +95,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
 
 def value_codec(work: Inspection) -> ValueCodec:
     """The codec of `Value`."""
-    codec = ValueCodec(work.mapper.slot)
+    codec = ValueCodec(work.mapper.slot, work.serializer.streams_within_values)
     codec.ordering = containers.ordering(work, codec)
     codec.shared = references.shared(work.mapper, Shape(Value), NodeCodec(codec))
     work.later(lambda: setattr(codec, "plain", work.content(ANY)))

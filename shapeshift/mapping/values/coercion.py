@@ -7,7 +7,7 @@ from typing import Any
 from shapeshift._core.codecs.values.coercion import EmptyAsNoneCodec
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire.codec import Codec
-from shapeshift.mapping.describing import VALUE_TOKENS, described, written_as
+from shapeshift.mapping.describing import VALUE_TOKENS, written_as
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.introspection import library_name
 from shapeshift.mapping.shapes import Shape
@@ -19,7 +19,7 @@ def optional(work: Inspection, codec: Codec) -> Codec:
     """The codec of an optional type, which reads empty text as None unless that is one of its values."""
     if not work.serializer.coerce or _takes_empty_text(codec.contract, set()):
         return codec
-    coercing = described(EmptyAsNoneCodec(codec), codec.contract)
+    coercing = EmptyAsNoneCodec(codec)
     # The cases of some unions are known only later.
     work.last(lambda: setattr(coercing, "applies", not _takes_empty_text(codec.contract, set())))
     return coercing
@@ -52,7 +52,7 @@ def time(work: Inspection, shape: Shape, codec: Codec) -> Codec:
         return codec
     from shapeshift._core.codecs.values.epochs import SecondsCodec
 
-    return described(SecondsCodec(codec, library_name(shape.origin) == _TIMES[0]), codec.contract)
+    return SecondsCodec(codec, library_name(shape.origin) == _TIMES[0])
 
 
 def lenient_tokens(work: Inspection, contract: Any) -> tuple[Token, ...]:

@@ -1,0 +1,51 @@
+from libc.stdint cimport int64_t
+
+from shapeshift._core.call cimport graph as graphs
+from shapeshift._core.primitives.bounds cimport Bounds
+from shapeshift._core.wire cimport decoder as decoding
+from shapeshift._core.wire.encoder cimport Encoder
+
+
+@cython.final
+cdef class CallState:
+    cdef readonly CallState trunk
+    cdef public object context, outlet, faults
+    cdef public graphs.Graph graph
+    cdef public int64_t defining
+    cdef public dict nodes, taken
+    cdef bint is_probing, is_rereading, is_first_look, rehearses_keys
+    cdef object lone_at, sketch
+    cdef dict outcomes, key_parts, decisions, orders
+    cdef bytes input
+    cdef list owed
+
+    cdef int forget_input(self) except -1
+    cdef int forget_values(self) except -1
+    cpdef CallState root(self)
+    cpdef CallState branch(self)
+    cpdef tuple checkpoint(self)
+    @cython.locals(count=Py_ssize_t)
+    cpdef int roll_back(self, tuple checkpoint) except -1
+    cdef Py_ssize_t count_owed(self) except -1
+    cdef int owe(self, instance, bint is_paired) except -1
+    @cython.locals(owed=list)
+    cdef int pay(self, Py_ssize_t count, bint is_written) except -1
+
+
+cpdef CallState of(Bounds coder)
+@cython.locals(call=CallState)
+cpdef graphs.Graph graph_of(Bounds coder)
+@cython.locals(call=CallState, decoder=decoding.Decoder, writer=Encoder)
+cpdef tuple checkpoint(Bounds coder)
+@cython.locals(call=CallState, decoder=decoding.Decoder, writer=Encoder)
+cpdef int roll_back(Bounds coder, tuple checkpoint) except -1
+@cython.locals(call=CallState)
+cpdef int forget_input(decoding.Decoder decoder) except -1
+@cython.locals(call=CallState)
+cdef bint is_defining(decoding.Decoder decoder) except -1
+@cython.locals(call=CallState, number=int64_t)
+cdef object define(decoding.Decoder decoder, blank)
+@cython.locals(call=CallState, number=int64_t)
+cpdef int64_t define_nothing(decoding.Decoder decoder) except -1
+@cython.locals(call=CallState)
+cdef object as_key(decoding.Decoder decoder, value)

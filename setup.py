@@ -44,15 +44,21 @@ DIRECTIVES = {
     "optimize.unpack_method_calls": False,
 }
 # These take a quarter of GCC's time, and gain nothing on the code that Cython writes.
-SLOW_PASSES = "schedule-insns tree-vectorize thread-jumps gcse ipa-cp partial-inlining tree-pre code-hoisting"
+SLOW_PASSES = "schedule-insns tree-vectorize gcse ipa-cp partial-inlining tree-pre code-hoisting"
+GCC_FLAGS = [*(f"-fno-{name}" for name in SLOW_PASSES.split()), "--param=max-jump-thread-duplication-stmts=0"]
 MARKED_INLINE = re.compile(r"^static CYTHON_INLINE (?=[^(\n]*\b__pyx_f_)", re.MULTILINE)
 UNDECLARED = re.compile(r"^static (?=(int |PyObject \*)__pyx_(pw|pf|getprop|setprop)_)", re.MULTILINE)
+TRACEBACK_ENTRY = re.compile(r"__Pyx_AddTraceback\(\"[^\"]*\", __pyx_clineno, __pyx_lineno, __pyx_filename\)")
+OWN_FLAGS = shlex.split(os.environ.get("CFLAGS", ""))
+# With -g in CFLAGS, compiled functions keep their symbols, their unwind tables and their lines in tracebacks.
+DEBUGS = any(flag.startswith("-g") and flag != "-g0" for flag in OWN_FLAGS)
 
 
 def with_attributes(code, is_entry_point):
     """Generated C that tells the compiler which functions run for each value: those that a .pxd declares."""
     # The grammar is many small methods, and is only fast if those marked inline really are.
     code = MARKED_INLINE.sub("static SS_MARKED_INLINE ", code)
+    code = code if DEBUGS else TRACEBACK_ENTRY.sub("(void)0", code)
     return code if is_entry_point else UNDECLARED.sub("static SS_COLD ", code)
 
 
@@ -82,6 +88,7 @@ class BuildLibrary(build_ext):
             library.extra_objects = list(pool.map(self.object_of, translated))
         export_contract(contract := self.contract_folder(library))
         library.include_dirs, library.extra_compile_args = [str(INCLUDE), str(contract)], self.flags(False)
+        library.extra_link_args = [] if DEBUGS or self.compiler.compiler_type == "msvc" else ["-Wl,-x"]
         # Linking is quick, and the objects may be those of other flags than last time.
         self.force = True
         super().build_extension(library)
@@ -105,16 +112,26 @@ class BuildLibrary(build_ext):
             marked.write_text(with_attributes(code, is_entry_point(module.name)), "utf-8")
             macros = [(f"PyInit_{module.name.rpartition('.')[2]}", init_function(module.name))]
             macros += [("CYTHON_NO_PYINIT_EXPORT", "1"), ("CYTHON_CLINE_IN_TRACEBACK", "0")]
+            macros += [("CYTHON_USE_DICT_VERSIONS", "0")]
             self.compiler.compile([str(marked)], folder, macros, [str(INCLUDE)], extra_postargs=flags)
         return found
 
     def flags(self, for_speed):
         """The last flag wins, so the user's own are given again."""
-        own = ["-DSS_IN_LIBRARY", *shlex.split(os.environ.get("CFLAGS", ""))]
+        own = ["-DSS_IN_LIBRARY", *OWN_FLAGS]
         if self.compiler.compiler_type == "msvc":
             return ["-DSS_MARKED_INLINE=__inline", "-DSS_COLD=", *own]
-        flags = ["-O2" if for_speed else "-Os", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden"]
-        flags += [f"-fno-{name}" for name in SLOW_PASSES.split()] if self.is_gcc else []
+        flags = [
+            "-O2" if for_speed else "-Os",
+            "-g0",
+            "-Wno-unused-function",
+            "-fno-strict-aliasing",
+            "-fvisibility=hidden",
+        ]
+        flags += GCC_FLAGS if self.is_gcc else []
+        flags += (
+            ["-fno-asynchronous-unwind-tables", "-fno-unwind-tables"] if sys.platform == "linux" and not DEBUGS else []
+        )
         forced = "" if "-O0" in own else " __attribute__((always_inline))"
         return [*flags, f"-DSS_MARKED_INLINE=inline{forced}", "-DSS_COLD=__attribute__((cold))", *own]
 

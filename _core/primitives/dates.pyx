@@ -143,7 +143,7 @@ cdef object parse_uuid(const ss_byte *text):
 
 cdef object parse(int form, const ss_byte *text, Py_ssize_t size):
     cdef int year = 0, month = 0, day = 0
-    cdef Clock at
+    cdef Clock at = Clock(0, 0, 0, 0)
     if form == Form.DATETIME and size >= 19 and text[10] == b"T" and scan_date(text, &year, &month, &day):
         zone = scan_clock(text + 11, size - 11, True, &at)
         if zone is not False:

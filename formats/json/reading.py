@@ -89,7 +89,7 @@ class JsonDecoder(lexer.JsonLexer):
                 authoring.note_step(table.names[step])
 
     def push_scalars(self, table: authoring.MemberTable, index: int, stop: int) -> int:
-        busy = False
+        busy, kinds = False, 0
         try:
             while index < stop and (kinds := table.sole_kinds_at(min(index, table.count - 1))) and self._reach_value():
                 busy, self.due = True, self.due - 1

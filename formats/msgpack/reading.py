@@ -137,7 +137,7 @@ class MsgPackDecoder(authoring.FusedDecoder):
                 authoring.note_step(table.names[step])
 
     def push_scalars(self, table: authoring.MemberTable, index: int, stop: int) -> int:
-        busy = False
+        busy, kinds = False, 0
         try:
             while index < stop and (kinds := table.sole_kinds_at(min(index, table.count - 1))) and self.due:
                 busy, self.due = True, self.due - 1

@@ -48,7 +48,8 @@ SLOW_PASSES = "schedule-insns tree-vectorize gcse ipa-cp partial-inlining tree-p
 GCC_FLAGS = [*(f"-fno-{name}" for name in SLOW_PASSES.split()), "--param=max-jump-thread-duplication-stmts=0"]
 MARKED_INLINE = re.compile(r"^static CYTHON_INLINE (?=[^(\n]*\b__pyx_f_)", re.MULTILINE)
 UNDECLARED = re.compile(r"^static (?=(int |PyObject \*)__pyx_(pw|pf|getprop|setprop)_)", re.MULTILINE)
-TRACEBACK_ENTRY = re.compile(r"__Pyx_AddTraceback\(\"[^\"]*\", __pyx_clineno, __pyx_lineno, __pyx_filename\)")
+# Only where a function is left: an except clause counts on finding a traceback.
+TRACEBACK_ENTRY = re.compile(r"__Pyx_AddTraceback\(\"[^\"]*\", [\w, ]+\)(?=;\s+(__pyx_r =|__Pyx_RefNannyFinish))")
 OWN_FLAGS = shlex.split(os.environ.get("CFLAGS", ""))
 # With -g in CFLAGS, compiled functions keep their symbols, their unwind tables and their lines in tracebacks.
 DEBUGS = any(flag.startswith("-g") and flag != "-g0" for flag in OWN_FLAGS)

@@ -10,6 +10,10 @@ cdef class WrapperCodec(codec.Codec):
     cdef readonly codec.Codec inner
 
 
+cdef class PausingCodec(WrapperCodec):
+    pass
+
+
 cdef class SurrogateCodec(codec.Codec):
     cdef codec.Codec inner
     cdef object accepts, to_surrogate, from_surrogate

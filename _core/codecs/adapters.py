@@ -52,6 +52,13 @@ class WrapperCodec(codec.Codec):
         return self.inner.write(encoder, value)
 
 
+class PausingCodec(WrapperCodec):
+    """A value that is read with no Python code, within one that is not. The collector waits while it is read."""
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        return self.inner.read_paused(decoder)
+
+
 class SurrogateCodec(codec.Codec):
     """A type that travels as another. The functions of a `built_in` one raise ValueError for data that is not valid.
 

@@ -47,6 +47,8 @@ class Omission:
         self.if_none = self.if_default = False
         self.default_value: Any = None
         self.write_if: Callable[[Any], object] | None = None
+        # What it leaves out could be written all the same.
+        self.is_optional = False
 
     def omitted(self) -> tuple[Any, ...]:
         """An object that is surely left out, if there is one."""

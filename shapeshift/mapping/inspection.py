@@ -142,14 +142,19 @@ class Inspection(ABC):
         self.where = ""
         self._expanding: dict[Any, DeferredCodec | None] = {}
         self._members: deque[Callable[[], None]] = deque()
+        self._assembling: deque[Callable[[], None]] = deque()
         self._last: deque[Callable[[], None]] = deque()
 
     def later(self, task: Callable[[], None]) -> None:
         """Maps the members of a class once the present type is done."""
         self._members.append(task)
 
+    def assemble(self, task: Callable[[], None]) -> None:
+        """Gives a class's codec its parts, once the members of every class have been mapped."""
+        self._assembling.append(task)
+
     def last(self, task: Callable[[], None]) -> None:
-        """Runs a task once every class has its members."""
+        """Runs a task once every class is complete."""
         where = self.where
 
         def in_place() -> None:
@@ -158,10 +163,17 @@ class Inspection(ABC):
 
         self._last.append(in_place)
 
+    def finish_classes(self) -> None:
+        """Completes the classes that have been met so far."""
+        while self._members or self._assembling:
+            (self._members or self._assembling).popleft()()
+
     def finish(self) -> None:
         """Runs all that was put off."""
-        while self._members or self._last:
-            (self._members or self._last).popleft()()
+        self.finish_classes()
+        while self._last:
+            self._last.popleft()()
+            self.finish_classes()
 
     def once(self, key: Any, make: Callable[[], Codec]) -> Codec:
         """The codec that has this key, made now if there is none."""
@@ -186,7 +198,9 @@ class Inspection(ABC):
 
     def tentatively(self, make: Callable[[], Codec]) -> Codec:
         """Makes a codec. If it cannot be made, nothing of it is left to finish."""
-        sizes = [(done, len(done)) for done in (self.made, self._expanding, self._members, self._last)]
+        sizes = [
+            (done, len(done)) for done in (self.made, self._expanding, self._members, self._assembling, self._last)
+        ]
         try:
             return make()
         except UnmappableError:

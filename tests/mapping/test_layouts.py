@@ -1,5 +1,6 @@
 """Options for one class, flattened members and computed ones."""
 
+import dataclasses
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Annotated, TypedDict
@@ -147,13 +148,17 @@ def test_a_cycle_through_a_flattened_member(referring):
     assert back.links.next is back
 
 
-def test_what_would_read_back_as_the_default_is_refused(make):
+def test_one_member_is_written_where_none_would_read_back_as_the_default(make):
     @dataclass
     class Search:
         paging: Annotated[Paging | None, Flat] = None
 
+    s = make(omit_defaults=True)
+    assert len(wire(s, round_trip(s, Search(Paging()), Search))) == 1
+    assert wire(s, Search()) == {}
+    silent = {Paging: {field.name: Member(write_if=lambda _: False) for field in dataclasses.fields(Paging)}}
     with refused("$", "would read back as its default"):
-        make(omit_defaults=True).serialize(Search(Paging()))
+        make(members=silent).serialize(Search(Paging()))
 
 
 @dataclass

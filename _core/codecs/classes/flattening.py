@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, user_code
+from shapeshift._core import errors
 from shapeshift._core.codecs import member_plans, omission
-from shapeshift._core.codecs.classes import classes
+from shapeshift._core.codecs.classes import classes, makers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any
 
+    from shapeshift._core.primitives import members
     from shapeshift._core.wire import decoder as decoding
     from shapeshift._core.wire import encoder as encoding
 
@@ -29,17 +30,45 @@ class Group:
         self.takes_none = takes_none
 
 
+class FlatMaker(makers.Maker):
+    """Makes the instance of each group, and then has the class's `own` codec make the whole."""
+
+    def __init__(self, table: members.MemberTable, own: classes.ClassCodec, groups: Sequence[Group | None]) -> None:
+        super().__init__(table, False)
+        self.own = own
+        self.groups = tuple(groups)
+
+    def begin(self, decoder: decoding.Decoder) -> Any:
+        return self.own.maker.begin(decoder)
+
+    def make(self, decoder: decoding.Decoder, base: int, instance: Any) -> Any:
+        top = decoder.top
+        own_base = decoder.reserve(self.own.table.count)
+        start = base
+        for index in range(self.own.table.count):
+            group = self.groups[index]
+            stop = start + (1 if group is None else group.codec.table.count)
+            if group is None:
+                decoder.fill(own_base + index, decoder.held(start))
+            elif decoder.held(start) is not group:
+                decoder.fill(own_base + index, group.codec.maker.make(decoder, _push_again(decoder, start, stop), None))
+            start = stop
+        if not self.own.table.fill_constants(decoder, own_base):
+            self.own.fill_missing(decoder, own_base, None)
+        # Any members that were collected.
+        _push_again(decoder, start, top)
+        instance = self.own.maker.make(decoder, own_base, instance)
+        decoder.drop(base)
+        return instance
+
+
 class FlatCodec(classes.ClassCodec):
     """Its table has the names of the map. `own` has the class's own members, and builds and takes apart instances."""
 
     def join(self, own: classes.ClassCodec, groups: Sequence[Group | None]) -> None:
-        """After `complete`. There is one group, or None, for each of the class's own members."""
+        """There is one group, or None, for each of the class's own members."""
         self.own = own
         self.groups = tuple(groups)
-        self.writes_simply = self.writes_sparsely = False
-
-    def allocate(self, decoder: decoding.Decoder) -> Any:
-        return self.own.allocate(decoder)
 
     def fill_missing(self, decoder: decoding.Decoder, base: int, strays: Any) -> int:
         start = base
@@ -59,32 +88,11 @@ class FlatCodec(classes.ClassCodec):
             start = stop
         return classes.ClassCodec.fill_missing(self, decoder, base, strays)
 
-    def build(self, decoder: decoding.Decoder, base: int, instance: Any) -> Any:
-        top = decoder.top
-        own_base = decoder.reserve(self.own.table.count)
-        start = base
-        for index in range(self.own.table.count):
-            group = self.groups[index]
-            stop = start + (1 if group is None else group.codec.table.count)
-            if group is None:
-                decoder.fill(own_base + index, decoder.held(start))
-            elif decoder.held(start) is not group:
-                decoder.fill(own_base + index, group.codec.build(decoder, _push_again(decoder, start, stop), None))
-            start = stop
-        if not self.own.table.fill_constants(decoder, own_base):
-            self.own.fill_missing(decoder, own_base, None)
-        # Any members that were collected.
-        _push_again(decoder, start, top)
-        instance = self.own.build(decoder, own_base, instance)
-        decoder.drop(base)
-        return instance
-
     def write_tagged(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
-        chosen: list[Any] = []
-        finished: list[Any] = []
-        self.write_chosen(encoder, _gather(self, encoder, value, chosen, finished), chosen, tag_name, tag)
-        for instance in finished:
-            user_code.call_method(instance, "__after_serialize__")
+        gathered = Gathered()
+        self.write_chosen(encoder, gathered.add(self, encoder, value), gathered.chosen, tag_name, tag)
+        for callbacks in gathered.callbacks or ():
+            callbacks.end(encoder)
         return 0
 
 
@@ -95,42 +103,55 @@ def _push_again(decoder: decoding.Decoder, start: int, stop: int) -> int:
     return base
 
 
-def _gather(
-    codec: classes.ClassCodec, encoder: encoding.Encoder, value: Any, chosen: list[Any], finished: list[Any]
-) -> Any:
-    """Adds an instance's members to `chosen`, and to `finished` those instances that have a callback for the end."""
-    if isinstance(codec, FlatCodec):
-        flat = codec
-        value = flat.own.prepare(encoder, value)
-        items = flat.own.choose_members(value)
+class Gathered:
+    """The members of an instance and of those that it flattens, in the order of their map."""
+
+    def __init__(self) -> None:
+        self.chosen: list[Any] = []
+        self.callbacks: list[Any] | None = None
+        # Each member that is left out: its place among the chosen, and its selection, its index there and its instance.
+        self.left_out: list[tuple[int, Any, int, Any]] | None = None
+
+    def add(self, codec: Any, encoder: encoding.Encoder, value: Any) -> Any:
+        """Gives what the members have been taken from."""
+        flat = codec if isinstance(codec, FlatCodec) else None
+        own = codec if flat is None else flat.own
+        value = own.prepare(encoder, value)
+        if own.callbacks is not None:
+            self.callbacks = [own.callbacks, *(self.callbacks or ())]
+        items = own.selection.choose(value)
         for index in range(len(items)):
-            if flat.groups[index] is None:
-                chosen.append(items[index])
-            else:
-                _gather_group(flat.groups[index], encoder, items[index], chosen, finished)
-    else:
-        value = codec.prepare(encoder, value)
-        chosen += codec.choose_members(value)
-    if codec.plan.after_write:
-        finished.append(value)
-    return value
+            if flat is not None and flat.groups[index] is not None:
+                self._add_group(flat.groups[index], encoder, items[index])
+                continue
+            if items[index] is _ABSENT:
+                self.left_out = self.left_out or []
+                self.left_out.append((len(self.chosen), own.selection, index, value))
+            self.chosen.append(items[index])
+        return value
 
-
-def _gather_group(group: Any, encoder: encoding.Encoder, item: Any, chosen: list[Any], finished: list[Any]) -> int:
-    start = len(chosen)
-    if item is _ABSENT or (item is None and group.takes_none):
-        chosen += [_ABSENT] * group.codec.table.count
-    else:
-        try:
-            _gather(group.codec, encoder, item, chosen, finished)
-        except errors.SerializationError as error:
-            error.reason += f" (in the flattened member {group.attribute})"
-            raise
-    for index in range(start, len(chosen)):
-        if chosen[index] is not _ABSENT:
+    def _add_group(self, group: Any, encoder: encoding.Encoder, item: Any) -> int:
+        start = len(self.chosen)
+        if item is _ABSENT or (item is None and group.takes_none):
+            self.chosen += [_ABSENT] * group.codec.table.count
+        else:
+            try:
+                self.add(group.codec, encoder, item)
+            except errors.SerializationError as error:
+                error.reason += f" (in the flattened member {group.attribute})"
+                raise
+        for index in range(start, len(self.chosen)):
+            if self.chosen[index] is not _ABSENT:
+                return 0
+        if item is _ABSENT or group.default_of is None or omission.same(item, group.default_of()):
             return 0
-    if item is not _ABSENT and group.default_of is not None and not omission.same(item, group.default_of()):
+        # One member shows that the group is there.
+        for at, selection, index, owner in self.left_out or ():
+            member = selection.table.plan_at(index)
+            if at >= start and member.omit is not None and member.omit.is_optional:
+                self.chosen[at] = selection.item_of(index, owner)
+                if self.chosen[at] is not _ABSENT:
+                    return 0
         raise errors.SerializationError(
             f"the flattened member {group.attribute} has nothing to write, so it would read back as its default"
         )
-    return 0

@@ -1,5 +1,5 @@
 from shapeshift._core.call cimport definitions
-from shapeshift._core.codecs.classes cimport classes, plans
+from shapeshift._core.codecs.classes cimport classes
 from shapeshift._core.codecs.collections cimport sequences
 from shapeshift._core.primitives cimport members
 from shapeshift._core.wire.decoder cimport Decoder
@@ -17,5 +17,5 @@ cdef class PositionalCodec(classes.ClassCodec):
     cdef inline Py_ssize_t _index_at(self, Py_ssize_t position) except -2
     @cython.locals(base=Py_ssize_t, position=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t)
     cdef Py_ssize_t read_members(self, Decoder decoder, tag_name) except -1
-    @cython.locals(count=Py_ssize_t, position=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t, chosen=list)
-    cdef int write_members(self, Encoder encoder, value, tag_name, tag) except -1
+    @cython.locals(count=Py_ssize_t, position=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t)
+    cdef int write_chosen(self, Encoder encoder, value, list chosen, tag_name, tag) except -1

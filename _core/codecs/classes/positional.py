@@ -5,7 +5,7 @@ from __future__ import annotations
 from shapeshift._core import errors
 from shapeshift._core.call import definitions
 from shapeshift._core.codecs import member_plans
-from shapeshift._core.codecs.classes import classes, plans
+from shapeshift._core.codecs.classes import classes
 from shapeshift._core.codecs.collections import sequences
 
 TYPE_CHECKING = False
@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from shapeshift._core.codecs.classes.unknown_members import UnknownMembers
-    from shapeshift._core.primitives import members
     from shapeshift._core.wire import decoder as decoding
     from shapeshift._core.wire import encoder as encoding
 
@@ -25,20 +23,17 @@ class PositionalCodec(classes.ClassCodec):
     """A NamedTuple, or a class that is marked as positional."""
 
     def place(self, by_position: Sequence[int], allows_longer: bool) -> None:
-        """Sets each position's member index, or -1 for a retired key."""
+        """Last of all: sets each position's member index, or -1 for a retired key."""
         self.by_position = tuple(by_position)
         self.allows_longer = allows_longer
         self.is_in_order = self.by_position == tuple(range(len(by_position)))
         self.is_tuple = issubclass(self.cls, tuple)
-
-    def complete(self, plan: plans.ClassPlan, table: members.MemberTable, unknown: UnknownMembers) -> None:
-        classes.ClassCodec.complete(self, plan, table, unknown)
-        self.writes_all = self.writes_simply and self.is_in_order and self.allowed is None
-        self.writes_simply = self.writes_sparsely = False
+        self.writes_all = self.every is not None and self.is_in_order and self.guard is None
+        self.every = None
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        if self.builds_simply:
-            return self.build(decoder, self.read_members(decoder, None), None)
+        if decoder.call is None:
+            return self.maker.make(decoder, self.read_members(decoder, None), None)
         return self.read_tagged(decoder, None)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
@@ -60,11 +55,6 @@ class PositionalCodec(classes.ClassCodec):
             if step >= 0:
                 errors.note_step(step, value)
         return encoder.write_end_vector()
-
-    def build(self, decoder: decoding.Decoder, base: int, instance: Any) -> Any:
-        if self.is_tuple and self.is_bare:
-            return decoder.gather_tuple(base, self.cls)
-        return classes.ClassCodec.build(self, decoder, base, instance)
 
     def _index_at(self, position: int) -> int:
         if position >= len(self.by_position):
@@ -104,9 +94,8 @@ class PositionalCodec(classes.ClassCodec):
             self.fill_missing(decoder, base, None)
         return base
 
-    def write_members(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
+    def write_chosen(self, encoder: encoding.Encoder, value: Any, chosen: list[Any], tag_name: Any, tag: Any) -> int:
         count = len(self.by_position)
-        chosen = self.choose_members(value)
         # Only the tail can be left out. A member before it is written even if it is at its default.
         while count and (self._index_at(count - 1) < 0 or chosen[self._index_at(count - 1)] is _ABSENT):
             count -= 1

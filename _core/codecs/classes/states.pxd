@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t
 from shapeshift._core cimport tokens
 from shapeshift._core.call cimport call_state, definitions
 from shapeshift._core.codecs cimport member_plans
-from shapeshift._core.codecs.classes cimport classes, plans
+from shapeshift._core.codecs.classes cimport classes
 from shapeshift._core.codecs.collections cimport saved_collections
 from shapeshift._core.primitives cimport members
 from shapeshift._core.wire.codec cimport Codec
@@ -19,7 +19,7 @@ cdef class Place:
     cdef readonly str attribute, name
     cdef readonly Codec codec
     cdef public int64_t bit
-    cdef public bint is_required, is_shadowed
+    cdef public bint is_required, is_declared, is_shadowed
 
 
 @cython.final
@@ -40,10 +40,9 @@ cdef class StateCodec(classes.ClassCodec):
     cdef list defaults, computed, omitted, slots
     cdef Py_ssize_t required
 
-    @cython.locals(plan=plans.ClassPlan)
     cdef object _read_open(self, Decoder decoder, tag_name, bint has_tag)
     @cython.locals(
-        place=Place, base=Py_ssize_t, seen=int64_t, count=Py_ssize_t, name=str, known=_Known, index=Py_ssize_t,
+        place=Place, seen=int64_t, count=Py_ssize_t, name=str, known=_Known, index=Py_ssize_t,
         expected=Py_ssize_t,
     )
     cdef object _read_attributes(self, Decoder decoder, instance, tag_name, bint has_tag)
@@ -58,5 +57,3 @@ cdef class StateCodec(classes.ClassCodec):
 
 cdef object _read_value(Decoder decoder, Codec attribute)
 cdef object _own_dict(instance)
-@cython.locals(at=Py_ssize_t)
-cdef bint _holds(Decoder decoder, Py_ssize_t base, name) except -1

@@ -9,7 +9,7 @@ from types import MemberDescriptorType
 from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.call import call_state, definitions, faults
 from shapeshift._core.codecs import member_plans
-from shapeshift._core.codecs.classes import classes, plans
+from shapeshift._core.codecs.classes import classes
 from shapeshift._core.codecs.collections import saved_collections
 from shapeshift._core.primitives import members
 from shapeshift._core.wire import reserved
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
-    from shapeshift._core.codecs.classes.unknown_members import UnknownMembers
     from shapeshift._core.wire import codec
     from shapeshift._core.wire import decoder as decoding
     from shapeshift._core.wire import encoder as encoding
@@ -40,7 +39,7 @@ class Place:
         self.name = name
         self.codec: Any = codec
         self.bit = 2**index if index < _MOST_BITS else 0
-        self.is_required = False
+        self.is_required = self.is_declared = False
         # A descriptor of the class's would run if it were set in the usual way.
         self.is_shadowed = False
 
@@ -89,6 +88,7 @@ class StateCodec(classes.ClassCodec):
         self.items = items
         # An attribute that the class has no room for is an error.
         self.is_strict = is_strict
+        # The declared attributes. The second is also a cache of the others that have been met.
         self.by_name: dict[str, Place] = {}
         self.by_attribute: dict[str, Place] = {}
         self.indexes_left = itertools.count()
@@ -97,20 +97,21 @@ class StateCodec(classes.ClassCodec):
     def ignore(self, attribute: str, filler: Any) -> None:
         """Leaves an attribute out. On reading it gets its default, unless that is ABSENT."""
         place = self.by_attribute[attribute] = self.by_name[attribute] = self._new_place(attribute, attribute, None)
-        place.bit = 0
+        place.bit, place.is_declared = 0, True
         if filler is not _ABSENT:
             self.defaults.append((place, filler))
 
-    def complete(self, plan: plans.ClassPlan, table: members.MemberTable, unknown: UnknownMembers) -> None:
-        classes.ClassCodec.complete(self, plan, table, unknown)
-        self.others: Any = unknown.codec
+    def complete_writing(self, *parts: Any) -> None:  # type: ignore[override]
+        classes.ClassCodec.complete_writing(self, *parts)
+        plan, self.every = self.plan, None
+        self.others: Any = self.unknown.codec
         self.known = _Known({}, self.encode_name)
         self.required = 0
         self.computed = [member for member in plan.members if not member.assigned]
         self.omitted = [member for member in plan.members if member.omit is not None]
         for member in plan.members:
             place = self._new_place(member.attribute, member.name, member.codec)
-            place.is_required = member.filler is member_plans.REQUIRED
+            place.is_declared, place.is_required = True, member.filler is member_plans.REQUIRED
             self.required += place.is_required
             self.by_attribute[member.attribute] = place
             self.by_name.update(dict.fromkeys((member.name, *member.aliases), place))
@@ -124,9 +125,6 @@ class StateCodec(classes.ClassCodec):
         ]
         is_unusual = self.slots or self.computed or self.omitted or plan.sorts or self.gets_state or self.items
         self.takes_dict = not is_unusual and all(place.codec is not None for place in self.by_attribute.values())
-
-    def children(self) -> None:
-        return None
 
     def _new_place(self, attribute: str, name: str, codec: Any) -> Place:
         place = Place(attribute, name, codec, next(self.indexes_left))
@@ -148,7 +146,7 @@ class StateCodec(classes.ClassCodec):
         place = self._new_place(name, name, self.others)
         if len(self.by_attribute) < _MOST_REMEMBERED:
             # Another thread may be adding it too.
-            place = self.by_name[name] = self.by_attribute.setdefault(name, place)
+            place = self.by_attribute.setdefault(name, place)
         else:
             place.bit = 0
         return place
@@ -167,11 +165,8 @@ class StateCodec(classes.ClassCodec):
         return self._read_open(decoder, name.names[0], True)
 
     def _read_open(self, decoder: decoding.Decoder, tag_name: str | None, has_tag: bool) -> Any:
-        plan = self.plan
-        instance = call_state.define(decoder, self.table.blank() if plan.blank is None else plan.make_blank())
-        if plan.before_read:
-            user_code.call_method(instance, "__before_deserialize__")
-        if plan.gathers_faults:
+        instance = self.maker.begin(decoder)
+        if self.gathers_faults:
             with faults.Faults(decoder):
                 state = self._read_attributes(decoder, instance, tag_name, has_tag)
         else:
@@ -179,15 +174,9 @@ class StateCodec(classes.ClassCodec):
         if self.sets_state and not self.gets_state and type(state) is dict:
             state = self._default_state(state)
         if self.sets_state and state is not None:
-            if call_state.graph_of(decoder) is None:
-                _set_state(instance, state)
-            else:
-                call_state.graph_of(decoder).when_whole(_set_state, instance, state)
-        if plan.after_read and call_state.graph_of(decoder) is None:
-            user_code.call_method(instance, "__after_deserialize__")
-        elif plan.after_read:
-            call_state.graph_of(decoder).at_end(user_code.call_method, instance, "__after_deserialize__")
-        return instance
+            graph = call_state.graph_of(decoder)
+            _set_state(instance, state) if graph is None else graph.when_whole(_set_state, instance, state)
+        return self.maker.make(decoder, decoder.top, instance)
 
     def _default_state(self, attributes: dict[str, Any]) -> Any:
         """What `object.__getstate__` gives, which is what a lone `__setstate__` was written for."""
@@ -199,8 +188,9 @@ class StateCodec(classes.ClassCodec):
         decoder.check_stack()
         state: Any = {} if self.sets_state else None
         whole_state = _ABSENT
-        base = decoder.top
         seen = count = 0
+        # Those that have been read and have no bit.
+        others: Any = None
         known, expected = self.known, 0
         place: Any
         name = None
@@ -211,32 +201,33 @@ class StateCodec(classes.ClassCodec):
                 if index >= 0:
                     place, expected = known.places[index], index + 1
                     name = place.name
+                    decoder.check_string_length(0 if place.is_declared else len(name))
                 else:
                     name = decoder.read_name() if index == tokens.Found.OTHER else decoder.span_text()
                     place = self.by_name.get(name)
-                if place is None and name == tag_name and not has_tag:
+                if tag_name is not None and (place is None or not place.is_declared) and name == tag_name:
+                    if has_tag:
+                        raise errors.SerializationError("duplicate key", code="duplicate")
                     has_tag, count = True, count - 1
                     decoder.skip()
                     name = None
                     continue
-                if place is None and name == tag_name:
-                    raise errors.SerializationError("duplicate key", code="duplicate")
                 if place is None and name.startswith("$"):
-                    decoder.push(name)
+                    others = _with_another(others, name)
                     whole_state = self._read_reserved(decoder, instance, name, whole_state)
                     name = None
                     continue
                 if place is None:
-                    place = self._other_place(name)
+                    place = self.by_attribute.get(name) or self._other_place(name)
                 if seen & place.bit:
                     raise errors.SerializationError("duplicate key", code="duplicate")
                 seen |= place.bit
                 if not place.bit:
-                    decoder.push(place.attribute)
+                    others = _with_another(others, place.attribute)
                 if place.codec is None:
                     definitions.skip_unwanted(decoder)
                 else:
-                    if self.plan.gathers_faults:
+                    if self.gathers_faults:
                         decoder.call.faults.step = name
                     self._set(decoder, instance, state, place, _read_value(decoder, place.codec))
                 name = None
@@ -245,14 +236,9 @@ class StateCodec(classes.ClassCodec):
                 errors.note_step(name)
         if known.count < _MOST_BITS and known.count != len(self.by_attribute):
             self.known = _Known(self.by_attribute, self.encode_name)
-        if decoder.top > base + 1:
-            decoder.check_distinct(base, 1)
         for place, filler in self.defaults:
-            if not seen & place.bit and (
-                place.bit or place.codec is None or not _holds(decoder, base, place.attribute)
-            ):
+            if not seen & place.bit and (place.bit or place.codec is None or place.attribute not in (others or ())):
                 self._set_default(decoder, instance, state, place, filler)
-        decoder.drop(base)
         return state if whole_state is _ABSENT else whole_state
 
     def _read_reserved(self, decoder: decoding.Decoder, instance: Any, name: Any, state: Any) -> Any:
@@ -278,7 +264,7 @@ class StateCodec(classes.ClassCodec):
         return 0
 
     def _set_default(self, decoder: decoding.Decoder, instance: Any, state: Any, place: Place, filler: Any) -> int:
-        if filler is member_plans.REQUIRED and not self.plan.gathers_faults:
+        if filler is member_plans.REQUIRED and not self.gathers_faults:
             raise member_plans.missing_member(self.label, place.name)
         if filler is member_plans.REQUIRED:
             decoder.call.faults.add(member_plans.missing_member(self.label, place.name), None)
@@ -327,9 +313,7 @@ class StateCodec(classes.ClassCodec):
             encoder.write_name(_ITEMS)
             self.items.write(encoder, value)
         encoder.write_end_map()
-        if self.plan.after_write:
-            user_code.call_method(value, "__after_serialize__")
-        return 0
+        return 0 if self.callbacks is None else self.callbacks.end(encoder)
 
     def _place_to_write(self, attribute: Any, is_whole: bool) -> Place:
         if is_whole:
@@ -409,11 +393,12 @@ def _merged(states: Iterable[Any], label: str) -> dict[str, Any]:
     return attributes
 
 
-def _holds(decoder: decoding.Decoder, base: int, name: str) -> bool:
-    for at in range(base, decoder.top):  # noqa: SIM110
-        if decoder.held(at) == name:
-            return True
-    return False
+def _with_another(names: set[str] | None, name: str) -> set[str]:
+    if names is not None and name in names:
+        raise errors.SerializationError("duplicate key", code="duplicate")
+    names = names or set()
+    names.add(name)
+    return names
 
 
 def _set_state(instance: Any, state: Any) -> None:

@@ -1,5 +1,4 @@
 from shapeshift._core.call cimport definitions
-from shapeshift._core.codecs.classes cimport plans
 from shapeshift._core.wire.codec cimport Codec
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
@@ -8,9 +7,9 @@ from shapeshift._core.wire.encoder cimport Encoder
 @cython.final
 cdef class UnknownMembers:
     cdef str label
-    cdef plans.ClassPlan plan
+    cdef readonly object plan
     cdef readonly Codec codec
-    cdef bint escapes_keys
+    cdef bint escapes_keys, collects, passes_unread
     cdef list declared
 
     cdef object read(self, Decoder decoder, name, bint is_tag)

@@ -25,6 +25,9 @@ class UnknownMembers:
         self.plan = plan
         self.codec = codec
         self.escapes_keys = escapes_keys
+        self.collects = plan.catch_all is not None
+        # One with no metadata can be skipped with no str made for its name.
+        self.passes_unread = not (plan.refuse_unknown or self.collects or plan.tracked)
         self.declared = [name for member in plan.members for name in (member.name, *member.aliases)]
 
     def read(self, decoder: Decoder, name: str, is_tag: bool) -> Any:

@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t
 from shapeshift._core cimport tokens
 from shapeshift._core.call cimport call_state, probes
 from shapeshift._core.codecs.unions cimport subclasses, tag_routes
-from shapeshift._core.primitives cimport identities, pool
+from shapeshift._core.primitives cimport identities
 from shapeshift._core.wire cimport codec, navigation
 from shapeshift._core.wire.decoder cimport Decoder
 from shapeshift._core.wire.encoder cimport Encoder
@@ -34,7 +34,7 @@ cdef class UnionCodec(CasesCodec):
     cdef dict rankings, decisive, bare_by_class, variants_in
     cdef set own_tags
     cdef frozenset known_names, literal_names
-    cdef bint probes, surveys
+    cdef bint rehearses, surveys
 
     @cython.locals(variant=subclasses.Variant, token=int)
     cdef object read(self, Decoder decoder)
@@ -58,6 +58,7 @@ cdef class UnionCodec(CasesCodec):
 cdef class TaggedUnionCodec(CasesCodec):
     cdef public object member
     cdef dict variants
+    cdef tuple contents
 
     @cython.locals(variant=subclasses.Variant)
     cdef object read(self, Decoder decoder)

@@ -166,19 +166,19 @@ class UnionCodec(CasesCodec):
     does not repeat the search, and nested unions cost no more than their depth times their size.
     """
 
-    def __init__(self, label: str, finder: CaseFinder, probes: bool) -> None:
+    def __init__(self, label: str, finder: CaseFinder, cases: Sequence[Case], rehearses: bool) -> None:
         super().__init__(label, finder)
-        self.probes = probes
+        self.cases = tuple(cases)
+        # Whether a value that might need a tag can be tried without one.
+        self.rehearses = rehearses
         self.bare_by_class: dict[type, codec.Codec] = {}
         self.variants_in: dict[Case, dict[type, subclasses.Variant]] = {}
         self.own_tags: set[tuple[Case, str]] = set()
         self.rankings: dict[Any, tuple[Case, ...]] = {}
 
-    def complete(
-        self, cases: Sequence[Case], by_token: Sequence[tuple[Case, ...]], decisive: dict[str, Any], reads_tags: bool
-    ) -> None:
-        """Gives the codec its cases. `decisive` has the Literal members whose value alone settles the case."""
-        self.cases = tuple(cases)
+    def complete(self, by_token: Sequence[tuple[Case, ...]], decisive: dict[str, Any], reads_tags: bool) -> None:
+        """Gives the cases for each token. `decisive` has the Literal members whose value alone settles the case."""
+        cases = self.cases
         self.by_token = tuple(by_token)
         self.decisive = decisive
         self.reads_tags = reads_tags
@@ -378,10 +378,10 @@ class UnionCodec(CasesCodec):
         order = self.cases_for(value)
         if len(order) == 1 and not order[0].ambiguous:
             self.finder.remember(self.bare_by_class, type(value), _constant(order[0].variant.content))
-        if len(order) == 1 and not (order[0].ambiguous and self.probes):
+        if len(order) == 1 and not (order[0].ambiguous and self.rehearses):
             return order[0], order[0].ambiguous
         case, data = self.rehearse(encoder, value, order)
-        if not (case.ambiguous and self.probes):
+        if not (case.ambiguous and self.rehearses):
             return case, case.ambiguous
         return case, not self.spare.read(encoder, data, self._reads_back, (case, value))
 
@@ -417,8 +417,9 @@ class UnionCodec(CasesCodec):
 class TaggedUnionCodec(CasesCodec):
     """A union whose every value has its tag: in a member, or if `member` is None, as [tag, value]."""
 
-    def __init__(self, label: str, finder: CaseFinder, member: str | None) -> None:
+    def __init__(self, label: str, finder: CaseFinder, contents: Sequence[codec.Codec], member: str | None) -> None:
         super().__init__(label, finder)
+        self.contents = tuple(contents)
         self.member = member
 
     def complete(self, variants: Sequence[subclasses.Variant]) -> None:
@@ -428,7 +429,7 @@ class TaggedUnionCodec(CasesCodec):
             variant.tag_name = None if variant.as_map is None or self.member in variant.as_map.indexes else self.member
 
     def children(self) -> tuple[codec.Codec, ...]:
-        return tuple([variant.content for variant in self.variants.values()])
+        return self.contents
 
     def variant_named(self, tag: Any) -> subclasses.Variant:
         variant = self.variants.get((type(tag), tag)) if type(tag) is str or type(tag) is int else None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import types
 from typing import Any
 
 from shapeshift import marks
@@ -11,21 +10,21 @@ from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import plans
 from shapeshift._core.codecs.classes.classes import ClassCodec
 from shapeshift._core.codecs.classes.positional import PositionalCodec
-from shapeshift._core.codecs.classes.typed_dicts import TypedDictCodec
+from shapeshift._core.codecs.classes.typed_dicts import EntrySelection, TypedDictCodec
 from shapeshift._core.codecs.classes.unknown_members import UnknownMembers
-from shapeshift._core.codecs.values.constraints import DerivedCodec
-from shapeshift._core.primitives.members import MemberTable
+from shapeshift._core.codecs.classes.writing import Guard, Selection
+from shapeshift._core.codecs.values.constraints import DerivedCodec, ValidatedCodec
+from shapeshift._core.settings import Settings
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
 from shapeshift._lazy import LazyModule
 from shapeshift._option_values import TypeMode
 from shapeshift.contracts import NO_DEFAULT, MemberContract, ObjectContract
 from shapeshift.mapping import introspection
-from shapeshift.mapping.classes import member_settings, naming, object_classes, omission, states
+from shapeshift.mapping.classes import assembly, member_settings, naming, object_classes, omission, states
 from shapeshift.mapping.collections import containers
 from shapeshift.mapping.describing import described, own_docstring
 from shapeshift.mapping.inspection import Inspection
-from shapeshift.mapping.kinds import structure
 from shapeshift.mapping.kinds.structure import Field, Structure
 from shapeshift.mapping.shapes import ANY, Shape, UnmappableError, is_class
 from shapeshift.marks import CollectUnknown, Member
@@ -36,6 +35,13 @@ if TYPE_CHECKING:
     from shapeshift.mapping.classes import flattening
 else:
     flattening = LazyModule("mapping.classes.flattening")
+
+
+class TagMember(Settings):
+    """Marks a class as the case of a union whose tag is this member, which is then never left out."""
+
+    def __init__(self, name: str) -> None:
+        self._settle(name=name)
 
 
 def rule(work: Inspection, shape: Shape) -> Codec | None:
@@ -57,15 +63,16 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     if found.make_codec is not None:
         return found.make_codec(work)
     marked = getattr(cls, marks.POSITIONAL, False) or any(member.key is not None for member in given.values())
+    plan = plans.ClassPlan(cls, [])
     codec: ClassCodec
     if found.form == "entries":
-        codec = TypedDictCodec(dict, shape.label)
+        codec = TypedDictCodec(dict, shape.label, plan)
     elif found.form == "state":
-        codec = states.codec_for(work, shape, found, given)
+        codec = states.codec_for(work, shape, found, given, plan)
     elif found.form != "attributes" or (marked and work.serializer.has_positional_mode):
-        codec = PositionalCodec(cls, shape.label)
+        codec = PositionalCodec(cls, shape.label, plan)
     else:
-        codec = ClassCodec(cls, shape.label)
+        codec = ClassCodec(cls, shape.label, plan)
     if codec.cls is cls:
         codec.explain_subclass = lambda subclass: object_classes.not_registered(subclass, cls)
     contract = ObjectContract(
@@ -81,8 +88,8 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     if isinstance(codec, PositionalCodec) or found.form == "state":
         form = "its whole state" if found.form == "state" else "a vector"
         raise UnmappableError(f"{shape.label} is written as {form}, so it cannot flatten a member")
-    flat = described(flattening.FlatCodec(codec.cls, shape.label), contract)
-    work.later(lambda: flattening.join(work, flat, codec, members.groups, members.collected, 0))
+    flat = described(flattening.FlatCodec(codec.cls, shape.label, plans.ClassPlan(cls, [])), contract)
+    work.later(lambda: work.assemble(lambda: flattening.join(work, flat, codec, members.groups, members.collected, 0)))
     return flat
 
 
@@ -98,8 +105,10 @@ class _Members:
         self.given = given
         self.codec = codec
         self.contract: ObjectContract = codec.contract
-        self.members: list[member_plans.MemberPlan] = []
-        self.plan = plans.ClassPlan(shape.origin, self.members)
+        self.plan: plans.ClassPlan = codec.plan
+        self.members = self.plan.members
+        self.allocates = assembly.allocates(shape.origin, found)
+        self.guard: Guard | None = None
         self.collected: Codec | None = None
         self.keys: list[int | None] = []
         self.groups: list[Any] = []
@@ -110,12 +119,8 @@ class _Members:
 
     def complete(self) -> None:
         work, plan, found, cls = self.work, self.plan, self.found, self.shape.origin
-        plan.allocates = found.form in ("entries", "state") or (introspection.allocates(cls) and found.build is None)
-        plan.is_state = found.form == "state"
-        plan.hand_written, plan.positional_only = found.hand_written, found.positional_only
-        plan.post_init, plan.also_takes = found.post_init, found.also_takes
-        plan.blank, plan.build = found.blank, found.build
-        plan.other_input = work.content(ANY) if found.builds_from_anything else None
+        plan.is_state, plan.also_takes = found.form == "state", found.also_takes
+        plan.is_built_by_library = found.build is not None
         plan.tracked, plan.gathers_faults = work.mapper.tracks, work.mapper.gathers_faults
         plan.sorts = work.serializer.sort_keys and not isinstance(self.codec, PositionalCodec)
         for field in found.fields:
@@ -134,45 +139,44 @@ class _Members:
             plan.refuse_unknown = plan.is_closed = False
             plan.also_takes = lambda other: cls in other.__mro__ or bool(found.also_takes and found.also_takes(other))
         elif found.other_state is not None and not self.options.get("members_only", False):
-            plan.state = self._state(found.other_state)
-        if plan.before_read and not plan.allocates:
+            ignored = {name for name, given in self.given.items() if given.ignore}
+            self.guard = self.guard or assembly.state_guard(plan, found.other_state, ignored)
+        has_callback = hasattr(cls, "__before_deserialize__")
+        if has_callback and not self.allocates:
             raise UnmappableError("__before_deserialize__ needs a blank instance, and this class allows none")
         takes_all = len(self.members) == len(found.fields) and not any(m.computed for m in self.contract.members)
-        plan.direct = found.transparent and takes_all and not plan.before_read
-        plan.validators, plan.validation_switch = found.validators, found.validation_switch
-        for member, field in zip(self.members, found.fields if plan.direct else (), strict=False):
+        is_direct = found.transparent and takes_all and not has_callback
+        for member, field in zip(self.members, found.fields if is_direct else (), strict=False):
             if member.filler is member_plans.ABSENT:
                 member.filler = field.default if field.factory is None else member_plans.Factory(field.factory)
         self._check_names()
-        if isinstance(self.codec, PositionalCodec):
-            self._place(self.codec)
-        elif work.serializer.type_mode is not TypeMode.NONE and (found.form == "state" or not keeps_unknown):
+        positions = self._positions() if isinstance(self.codec, PositionalCodec) else None
+        is_named = positions is None and (found.form == "state" or not keeps_unknown)
+        if is_named and work.serializer.type_mode is not TypeMode.NONE:
             tags = work.mapper.registry.names_of(cls)
             plan.type_names = frozenset((*tags, self.shape.label))
             self.contract.type_name = tags[0]
         self.contract.unknown = "collect" if keeps_unknown else "error" if plan.refuse_unknown else "skip"
         if keeps_unknown and self.collected is not None:
             self.contract.collected = self.collected.contract
-        table = MemberTable(self.codec.cls, self.members, [work.encoder.encode_name(m.name) for m in self.members])
-        self.codec.complete(
-            plan, table, UnknownMembers(self.shape.label, plan, self.collected, work.mapper.escapes_keys)
+        plan.runs_code = assembly.runs_code(plan, found, is_direct)
+        other_input = (
+            ValidatedCodec(work.content(ANY), found.build, None) if found.build and found.builds_from_anything else None
         )
+        work.assemble(functools.partial(self._assemble, is_direct, other_input, positions))
 
-    def _state(self, other: structure.OtherState) -> plans.StatePlan | None:
-        cls = self.shape.origin
-        allowed = (
-            self.plan.accounted_for | other.harmless | {name for name, given in self.given.items() if given.ignore}
+    def _assemble(self, is_direct: bool, other_input: Codec | None, positions: list[int] | None) -> None:
+        codec, plan, label = self.codec, self.plan, self.shape.label
+        assembly.pause_within(codec)
+        table = assembly.table_of(self.work, codec.cls, plan)
+        unknown = UnknownMembers(label, plan, self.collected, self.work.mapper.escapes_keys)
+        codec.complete_reading(unknown, assembly.maker_of(table, unknown, self.found, is_direct), other_input)
+        selection = None if positions is None else Selection(table)
+        assembly.complete_writing(
+            codec, EntrySelection(table, label, plan) if codec.cls is dict else selection, self.guard
         )
-        slots = tuple(
-            name
-            for base in cls.__mro__
-            for name, found in vars(base).items()
-            if isinstance(found, types.MemberDescriptorType) and name not in allowed and not name.endswith("__")
-        )
-        state = plans.StatePlan(cls.__name__, allowed, slots, other.remedy)
-        for name in filter(None, (member.parameter for member in self.members)):
-            state.private_names |= dict.fromkeys(introspection.private_spellings(cls, name), name)
-        return state if slots or cls.__dictoffset__ else None
+        if isinstance(codec, PositionalCodec):
+            codec.place(positions or (), self.found.form != "tuple" and not plan.refuse_unknown)
 
     def _add(self, field: Field) -> None:
         self.plan.accounted_for |= {field.attribute}
@@ -197,7 +201,7 @@ class _Members:
         member.take, member.leads = field.take, field.role == "tag"
         member.filler = self._filler(field, settings)
         if field.role == "argument" and member.filler is member_plans.REQUIRED:
-            self.plan.unwritable = (
+            self.guard = Guard(
                 f"{self.shape.label} does not keep its InitVar {field.attribute}, so it could not be read back; "
                 "give that a default"
             )
@@ -207,14 +211,16 @@ class _Members:
             shape = containers.like_default(shape, field.factory or (lambda: field.default))
         if settings.flatten and field.role != "state":
             raise UnmappableError("a member that is only read, or only written, cannot be flattened")
-        self.groups.append(flattening.group_of(self.work, field, shape, member) if settings.flatten else None)
+        tags = [mark for mark in self.shape.metadata if isinstance(mark, TagMember)]
+        self.groups.append(
+            flattening.group_of(self.work, field, shape.with_marks(*tags), member) if settings.flatten else None
+        )
         codec = self.groups[-1].codec if settings.flatten else self._codec(field, shape, member)
         omit_defaults = self.options.get(
             "omit_defaults", self.work.serializer.omit_defaults or self.found.omits_defaults
         )
-        if not self.work.serializer.has_null and field.default is None:
-            settings = settings.replace(omit_none=True)
-        member.omit = omission.omission(field, settings, codec.contract, omit_defaults, self.plan.tracked)
+        if TagMember(member.name) not in self.shape.metadata:
+            member.omit = omission.omission(field, settings, codec.contract, omit_defaults, self.work)
         self.members.append(member)
         member.codec = codec
         self.keys.append(settings.key)
@@ -251,10 +257,10 @@ class _Members:
 
     def _guarded(self, member: member_plans.MemberPlan, codec: Codec) -> Codec:
         """With references on, refuses a cycle through a member that its constructor needs whole."""
-        if self.plan.allocates and (member.assigned or not self.plan.hand_written):
+        if self.allocates and (member.assigned or not self.found.hand_written):
             return codec
-        can_wait = self.plan.allocates or (self.found.form == "tuple" and self.found.transparent)
-        if can_wait and self.work.mapper.is_state and not self.plan.allocates:
+        can_wait = self.allocates or (self.found.form == "tuple" and self.found.transparent)
+        if can_wait and self.work.mapper.is_state and not self.allocates:
             return codec
         what = f"the argument {member.parameter or member.attribute} of {self.shape.label}()"
         return self.work.rigid(codec, what, can_wait)
@@ -308,7 +314,7 @@ class _Members:
                 owners[alias] = member
                 contract.aliases = member.aliases = (*member.aliases, alias)
 
-    def _place(self, codec: PositionalCodec) -> None:
+    def _positions(self) -> list[int]:
         keyed = [key for key in self.keys if key is not None]
         if keyed and len(set(keyed)) < len(self.keys):
             raise UnmappableError("in a positional class, give every member a key of its own, or none")
@@ -321,4 +327,4 @@ class _Members:
                 self.members[index].codec.step = position  # type: ignore[attr-defined]
         if any(not member.written for member in self.members):
             raise UnmappableError("a positional class cannot have an InitVar or an excluded member")
-        codec.place(by_position, self.found.form != "tuple" and not self.plan.refuse_unknown)
+        return by_position

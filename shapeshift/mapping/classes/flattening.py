@@ -8,16 +8,16 @@ from collections.abc import Callable
 from typing import Any, Union
 
 from shapeshift._core.codecs import member_plans
-from shapeshift._core.codecs.classes import plans
 from shapeshift._core.codecs.classes.classes import ClassCodec
 from shapeshift._core.codecs.classes.flattening import FlatCodec as FlatCodec
-from shapeshift._core.codecs.classes.flattening import Group
+from shapeshift._core.codecs.classes.flattening import FlatMaker, Group
 from shapeshift._core.codecs.classes.positional import PositionalCodec
 from shapeshift._core.codecs.classes.unknown_members import UnknownMembers
-from shapeshift._core.primitives.members import MemberTable
+from shapeshift._core.codecs.classes.writing import Selection
 from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping import metadata
+from shapeshift.mapping.classes import assembly
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.kinds.structure import Field
 from shapeshift.mapping.shapes import NONE, Shape, UnmappableError, union_of
@@ -54,10 +54,10 @@ def join(
     """Completes a class's codec, once those of the classes that it flattens are complete."""
     work.where = flat.label
     inner = [group.codec for group in groups if group is not None]
-    if not all(codec.is_complete for codec in inner):
+    if not all(codec.maker is not None for codec in inner):
         if waits > _DEEPEST:
             raise UnmappableError("it is flattened into itself")
-        work.later(functools.partial(join, work, flat, own, groups, collected, waits + 1))
+        work.assemble(functools.partial(join, work, flat, own, groups, collected, waits + 1))
         return
     members, described = [], []
     for member, contract, group in zip(own.plan.members, flat.contract.members, groups, strict=True):
@@ -66,14 +66,17 @@ def join(
     flat.contract.members[:] = described
     flat.contract.flattened.update({group.attribute: group.codec.contract for group in groups if group is not None})
     _check_names(described)
-    plan = plans.ClassPlan(own.plan.cls, members)
+    plan = flat.plan
+    plan.members += members
     for name in ("catch_all", "type_names", "tracked", "sorts", "gathers_faults"):
         setattr(plan, name, getattr(own.plan, name))
     plan.is_closed = own.plan.is_closed or any(codec.plan.is_closed for codec in inner)
     plan.refuse_unknown = own.plan.refuse_unknown or plan.is_closed
     flat.contract.unknown = "error" if plan.is_closed else flat.contract.unknown
-    table = MemberTable(tuple, members, [work.encoder.encode_name(member.name) for member in members])
-    flat.complete(plan, table, UnknownMembers(flat.label, plan, collected, work.mapper.escapes_keys))
+    table = assembly.table_of(work, tuple, plan)
+    unknown = UnknownMembers(flat.label, plan, collected, work.mapper.escapes_keys)
+    flat.complete_reading(unknown, FlatMaker(table, own, groups), None)
+    flat.complete_writing(Selection(table), assembly.order_of(plan), None, None, None)
     flat.join(own, groups)
 
 

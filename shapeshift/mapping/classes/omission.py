@@ -9,6 +9,7 @@ from shapeshift._core.codecs.omission import Omission
 from shapeshift._core.tokens import Token
 from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping.describing import first_tokens
+from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.kinds.structure import Field
 from shapeshift.mapping.values import constraints
 from shapeshift.marks import Member
@@ -35,14 +36,17 @@ def cannot_write_default(field: Field, contract: Any) -> bool:
     return default is UNSET or (default is not NO_DEFAULT and constraints.breaks(contract, default))
 
 
-def omission(field: Field, settings: Member, contract: Any, omit_defaults: bool, tracks: bool) -> Omission | None:
+def omission(field: Field, settings: Member, contract: Any, omit_defaults: bool, work: Inspection) -> Omission | None:
     """When a member is left out, or None if it is always written."""
+    tracks, has_null = work.mapper.tracks, work.serializer.has_null
     default = _steady_default(field, tracks) if omit_defaults and field.parameter and field.optional else NO_DEFAULT
-    if cannot_write_default(field, contract):
+    must_omit = cannot_write_default(field, contract)
+    if must_omit:
         default = _steady_default(field, False)
     omit = Omission(field.attribute)
     omit.by_class, omit.write_if = field.omit, settings.write_if
-    omit.if_none = settings.omit_none and reads_back_none(field)
+    omit.if_none = (settings.omit_none or (field.default is None and not has_null)) and reads_back_none(field)
+    omit.is_optional = not (must_omit or omit.by_class or omit.write_if or (omit.if_none and not has_null))
     omit.if_default, omit.default_value = default is not NO_DEFAULT, default
     return omit if omit.by_class or omit.write_if or omit.if_none or omit.if_default else None
 

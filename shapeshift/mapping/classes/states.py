@@ -9,6 +9,7 @@ from typing import Any, Union
 
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.adapters import RefusedCodec
+from shapeshift._core.codecs.classes.plans import ClassPlan
 from shapeshift._core.codecs.values import library_states
 from shapeshift._core.codecs.values.scalars import OptionalCodec
 from shapeshift._core.settings import Limits
@@ -69,12 +70,12 @@ def _member_codec(work: Inspection, shape: Shape, member: member_plans.MemberPla
     return codec
 
 
-def codec_for(work: Inspection, shape: Shape, found: Structure, given: dict[str, Member]) -> Any:
+def codec_for(work: Inspection, shape: Shape, found: Structure, given: dict[str, Member], plan: ClassPlan) -> Any:
     """The codec of such a class, which has yet to be given its members."""
     from shapeshift._core.codecs.classes.states import StateCodec
 
     cls = shape.origin
-    codec = StateCodec(cls, shape.label)
+    codec = StateCodec(cls, shape.label, plan)
     # Names are met while reading, in any thread, so each gets an encoder of its own.
     codec.encode_name = functools.partial(_encode_name, work.serializer)
     unknown = member_settings.options_of(work.serializer, cls).get("unknown", work.serializer.unknown)

@@ -20,6 +20,7 @@ from shapeshift._option_values import TypeMode
 from shapeshift.contracts import CaseContract, OptionalContract, UnionContract
 from shapeshift.mapping import introspection, metadata, scopes
 from shapeshift.mapping.classes import object_classes
+from shapeshift.mapping.classes.classes import TagMember
 from shapeshift.mapping.collections import containers
 from shapeshift.mapping.describing import described, first_tokens, written_as
 from shapeshift.mapping.inspection import Inspection, Mapper
@@ -48,7 +49,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         return described(scalars.of_kinds(work, sum({case.variant.content.scalars for case in cases})), contract)
     plain_call = not work.mapper.tracks and not work.mapper.hooked
     finder = Cases(work.mapper, shape, cases)
-    codec = UnionCodec(shape.label, finder, plain_call)
+    codec = UnionCodec(shape.label, finder, cases, plain_call)
     # The contract is not known to be whole before then, and other unions may look at it.
     for case in contract.cases:
         case.tagged = "sometimes"
@@ -127,7 +128,7 @@ def _settle(work: Inspection, codec: UnionCodec, finder: Cases, contract: UnionC
         for token in (*work.serializer.lenient_tokens(written), *coercion.lenient_tokens(work, written)):
             by_token[token] += () if case in by_token[token] else (case,)
     decisive = _decisive(maps)
-    codec.complete(cases, by_token, decisive, reads_tags)
+    codec.complete(by_token, decisive, reads_tags)
     _settle_classes(codec, finder)
     if decisive:
         name = max(sorted(decisive), key=lambda name: len(decisive[name]))
@@ -361,12 +362,13 @@ def _tagged_union(work: Inspection, shape: Shape, shapes: list[Shape], tagged: T
     variants: list[Variant] = []
     cases: list[Case] = []
     finder = Cases(mapper, shape, cases)
-    codec = TaggedUnionCodec(shape.label, finder, tagged.member)
+    codec = TaggedUnionCodec(shape.label, finder, contents, tagged.member)
 
     def complete() -> None:
         if isinstance(tagged, TaggedByAttribute):
             codec.member = contract.tag_member = _name_of_attribute(contents, tagged.member)
-        for case, content in zip(shapes, contents, strict=True):
+        for case, declared in zip(shapes, contents, strict=True):
+            content = _with_tag_written(work, case, declared, codec.member)
             for tag in _tags_of(mapper, case, content, codec.member, given.get(case)):
                 variants.append(Variant(tag, case, content))
                 contract.cases.append(CaseContract(tag, content.contract, "always"))
@@ -380,6 +382,16 @@ def _tagged_union(work: Inspection, shape: Shape, shapes: list[Shape], tagged: T
 
     work.last(complete)
     return described(codec, contract)
+
+
+def _with_tag_written(work: Inspection, shape: Shape, content: Codec, member: str | None) -> Codec:
+    """A case's codec, or if that may leave its tag out, another that does not."""
+    members = content.contract.members if isinstance(content, ClassCodec) else ()
+    if member is None or all(found.always_written for found in members if found.name == member):
+        return content
+    variant = work.exact(shape.with_marks(TagMember(member)))
+    work.finish_classes()
+    return variant
 
 
 def _name_of_attribute(contents: list[Codec], attribute: str | None) -> str:
@@ -409,9 +421,4 @@ def _tags_of(mapper: Mapper, shape: Shape, content: Codec, member: str | None, g
     own = next(found for found in content.contract.members if found.name == outline.members[member])
     if own.name not in outline.literals or own.name != member:
         raise UnmappableError(f"{shape.label} has a member named {member!r}; make it a Literal, or choose another name")
-    if not own.always_written:
-        # omit_defaults must not take the tag away.
-        assert isinstance(content, ClassCodec)
-        content.always_write(member)
-        own.always_written = True
     return list(written_as(own.contract).values)

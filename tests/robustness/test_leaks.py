@@ -1,14 +1,18 @@
 """Repeating a call, whether it succeeds or fails, keeps no memory and no reference."""
 
 import contextlib
+import functools
 import gc
 import io
 import sys
 import tracemalloc
 
 import pytest
+from hypothesis import given
 
 from shapeshift import COMPILED, ShapeShiftError, json, msgpack
+from tests.combinations.generator import draws_with, examples
+from tests.combinations.trials import REFUSALS, Trial
 from tests.specimens import Line, Order, specimens
 from tests.support import EVERY_FORMAT, FORMATS
 
@@ -23,7 +27,7 @@ SHARED = (None, True, False, NotImplemented, (), "", b"", Line, Order)
 def measure(calls):
     for _ in range(ROUNDS):
         for call in calls:
-            with contextlib.suppress(ValueError, TypeError):
+            with contextlib.suppress(ValueError, *REFUSALS):
                 call()
     gc.collect()
     (sys._clear_internal_caches if sys.version_info >= (3, 13) else sys._clear_type_cache)()
@@ -89,6 +93,22 @@ def test_calls_that_fail(format_name):
         with pytest.raises(ShapeShiftError):
             calls[-1]()
         assert not leaks(calls), declared
+
+
+def is_quick(draw):
+    # TOML's keys are new objects each time, as TAML's are.
+    return draw.format not in ("taml", "toml") and draw.call != "named file" and len(draw.value.walk()) < 30
+
+
+def check_no_leak(trial):
+    s = trial.serializer()
+    assert not leaks([functools.partial(call, s) for call in trial.calls().values()])
+
+
+@examples(0.3)
+@given(draws_with(is_quick))
+def test_each_call_of_a_draw(draw):
+    check_no_leak(Trial(draw))
 
 
 def test_a_serializer_that_is_dropped(format_name):

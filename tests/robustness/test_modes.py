@@ -12,14 +12,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shapeshift import COMPILED, Limits, References
-from tests import mode_worker
-from tests.strategies import binary_values, build, damaged, json_values, policies, recipes, typed_values
+from tests.combinations.generator import draws, draws_with, examples
+from tests.combinations.recipes import Draw, Node
+from tests.strategies import binary_values, damaged, json_values
 from tests.support import FORMATS, REFERRING_FORMATS
 
 pytestmark = [pytest.mark.once, pytest.mark.skipif(not COMPILED, reason="compares the two modes, so it needs both")]
-formats = st.sampled_from(list(FORMATS))
 small_limits = st.builds(Limits, max_depth=st.integers(1, 4), max_string_length=st.integers(2, 9))
-options = policies | st.fixed_dictionaries({"limits": small_limits})
 thorough = settings(max_examples=4 * settings.default.max_examples)
 
 
@@ -45,72 +44,46 @@ def agree():
                 pickle.dump(question, worker.stdin)
                 worker.stdin.flush()
             compiled, pure = (pickle.load(worker.stdout) for worker in workers)
+            assert isinstance(compiled, dict), compiled
             assert compiled == pure
 
         yield ask
 
 
-@thorough
-@given(formats, options, typed_values, st.data())
-def test_typed_input_whole_or_damaged(agree, name, policy, typed, data):
-    recipe, value = typed
-    written = FORMATS[name](**{**policy, "limits": Limits()}).serialize(value, build(recipe))
-    agree(name, policy, recipe, "read", data.draw(damaged(written)))
+def undeclared(name, **options):
+    """A draw of the type Any, for values and documents from elsewhere."""
+    recipe = ("Any", ("none",))
+    return Draw(0, name, "whole", options, None, recipe, Node(recipe, [Node(("none",), None)]))
 
 
-@thorough
-@given(formats, options, json_values, st.none() | recipes, st.data())
-def test_any_input_against_any_type(agree, name, policy, value, recipe, data):
-    agree(name, policy, recipe, "read", data.draw(damaged(FORMATS[name]().serialize(value))))
+def is_whole_document(draw):
+    return draw.call == "whole" and draw.format in FORMATS
 
 
-@thorough
-@given(formats, options, binary_values | json_values, st.none() | recipes)
-def test_any_value_against_any_type(agree, name, policy, value, recipe):
-    agree(name, policy, recipe, "write", value)
+untyped = st.builds(undeclared, st.sampled_from(list(FORMATS)), limits=st.just(Limits()) | small_limits)
 
 
-@thorough
-@given(st.sampled_from(list(REFERRING_FORMATS)), st.sampled_from(References), typed_values, st.data())
-def test_references(agree, name, references, typed, data):
-    recipe, value = ("list", typed[0]), [typed[1], typed[1]]
-    policy = {"references": references}
-    agree(name, policy, recipe, "read", data.draw(damaged(FORMATS[name](**policy).serialize(value, build(recipe)))))
+@examples(4)
+@given(draws)
+def test_each_call_of_a_draw(agree, draw):
+    agree(draw)
+
+
+@examples(3)
+@given(untyped | draws_with(is_whole_document), json_values, binary_values | json_values, st.data())
+def test_any_input_and_any_value_against_any_type(agree, draw, to_read, to_write, data):
+    agree(draw, [data.draw(damaged(FORMATS[draw.format]().serialize(to_read)))], [to_write])
 
 
 @given(st.sampled_from(list(REFERRING_FORMATS)), st.sampled_from(References), json_values)
-def test_cycles(agree, name, references, value):
+def test_cycles_of_plain_data(agree, name, references, value):
     cycle = [value, {"again": value}]
     cycle[1]["back"] = cycle
-    agree(name, {"references": references, "limits": Limits(max_depth=50)}, None, "write", cycle)
-    agree(
-        name,
-        {"references": references},
-        None,
-        "read",
-        FORMATS[name](references=References.ALLOW_CYCLES).serialize(cycle),
-    )
+    document = FORMATS[name](references=References.ALLOW_CYCLES).serialize(cycle)
+    agree(undeclared(name, references=references, limits=Limits(max_depth=50)), [document], [cycle])
 
 
 @thorough
-@given(formats, typed_values, st.data())
-def test_hooks(agree, name, typed, data):
-    recipe, value = typed
-    hooks = {"on_serialize": mode_worker.count_sets, "on_deserialize": mode_worker.negate_integers}
-    agree(name, hooks, recipe, "read", data.draw(damaged(FORMATS[name]().serialize(value, build(recipe)))))
-
-
-@thorough
-@given(formats, options, typed_values, st.sampled_from(list(mode_worker.STREAMS)), st.integers(1, 40), st.data())
-def test_streams(agree, name, policy, typed, call, size, data):
-    recipe, value = typed
-    written = FORMATS[name](**{**policy, "limits": Limits()}).serialize([value] * 3, list[build(recipe)])
-    whole = data.draw(damaged(written))
-    agree(name, policy, recipe, call, [whole[start : start + size] for start in range(0, len(whole), size)])
-
-
-@thorough
-@given(json_values, st.none() | recipes, st.data())
-def test_a_format_that_is_a_tree(agree, value, recipe, data):
-    agree("taml", {}, recipe, "write", {"a": value})
-    agree("taml", {}, recipe, "read", data.draw(damaged(b"a\n\t1\n\tno\nb\n\titem\n\t\tc\t...\n\t\t\tx\nd\t~\n")))
+@given(json_values, damaged(b"a\n\t1\n\tno\nb\n\titem\n\t\tc\t...\n\t\t\tx\nd\t~\n"))
+def test_a_format_that_is_a_tree(agree, value, document):
+    agree(undeclared("taml"), [document], [{"a": value}])

@@ -20,6 +20,7 @@ import msgspec
 import numpy as np
 import pydantic
 import pytest
+from hypothesis import given
 
 import shapeshift
 from bench.shapes import SHAPES, Access, Colour, Item, Slotted
@@ -28,6 +29,8 @@ from shapeshift.cbor import CborSerializer
 from shapeshift.json import JsonSerializer
 from shapeshift.msgpack import MsgPackSerializer
 from shapeshift.ubjson import UbjsonSerializer
+from tests.combinations.generator import draws_with, examples
+from tests.combinations.trials import REFUSALS, Trial
 from tests.mapping.test_coercion import COERCED
 from tests.mapping.test_layouts import ANN, Bill, Person
 from tests.mapping.test_spellings import MARKED
@@ -56,7 +59,8 @@ def our_frames(call):
 
 def assert_no_frame_for_each_value(job, values):
     """`job(values)` gives a call."""
-    assert our_frames(job(values * 3)) == our_frames(job(values))
+    many, few = our_frames(job(values * 3)), our_frames(job(values))
+    assert many == few, many - few
 
 
 def assert_round_trip_is_compiled(s, values, declared):
@@ -79,6 +83,36 @@ def test_the_check_sees_a_frame_for_each_value():
 @pytest.mark.parametrize("shape", SHAPES, ids=lambda shape: shape.name)
 def test_each_shape_of_the_benchmark(shape, make):
     assert_round_trip_is_compiled(make(**shape.options), shape.values(20), shape.declared)
+
+
+def is_compiled(draw):
+    # Its hook calls `context.read`, which is the program's own choice.
+    calls_back = "taken by hooks" in repr(draw.recipe)
+    return draw.format in ("json", "msgpack", "ubjson", "cbor") and draw.call == "whole" and not calls_back
+
+
+def check_no_frame_for_each_value(trial):
+    s, declared = trial.serializer(), list[trial.declared]
+
+    def write(some):
+        return s.serialize([trial.value() for _ in some], declared, **trial.context())
+
+    def reading(some):
+        data = write(some)
+        return lambda: s.deserialize(data, declared, **trial.context())
+
+    try:
+        reading(range(3))()
+    except REFUSALS:
+        return
+    assert_no_frame_for_each_value(lambda some: lambda: write(some), [0])
+    assert_no_frame_for_each_value(reading, [0])
+
+
+@examples(3)
+@given(draws_with(is_compiled))
+def test_the_value_of_a_draw(draw):
+    check_no_frame_for_each_value(Trial(draw))
 
 
 @dataclass

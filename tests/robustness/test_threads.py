@@ -1,6 +1,7 @@
 """One serializer, shared by many threads. On a free-threaded CPython they really do run at once."""
 
 import contextlib
+import functools
 import importlib
 import pkgutil
 import sys
@@ -9,9 +10,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from hypothesis import settings
 
 import shapeshift
 from shapeshift import SerializationError, ShapeShiftError, json, msgpack
+from tests.combinations.generator import first_draws
+from tests.combinations.trials import Trial
 from tests.specimens import Line, specimens
 from tests.support import EVERY_FORMAT, assert_same, run_apart
 
@@ -49,6 +53,23 @@ def share_serializers(format_name):
 
 def test_threads_share_a_serializer_from_its_first_use(format_name):
     run_apart(share_serializers, format_name)
+
+
+def share_drawn_serializers(count):
+    for draw in first_draws(count):
+        trial = Trial(draw)
+        expected = [(call, trial.outcome(call, trial.serializer())) for call in trial.calls().values()]
+        shared = trial.serializer()
+
+        def work(first, trial=trial, expected=expected, shared=shared):
+            for call, outcome in expected[first:] + expected[:first]:
+                assert trial.outcome(call, shared) == outcome, trial
+
+        together(*[functools.partial(work, first) for first in range(THREADS // 2)])
+
+
+def test_threads_share_the_serializer_of_a_draw():
+    run_apart(share_drawn_serializers, settings.default.max_examples * (2 if shapeshift.COMPILED else 1))
 
 
 def share_drop_ins():

@@ -27,7 +27,7 @@ from hypothesis import given
 
 from shapeshift import Member, References, TypeMode, class_options
 from shapeshift.json import JsonSerializer
-from tests.strategies import build, typed_values
+from tests.strategies import build, classes_in, typed_values
 from tests.support import read, refused, round_trip, wire
 
 HERE = sys.modules[__name__]
@@ -160,7 +160,7 @@ def test_an_attribute_keeps_its_type(make, value):
 
 @given(typed_values)
 def test_annotated_or_not_a_value_reads_back(referring, typed):
-    round_trip(referring(whole_state=True), typed[1], build(typed[0]))
+    round_trip(referring(whole_state=True, types=classes_in(typed[0])), typed[1], build(typed[0]))
 
 
 def test_generators_arrays_and_subclasses_of_collections(s):

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from shapeshift._core.codecs.values.text_values import DecimalCodec, TextValueCodec
 from shapeshift._core.plain.instances import InstanceCodec, Outline
-from shapeshift._core.plain.reading import PlainDecoder
+from shapeshift._core.plain.reading import NullAsNanDecoder, PlainDecoder
 from shapeshift._core.plain.writing import PlainEncoder
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire.codec import Codec
@@ -28,11 +28,12 @@ class Plain(MappingEngine):
     allow_nan: bool
 
     def __init__(self, *, text: bool, attributes: bool, allow_nan: bool, nan_as_null: bool, **options: Any) -> None:
-        self._settle(text=text, attributes=attributes, allow_nan=allow_nan, nan_as_null=nan_as_null and text)
+        self._settle(text=text, attributes=attributes, allow_nan=allow_nan, nan_as_null=nan_as_null)
         super().__init__(**options)
 
     def create_decoder(self) -> PlainDecoder:
-        return PlainDecoder(self.attributes, partial(self._codec_for, Any))
+        cls = NullAsNanDecoder if self.nan_as_null else PlainDecoder
+        return cls(self.attributes, partial(self._codec_for, Any))
 
     def create_encoder(self) -> PlainEncoder:
         return PlainEncoder(self.text, self.allow_nan, self.nan_as_null)

@@ -41,20 +41,20 @@ class Serializer(MappingEngine, StreamCalls):
 
     def to_plain(self, value: Any, type: Any = Undeclared, *, text: bool = False) -> Any:
         """A value as dicts, lists and scalars. With `text`, dates and the like are strings, as in JSON."""
-        return (self._plain.get(text) or self._make_plain(text, text, False)).serialize(value, type)
+        return (self._plain.get(text) or self._make_plain(bool(text))).serialize(value, type)
 
     def from_plain(self, data: Any, type: TypeForm[T] = _ANY, *, attributes: bool = False) -> T:
         """The inverse, for either form. With `attributes`, any object is read by the names of its attributes."""
-        key = "attributes" if attributes else False
-        value: T = (self._plain.get(key) or self._make_plain(key, False, attributes)).deserialize(data, type)
+        key = "attributes" if attributes else "reading"
+        value: T = (self._plain.get(key) or self._make_plain(key)).deserialize(data, type)
         return value
 
-    def _make_plain(self, key: Any, text: bool, attributes: bool) -> Any:
+    def _make_plain(self, key: bool | str) -> Any:
         from shapeshift._plain_format import Plain
 
         shared = self._shared_options()
-        shared |= {"allow_nan": getattr(self, "allow_nan", False), "nan_as_null": self.nan_as_null}
-        plain = Plain(text=bool(text), attributes=attributes, **shared)
+        shared |= {"allow_nan": getattr(self, "allow_nan", False), "nan_as_null": self.nan_as_null and bool(key)}
+        plain = Plain(text=key is True, attributes=key == "attributes", **shared)
         return self._plain.setdefault(key, plain)
 
     def read_file(self, source: Any, type: TypeForm[T] = _ANY, path: Path | str = "$") -> T:

@@ -27,6 +27,7 @@ cdef class CallState:
     @cython.locals(count=Py_ssize_t)
     cpdef int roll_back(self, tuple checkpoint) except -1
     cdef Py_ssize_t count_owed(self) except -1
+    cdef bint is_owed(self, instance) except -1
     cdef int owe(self, instance, bint is_paired) except -1
     @cython.locals(owed=list)
     cdef int pay(self, Py_ssize_t count, bint is_written) except -1

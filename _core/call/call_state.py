@@ -91,6 +91,13 @@ class CallState:
         """For `pay`."""
         return len(self.root().owed or ())
 
+    def is_owed(self, instance: Any) -> bool:
+        """Whether an instance is between its two callbacks."""
+        for other, _ in self.root().owed or ():  # noqa: SIM110
+            if other is instance:
+                return True
+        return False
+
     def owe(self, instance: Any, is_paired: bool) -> int:
         """Notes an instance whose `__after_serialize__` is due. If it `is_paired`, that runs even after a failure."""
         root = self.root()
@@ -106,7 +113,7 @@ class CallState:
         while len(owed or ()) > count:
             instance, is_paired = owed.pop()
             try:
-                if is_paired or is_written:
+                if is_paired or (is_written and instance is not None):
                     user_code.call_method(instance, "__after_serialize__")
             except errors.SerializationError as error:
                 failure = failure or error

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from shapeshift._core import messages
@@ -158,9 +159,9 @@ class HookCodec(InterpretedCodec):
             return self.content.read_from(decoder)
         data, target = self._resolve(node)
         context._hooked.add(id(node))
-        context._hooked_decoders.append(
-            lambda part, declared: self._read_part(decoder, places, (data, inner), part, declared)
-        )
+        # What a wrapper holds has a place of its own.
+        offered = (data, inner) if data is node else places.get((None, id(data)), (data, inner))
+        context._hooked_decoders.append(partial(self._read_part, decoder, places, offered))
         try:
             value = _call(hook, "on_deserialize", data, target, context)
         finally:

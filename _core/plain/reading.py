@@ -194,3 +194,12 @@ class PlainDecoder(tree_decoder.TreeDecoder):
             return 0
         self.pass_item()
         return number
+
+
+class NullAsNanDecoder(PlainDecoder):
+    """With `nan_as_null`."""
+
+    def read_plain(self, kinds: int) -> Any:
+        if kinds & (tokens.Kind.FLOAT | tokens.Kind.NONE) == tokens.Kind.FLOAT and self.try_read_null():
+            return float("nan")
+        return PlainDecoder.read_plain(self, kinds)

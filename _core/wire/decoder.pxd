@@ -52,6 +52,7 @@ cdef class Decoder(reader.Reader):
     cpdef bint may_pass_unknown(self) except -1
     cpdef object try_read_packed_vector(self)
     cpdef object try_read_extension(self)
+    cpdef object vector_maker(self)
     cpdef int64_t try_read_reference(self) except -1
     cpdef int64_t try_begin_definition(self) except -1
     cpdef int end_definition(self) except -1

@@ -268,6 +268,10 @@ class Decoder(reader.Reader):
         """Consumes a value that only this format has, with the bytes that would write it again."""
         return None
 
+    def vector_maker(self) -> Callable[[list[Any]], Any] | None:
+        """If the vector that is next is plain data of another kind, such as a set: what makes that of its list."""
+        return None
+
     def try_read_reference(self) -> int:
         """Consumes the use of a reference and gives its id, or gives 0."""
         return 0

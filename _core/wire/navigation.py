@@ -8,10 +8,6 @@ from shapeshift._core import errors, messages, tokens
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import reserved
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 _WRAPPED_TYPE, _WRAPPED_VALUE = reserved.WRAPPED_TYPE, reserved.WRAPPED_VALUE
 
 

@@ -52,7 +52,7 @@ cdef class CborDecoder(authoring.FusedDecoder):
     @cython.locals(count=int64_t)
     cdef int _open_tagged_vector(self, int tag) except -1
     @cython.locals(census=dict)
-    cdef object _as_set(self, list items)
+    cpdef object as_set(self, list items)
     cdef object _take_typed_count(self, uint64_t size)
     cdef object _typed_element(self, int64_t kinds)
 

@@ -213,6 +213,9 @@ class CborDecoder(authoring.FusedDecoder):
         self._begin_entry(1)
         return self._skip_value()
 
+    def vector_maker(self) -> Any:
+        return self.as_set if self.peek_tag() == markers.Tags.SET else None
+
     def peek_tag(self) -> int:
         """The number of the tag that is next, up to `Tags.LARGE`, or `Tags.NONE`."""
         head = self._peek_value()
@@ -467,7 +470,7 @@ class CborDecoder(authoring.FusedDecoder):
         if kinds & authoring.Kind.VECTOR and (tag == markers.Tags.SET or tag in ELEMENTS):
             self._open_tagged_vector(tag)
             items = self._read_vector(kinds)
-            return self._as_set(items) if tag == markers.Tags.SET and kinds & authoring.Kind.NATIVE else items
+            return self.as_set(items) if tag == markers.Tags.SET and kinds & authoring.Kind.NATIVE else items
         if not kinds & authoring.Kind.NATIVE:
             self.move_to(start)
             raise self.refusal(kinds)
@@ -529,7 +532,7 @@ class CborDecoder(authoring.FusedDecoder):
         self.open_frame(count, markers.IN_ARRAY)
         return 0
 
-    def _as_set(self, items: list[Any]) -> Any:
+    def as_set(self, items: list[Any]) -> Any:
         """A set, or the list itself if its elements cannot be hashed or told apart as plain data."""
         members = set()
         census = None

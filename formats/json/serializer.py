@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from shapeshift import authoring
 from shapeshift.json.reading import JsonDecoder
 from shapeshift.json.writing import JsonEncoder
@@ -91,5 +93,5 @@ class JsonSerializer(authoring.Serializer):
             from shapeshift.json import layout
 
             unit = b" " * self.indent if isinstance(self.indent, int) else self.indent.encode()
-            encoder.indenter = lambda compact, depth: layout.indent(unit, compact, depth)
+            encoder.indenter = functools.partial(layout.indent, unit)
         return encoder

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import itertools
 import sys
 import types
@@ -101,7 +102,7 @@ class Shape:
             if isinstance(arg, Shape):
                 yield from arg.walk()
 
-    @property
+    @functools.cached_property
     def annotation(self) -> Any:
         """The type as a program would write it."""
         args = tuple(arg.annotation if isinstance(arg, Shape) else arg for arg in self.args)

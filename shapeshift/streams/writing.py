@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 from shapeshift._context_call import ContextCall
@@ -23,7 +22,8 @@ class HeldSequenceWriter(DocumentWriter):
 
     def __init__(self, call: ContextCall, encoder: Encoder, declared: Any) -> None:
         super().__init__(call, encoder, declared, b"")
-        self.write_whole: Callable[[Any, Any], bytes] = partial(call.given.serialize, context=call.context)
+        # The elements' own iterators are used up as they come, and the call remembers what they gave.
+        call.is_plain, encoder.call = False, call.state
         self.declared = list[declared]
         self.in_list = call.codec(self.declared)
         self.at_hand: Iterable[Any] = ()
@@ -43,7 +43,7 @@ class HeldSequenceWriter(DocumentWriter):
     def finish(self) -> bytes:
         with self.call.writing():
             values = [*self.at_hand, *(value for (value,) in self.held.restored(self.encoder))]
-        return self.write_whole(values, self.declared)
+        return self.call.serialize(values, self.declared)
 
     def add_all(self, values: Iterable[Any], write: Callable[[bytes], object]) -> int:
         if type(values) is not list and type(values) is not tuple:

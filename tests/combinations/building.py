@@ -52,6 +52,9 @@ class Api:
         return typing.Union[cases]  # noqa: UP007
 
 
+_LEFT_TO_INIT = ("ignore", "write_if", "computed")
+
+
 class Builder:
     """Makes each class once, and gathers the options that its types need."""
 
@@ -132,7 +135,9 @@ class Builder:
             body |= {name: self._callback(name) for name in words.CALLBACKS if name != "__before_deserialize__"}
         if record.kind == "plain" and (self.is_whole or "whole_state" in record.marks):
             # No constructor runs, so the attributes need their own annotations. Its marks must still be honoured.
-            body["__annotations__"] = {f.name: annotations[f.name] for f in record.own_fields if not f.mark}
+            body["__annotations__"] = {
+                f.name: annotations[f.name] for f in record.own_fields if f.mark not in _LEFT_TO_INIT
+            }
         bases = (self.annotation(record.base),) if record.base else ()
         cls = CLASS_MAKERS[record.kind](record.name, bases, body, annotations, defaults)
 

@@ -25,6 +25,10 @@ def check_refilling(trial):
     finally:
         for node in nodes:
             node.form = "refilling"
+    if "give a copy" in refilled[1]:
+        # A format that writes a value whole restores an element by reading it, which loses a computed member.
+        assert "computed" in repr(trial.draw.recipe)
+        return
     if "gave" not in (refilled[0], apart[0]):
         # The message for a cycle says which object came again, and that differs.
         refilled, apart = refilled[0], apart[0]

@@ -94,10 +94,12 @@ class StateCodec(classes.ClassCodec):
         self.indexes_left = itertools.count()
         self.defaults: list[tuple[Place, Any]] = []
 
-    def ignore(self, attribute: str, filler: Any) -> None:
-        """Leaves an attribute out. On reading it gets its default, unless that is ABSENT."""
-        place = self.by_attribute[attribute] = self.by_name[attribute] = self._new_place(attribute, attribute, None)
+    def never_read(self, attribute: str, filler: Any, is_written: bool) -> None:
+        """Reading gives an attribute its default, unless that is ABSENT."""
+        place = self._new_place(attribute, attribute, None)
         place.bit, place.is_declared = 0, True
+        if not is_written:
+            self.by_attribute[attribute] = self.by_name[attribute] = place
         if filler is not _ABSENT:
             self.defaults.append((place, filler))
 

@@ -126,6 +126,9 @@ class WritingCallbacks:
 
     def begin(self, encoder: encoding.Encoder, value: Any) -> int:
         """Before the members are taken."""
+        if self.before and self.after and call_state.of(encoder).is_owed(value):
+            # It is within itself, and is ready already.
+            return call_state.of(encoder).owe(None, False)
         if self.before:
             user_code.call_method(value, "__before_serialize__")
         return call_state.of(encoder).owe(value, self.before) if self.after else 0

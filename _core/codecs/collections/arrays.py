@@ -324,3 +324,13 @@ def _from_nested(nested: Any, dtype: Any, null_is_nan: bool) -> Any:
         stranger = next(item for item in level if type(item) not in allowed)
         raise SerializationError(f"expected elements of {dtype}, found {messages.describe_token(stranger)}")
     return _from_elements(level, dtype).reshape(shape)
+
+
+def narrow_scalar(dtype: Any, number: Any) -> Any:
+    """`narrow`, for one number."""
+    return narrow(np.asarray(number), dtype)[()]
+
+
+def is_scalar_of(cls: type, dtype: Any, value: Any) -> bool:
+    """Two of numpy's classes may have one dtype."""
+    return type(value) is cls or (isinstance(value, np.number) and value.dtype == dtype)

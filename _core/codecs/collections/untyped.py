@@ -12,10 +12,6 @@ from shapeshift._core.wire import codec
 from shapeshift._core.wire import encoder as encoding
 from shapeshift._core.wire.text_formats import number_from_digits
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 _DIGITS_OF_LARGEST_FLOAT = 309
 
 

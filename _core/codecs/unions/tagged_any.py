@@ -12,11 +12,6 @@ from shapeshift._core.wire import codec, navigation, reserved
 from shapeshift._core.wire import decoder as decoding
 from shapeshift._core.wire import encoder as encoding
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
-
 _TYPE, _UNSURE = reserved.TYPE, tag_routes.UNSURE
 
 
@@ -46,7 +41,8 @@ class TaggingAnyCodec(subclasses.TaggingCodec):
         decoder.check_stack()
         token = decoder.next_token()
         if token == tokens.Token.START_VECTOR:
-            return self.lists.read(decoder)
+            make = decoder.vector_maker()
+            return self.lists.read(decoder) if make is None else make(self.lists.read(decoder))
         if token != tokens.Token.START_MAP:
             return decoder.read_any()
         if self.reads_tags:

@@ -86,14 +86,14 @@ def codec_for(work: Inspection, shape: Shape, found: Structure, given: dict[str,
         items = None if base is None else containers.saved_collection(work, _as_base(work, shape, base))
         codec.configure(gets, sets, items, unknown == "error")
         for field in found.fields:
-            if member_settings.resolve(work.mapper, field, given.get(field.attribute))[2].ignore:
+            settings = member_settings.resolve(work.mapper, field, given.get(field.attribute))[2]
+            if settings.ignore or settings.computed:
                 constant = member_plans.ABSENT if field.default is NO_DEFAULT else field.default
-                codec.ignore(
-                    field.attribute, constant if field.factory is None else member_plans.Factory(field.factory)
-                )
+                filler = constant if field.factory is None else member_plans.Factory(field.factory)
+                codec.never_read(field.attribute, filler, not settings.ignore)
                 field.optional = True
         if hasattr(cls, "_attrs_cached_hash"):
-            codec.ignore("_attrs_cached_hash", None)
+            codec.never_read("_attrs_cached_hash", None, False)
 
     work.later(configure)
     return codec

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
+import functools
 import operator
 from typing import Any
 
 import numpy as np
 
 from shapeshift._core.codecs.adapters import SurrogateCodec
-from shapeshift._core.codecs.collections.arrays import ArrayCodec, Declared, PlainArrayCodec, narrow, time_as_text
+from shapeshift._core.codecs.collections.arrays import (
+    ArrayCodec,
+    Declared,
+    PlainArrayCodec,
+    is_scalar_of,
+    narrow_scalar,
+    time_as_text,
+)
 from shapeshift._core.codecs.values.missing import MissingCodec
 from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import ArrayContract, SurrogateContract
@@ -39,15 +47,10 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         plain = Shape(float, (), (Width("Float32"),))
     inner = scalars.built_in(plain, work)
 
-    def back(item: Any) -> Any:
-        return narrow(np.asarray(item), dtype)[()] if dtype.kind in "fc" else cls(item)
-
-    def accepts(value: Any) -> bool:
-        return type(value) is cls or (isinstance(value, np.number) and value.dtype == dtype)
-
+    back = functools.partial(narrow_scalar, dtype) if dtype.kind in "fc" else cls
     # `item` would drop the NULs at the end of bytes or of a string.
     to: Any = {"S": bytes, "U": str.__str__}.get(dtype.kind, operator.methodcaller("item"))
-    codec = SurrogateCodec(cls.__name__, inner, accepts, to, back, True)
+    codec = SurrogateCodec(cls.__name__, inner, functools.partial(is_scalar_of, cls, dtype), to, back, True)
     return described(codec, SurrogateContract(cls, inner.contract))
 
 

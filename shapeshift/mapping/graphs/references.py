@@ -22,20 +22,22 @@ from shapeshift.marks import Width
 
 def shared(mapper: Mapper, shape: Shape, codec: Codec) -> Codec:
     """A slot's codec, behind one that looks after references if they are on and it can hold what they track."""
-    if not mapper.tracks or not _may_have_identity(shape):
+    if not mapper.tracks or not (shape.origin is Value or _may_have_identity(shape)):
         return codec
     slot = ReferenceCodec(codec, shape, Sharing(_DeclaredTypes(mapper)))
     slot.takes_any, slot.keeps_types = shape == ANY, mapper.is_state
     if object_classes.is_object_class(shape.origin) and shape == Shape(shape.origin):
         slot.takes_class = shape.origin
     slot.cuts = mapper.serializer.streams_within_values
-    slot.holds_nodes = shape.origin is Value
+    if shape.origin is Value:
+        slot.holds_nodes = slot.tracked[Value] = True
     slot.counts_first = slot.cuts and mapper.serializer.vector_header(0) is not None
     return slot
 
 
 def _has_identity(cls: type) -> bool:
-    return cls is Value or not scalars.is_value_class(cls)
+    # A Value's own codec sees to its identity, in whatever slot.
+    return cls is not Value and not scalars.is_value_class(cls)
 
 
 def _may_have_identity(shape: Shape) -> bool:

@@ -5,15 +5,17 @@ from __future__ import annotations
 import collections
 import dataclasses
 import functools
+import inspect
 import types
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, Union
 
 from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import constructors
-from shapeshift.mapping.kinds.structure import Extras, Structure
+from shapeshift.mapping.kinds.structure import Extras, Field, Structure
 from shapeshift.mapping.scopes import ClassScopes, own_annotations
-from shapeshift.mapping.shapes import ANY
+from shapeshift.mapping.shapes import ANY, UnmappableError
 from shapeshift.marks import Member
 
 _BASES = (collections.OrderedDict, collections.defaultdict, collections.Counter, collections.deque, dict, list, set)
@@ -57,13 +59,38 @@ def describe(scopes: ClassScopes) -> Structure:
             field.optional = (is_shared and not has_default) or (sets or (gets and not has_default))
             field.shape = functools.partial(_only_marks, field.shape) if gets and sets else field.shape
             fields.append(field)
+    fields += _marked_parameters(scopes, {field.attribute for field in fields})
     found = Structure(fields, "state", extras=Extras(lambda: ANY, vars))
     found.blank = None if base is None else functools.partial(base.__new__, cls)
     return found
 
 
+def _marked_parameters(scopes: ClassScopes, declared: set[str]) -> Iterator[Field]:
+    """A parameter's type is not its attribute's, but its `Member` is."""
+    for base, method in introspection.initializers(scopes.cls):
+        parameters = inspect.signature(method).parameters
+        for name, annotation in own_annotations(method).items():
+            kept = {name, *introspection.private_spellings(scopes.cls, name)}.intersection(method.__code__.co_names)
+            attribute = min(kept, key=len, default=name)
+            try:
+                marks = _only_marks(scopes.later(base, annotation))
+            except UnmappableError:
+                if "Member(" in str(annotation):
+                    raise
+                continue
+            if marks.metadata and name in parameters and attribute not in declared:
+                declared.add(attribute)
+                default = (
+                    NO_DEFAULT if parameters[name].default is inspect.Parameter.empty else parameters[name].default
+                )
+                shape = functools.partial(ANY.with_marks, *marks.metadata)
+                yield Field(attribute, shape, None, default, optional=default is NO_DEFAULT, name=attribute)
+
+
 def _only_marks(shape: Any) -> Any:
-    return ANY.with_marks(*(mark for mark in shape().metadata if isinstance(mark, Member)))
+    whole = shape()
+    parts = (*whole.args, whole) if whole.origin is Union else (whole,)
+    return ANY.with_marks(*(mark for part in parts for mark in part.metadata if isinstance(mark, Member)))
 
 
 def _is_stored(cls: type, attribute: str) -> bool:

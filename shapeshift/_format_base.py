@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shapeshift._core.engine import Engine
 from shapeshift._core.primitives.pool import Pool
+from shapeshift._option_values import Role
 from shapeshift._options import Options
 
 TYPE_CHECKING = False
@@ -37,6 +38,7 @@ class Format(Engine, Options):
     # The decoder keeps all of its state in its frames, so its input can be replaced in the middle of a value,
     # and it reports input that stops short with `cut_short`. The encoder writes as it goes.
     streams_within_values: ClassVar[bool] = False
+    role: ClassVar[Role] = Role.STORAGE
 
     def _prepare(self) -> None:
         self._start(self._has_call_state(), self.preserves_references)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 from enum import Enum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Any
 
 
 class TypeMode(Enum):
@@ -33,6 +35,19 @@ class References(Enum):
     """Yes, and an object that contains itself is an error."""
     ALLOW_CYCLES = "allow_cycles"
     """Yes, and cycles come back as cycles."""
+
+
+class Role(Enum):
+    """What a serializer's documents are for. It is a trait of the class, so that all that derives from one has it."""
+
+    STORAGE = "a value reads back as it was"
+    REQUEST = "a document sets only what constructors take"
+    RESPONSE = "a value is cut to its declared type"
+
+    @functools.cache
+    def given_to(self, cls: Any) -> Any:
+        """A class of serializer, in this role."""
+        return cls if cls.role is self else type(cls.__name__, (cls,), {"role": self, "__module__": cls.__module__})
 
 
 NAMINGS = ("camel", "pascal", "kebab", "snake", "upper_snake", "upper_kebab")

@@ -96,8 +96,6 @@ class Options(Settings):
     arrays: str
     # An option of a format that has no NaN.
     nan_as_null = False
-    # At the edge of a service, a "request" sets only what constructors take, and a "response" is cut to its type.
-    _role: str | None
 
     def __init__(
         self,
@@ -121,7 +119,6 @@ class Options(Settings):
         sort_keys: bool = False,
         whole_state: bool = False,
         arrays: Literal["map", "nested"] = "map",
-        _role: str | None = None,
     ) -> None:
         if naming is not None and not callable(naming):
             require_one_of("naming", naming, NAMINGS)
@@ -167,7 +164,6 @@ class Options(Settings):
             sort_keys=sort_keys,
             whole_state=whole_state,
             arrays=arrays,
-            _role=_role,
         )
         # What was not chosen stays unchosen in the settings, for `replace`.
         vars(self)["references"] = references

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from shapeshift import known_formats
+from shapeshift._option_values import Role
 from shapeshift.serializer import Serializer
 
 JSON = "application/json"
@@ -37,10 +36,11 @@ def preferred(accept: str) -> str:
     return packed if weights[packed] >= weights.get("application/*", weights.get("*/*", 0)) else JSON
 
 
-def serializers(given: Serializer | None, **changes: Any) -> dict[str, Serializer]:
+def serializers(given: Serializer | None, role: Role) -> dict[str, Serializer]:
     """A serializer for each format, with the options of one that may be of any format."""
     shared = {} if given is None else given._shared_options()
-    made = {name: known_formats.by_name(name)(**shared | changes) for name in ("json", "msgpack")}
-    if given is not None and given.format_name in made:
-        made[given.format_name] = given.replace(**changes)
-    return made
+    makers = {name: (known_formats.by_name(name), shared) for name in ("json", "msgpack")}
+    if given is not None and given.format_name in makers:
+        makers[given.format_name] = (type(given), given._settings)
+    changes = {"errors": "all"} if role is Role.REQUEST else {}
+    return {name: role.given_to(cls)(**options | changes) for name, (cls, options) in makers.items()}

@@ -7,9 +7,9 @@ from typing import Any
 
 from fastapi.exceptions import ResponseValidationError
 
+from shapeshift import known_formats
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.value import Value
-from shapeshift.fastapi import media
 from shapeshift.mapping.describing import written_as
 from shapeshift.serializer import Serializer
 
@@ -32,7 +32,7 @@ class ResponseWriter:
         self.selects = (
             self.include is not None or self.exclude or self.only_set or self.only_values or not self.by_alias
         )
-        self.untyped = media.serializers(None, limits=serializers["json"].limits) if self.selects else {}
+        self.untyped = {name: known_formats.by_name(name)(limits=s.limits) for name, s in serializers.items()}
 
     def write(self, returned: Any, format_name: str) -> bytes:
         """The body. What is not of the declared type already is first read as it, by keys or by attributes."""

@@ -16,13 +16,13 @@ from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from fastapi.utils import get_path_param_names, is_body_allowed_for_status_code
 
+from shapeshift._option_values import Role
 from shapeshift.fastapi import media, parameters, requests
 from shapeshift.fastapi.responses import ResponseWriter
 from shapeshift.fastapi.stand_ins import stand_in
 from shapeshift.serializer import Serializer
 
 _LARGEST_BODY = 16 << 20
-_READING = {"errors": "all", "_role": "request"}
 
 
 class _Exchange:
@@ -51,8 +51,8 @@ def _as_it_is(value: Any) -> Any:
 class Route(APIRoute):
     """Reads bodies and writes responses as JSON or MessagePack. `route_class` makes one with other options."""
 
-    readers: ClassVar[dict[str, Serializer]] = media.serializers(None, **_READING)
-    writers: ClassVar[dict[str, Serializer]] = media.serializers(None, _role="response")
+    readers: ClassVar[dict[str, Serializer]] = media.serializers(None, Role.REQUEST)
+    writers: ClassVar[dict[str, Serializer]] = media.serializers(None, Role.RESPONSE)
     max_body: ClassVar[int] = _LARGEST_BODY
 
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
@@ -168,6 +168,6 @@ def route_class(serializer: Serializer | None = None, *, max_body: int = _LARGES
         raise TypeError(f"route_class takes a serializer, such as JsonSerializer(naming='camel'), not {serializer!r}")
     if type(max_body) is not int or max_body < 0:
         raise ValueError(f"max_body must be a number of bytes, not {max_body!r}")
-    readers = media.serializers(serializer, **_READING)
-    writers = media.serializers(serializer, _role="response")
+    readers = media.serializers(serializer, Role.REQUEST)
+    writers = media.serializers(serializer, Role.RESPONSE)
     return type("Route", (Route,), {"readers": readers, "writers": writers, "max_body": max_body})

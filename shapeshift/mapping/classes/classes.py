@@ -18,7 +18,7 @@ from shapeshift._core.settings import Settings
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
 from shapeshift._lazy import LazyModule
-from shapeshift._option_values import TypeMode
+from shapeshift._option_values import Role, TypeMode
 from shapeshift.contracts import NO_DEFAULT, MemberContract, ObjectContract
 from shapeshift.mapping import introspection
 from shapeshift.mapping.classes import assembly, member_settings, naming, object_classes, omission, states
@@ -113,7 +113,7 @@ class _Members:
         self.keys: list[int | None] = []
         self.groups: list[Any] = []
         self.options = member_settings.options_of(work.serializer, shape.origin)
-        self.is_response = work.serializer._role == "response"
+        self.is_response = work.serializer.role is Role.RESPONSE
         # Other names that each member is read by, unless one is another member's.
         self.spare_aliases: list[str | None] = []
 

@@ -7,6 +7,7 @@ from typing import Any, Union
 
 from shapeshift import marks
 from shapeshift._format_base import Format
+from shapeshift._option_values import Role
 from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping import converter_lookup
 from shapeshift.mapping.inspection import Mapper
@@ -79,7 +80,7 @@ def resolve(mapper: Mapper, field: Field, given: Member | None) -> tuple[Field, 
     shape, may_be_unset = _without_unset(mapper, shape)
     if may_be_unset and not field.optional and field.default is NO_DEFAULT and field.factory is None:
         field = dataclasses.replace(field, default=UNSET)
-    is_withheld = mapper.serializer._role == "request" and field.role == "state" and field.parameter is None
+    is_withheld = mapper.serializer.role is Role.REQUEST and field.role == "state" and field.parameter is None
     if settings.computed or is_withheld:
         if field.parameter is not None and not field.optional:
             raise UnmappableError("it is computed, and the constructor requires it; give it a default, or init=False")

@@ -14,7 +14,7 @@ from shapeshift._core.codecs.unions.tag_routes import TagRoutes
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
-from shapeshift._option_values import TypeMode
+from shapeshift._option_values import Role, TypeMode
 from shapeshift.contracts import CaseContract, UnionContract
 from shapeshift.mapping import introspection, metadata, scopes
 from shapeshift.mapping.classes.object_classes import is_object_class, not_registered
@@ -40,7 +40,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     mode = work.serializer.type_mode
     admitted = work.mapper.registry.admitted(cls)
     abstract = introspection.is_abstract(cls)
-    if mode is TypeMode.NONE and work.serializer._role == "response" and not abstract:
+    if mode is TypeMode.NONE and work.serializer.role is Role.RESPONSE and not abstract:
         return None
     if mode is TypeMode.AUTO and len(admitted) == 1 and not abstract and not getattr(cls, marks.POLYMORPHIC, False):
         return None

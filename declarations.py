@@ -1,17 +1,44 @@
-"""Reads .pxd and .pyx files with Cython's own parser, and adds to a .pxd what follows from its classes' bases."""
+"""Reads .pxd and .pyx files with Cython's own parser, and adds to a .pxd what follows from its module and its bases."""
 
 import ast
 import io
+import textwrap
 import tokenize
 
 from Cython.Compiler import Nodes
 from Cython.Compiler.TreeFragment import parse_from_strings
+
+# The types that any .pxd may name.
+EVERYWHERE = {
+    "int64_t": ("libc.stdint", "int64_t"),
+    "uint64_t": ("libc.stdint", "uint64_t"),
+    "Decoder": ("shapeshift._core.wire.decoder", "Decoder"),
+    "Encoder": ("shapeshift._core.wire.encoder", "Encoder"),
+}
+# The annotations that give a local a type, besides compiled classes.
+BUILT_IN = {"int": "Py_ssize_t", "bool": "bint"} | {name: name for name in ("list", "dict", "tuple", "str", "bytes")}
 
 
 def _statements(node):
     if isinstance(node, Nodes.StatListNode):
         return [statement for part in node.stats for statement in _statements(part)]
     return [] if node is None else [node]
+
+
+def _running_code(node):
+    """The nodes of a Python source, but for its annotations."""
+    yield node
+    for name, value in ast.iter_fields(node):
+        for child in value if isinstance(value, list) else [value]:
+            if isinstance(child, ast.AST) and name not in ("annotation", "returns"):
+                yield from _running_code(child)
+
+
+def _local_annotations(tree):
+    """The nodes of the annotations of local variables."""
+    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+    assignments = (node for function in functions for node in ast.walk(function) if isinstance(node, ast.AnnAssign))
+    return [node for found in assignments if isinstance(found.target, ast.Name) for node in ast.walk(found.annotation)]
 
 
 def _signature(node):
@@ -27,12 +54,40 @@ class Declarations:
 
     def __init__(self, module, text, is_pxd=True):
         self.module, self.lines = module, text.splitlines(keepends=True)
-        self.cimports, self.classes = {}, {}
+        self.cimports, self.classes, self.functions = {}, {}, {}
+        # From its source: the functions of each class and of None, and the private names that the module assigns.
+        self.defined, self.constants = {None: {}}, []
         for node in _statements(parse_from_strings(module, text, level="module_pxd" if is_pxd else None).body):
             if isinstance(node, Nodes.FromCImportStatNode):
                 self.cimports |= {alias or name: (node.module_name, name) for _, name, alias in node.imported_names}
             elif isinstance(node, Nodes.CClassDefNode):
                 self.classes[node.class_name] = node
+            elif signature := _signature(node):
+                self.functions[signature.base.name] = node
+        self.written_cimports = set(self.cimports)
+        tokens = tokenize.generate_tokens(io.StringIO(text).readline)
+        self.words = {token.string for token in tokens if token.type == tokenize.NAME}
+
+    def take_source(self, source, modules):
+        """Notes what its module defines. Cimports what that imports, where either file uses a declaration of it."""
+        tree = ast.parse(source)
+        for owner, body in [(None, tree.body), *((n.name, n.body) for n in tree.body if isinstance(n, ast.ClassDef))]:
+            self.defined[owner] = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
+        targets = [target for node in tree.body if isinstance(node, ast.Assign) for target in node.targets]
+        assigned = [node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)]
+        self.constants = [name for name in assigned if name[0] == "_" and name[1] != "_" and name not in self.words]
+        used = {ast.unparse(node) for node in _running_code(tree) if isinstance(node, ast.Attribute)}
+        named = self.words | {node.id for node in _local_annotations(tree) if isinstance(node, ast.Name)}
+        found = {name: home for name, home in EVERYWHERE.items() if name in self.words and name not in self.classes}
+        for_annotations = [node for block in tree.body if isinstance(block, ast.If) for node in block.body]
+        for node in (node for node in tree.body + for_annotations if isinstance(node, ast.ImportFrom)):
+            for alias in node.names:
+                local, module = alias.asname or alias.name, modules.get(f"{node.module}.{alias.name}")
+                is_class = node.module in modules and alias.name in modules[node.module].classes
+                is_used = module is not None and any(f"{local}.{word}" in used for word in module.words)
+                if is_used or ((module or is_class) and local in named):
+                    found[local] = node.module, alias.name
+        self.cimports = found | self.cimports
 
     def methods(self, cls):
         nodes = _statements(self.classes[cls].body)
@@ -61,39 +116,67 @@ class Declarations:
         return {name: homes[name] for name in names & homes.keys()}
 
 
-def _inherited(own, cls, modules):
-    """The methods of a class's bases, each with the file that declares it."""
+def _ancestors(own, cls, modules):
+    """A class's bases, the nearest first, each with the file that declares it."""
     if (base := own.base_of(cls)) is None:
-        return {}
-    home = modules[base[0]]
-    if base[1] not in home.classes:
+        return []
+    if base[1] not in modules[base[0]].classes:
         # A module such as authoring only passes the class on.
-        base = home.cimports[base[1]]
-        home = modules[base[0]]
-    return _inherited(home, base[1], modules) | {name: (home, node) for name, node in home.methods(base[1]).items()}
+        base = modules[base[0]].cimports[base[1]]
+    return [(modules[base[0]], base[1]), *_ancestors(modules[base[0]], base[1], modules)]
 
 
-def complete(own, source, modules):
-    """A .pxd as Cython wants it: with each override declared again, and with inline and private methods final.
+def _local_types(function, known, modules):
+    """The decorator for the locals that a function annotates with a compiled class or one of BUILT_IN, or ""."""
+    found = {}
+    for node in ast.walk(function):
+        if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name):
+            spelled = ast.unparse(node.annotation).removesuffix(" | None").partition("[")[0]
+            first, _, last = spelled.partition(".")
+            home, name = (".".join(known[first]), last) if last and first in known else known.get(spelled, ("", ""))
+            if spelled in BUILT_IN or (home in modules and name in modules[home].classes):
+                found[node.target.id] = BUILT_IN.get(spelled, spelled)
+    return f"@cython.locals({', '.join(map('='.join, found.items()))})\n" if found else ""
 
-    `source` is the text of its module, and `modules` has the `Declarations` of every .pxd.
+
+def _is_overridden(cls, method, modules):
+    """Whether any class in any source that has a .pxd defines a method of this name, but for this one."""
+    others = (
+        methods for other in modules.values() for name, methods in other.defined.items() if name not in (None, cls)
+    )
+    return any(method in methods for methods in others)
+
+
+def complete(own, modules, is_sealed):
+    """A .pxd as Cython wants it. `modules` has the `Declarations` of every .pxd.
+
+    If it `is_sealed`, no outside format derives from its classes, so all that none of ours overrides is final.
     """
-    defined = {node.name: node.body for node in ast.parse(source).body if isinstance(node, ast.ClassDef)}
     lines, known = own.lines.copy(), {name: (own.module, name) for name in own.classes} | own.cimports
-    head = ["cimport cython\n"]
+    for name, node in own.functions.items():
+        if name in own.defined[None]:
+            lines[node.pos[1] - 1] = _local_types(own.defined[None][name], known, modules) + lines[node.pos[1] - 1]
     for cls, node in own.classes.items():
-        declared, inherited = own.methods(cls), _inherited(own, cls, modules)
+        declared, defined = own.methods(cls), own.defined.get(cls, {})
+        inherited = {
+            name: (home, method)
+            for home, base in reversed(_ancestors(own, cls, modules))
+            for name, method in home.methods(base).items()
+        }
         for name, method in declared.items():
-            if not method.overridable and (name.startswith("_") or "inline" in method.modifiers):
-                lines[method.pos[1] - 1] = "    @cython.final\n" + lines[method.pos[1] - 1]
-        for name in (getattr(statement, "name", None) for statement in defined.get(cls, ())):
-            if name in inherited and name not in declared:
-                home, method = inherited[name]
-                heading_end = node.bases.pos[1] + len(own.statement_at(node.bases)) - 2
-                lines[heading_end] += "".join(home.statement_at(method.base_type))
-                for local, origin in sorted(home.types_in(method).items()):
-                    if local not in known:
-                        head.append(f"from {origin[0]} cimport {origin[1]} as {local}\n")
-                    if known.setdefault(local, origin) != origin:
-                        raise ValueError(f"{own.module}: {cls}.{name} needs the name {local} for {'.'.join(origin)}")
-    return "".join(head + lines)
+            added = _local_types(defined[name], known, modules) if name in defined else ""
+            is_last = is_sealed and name not in inherited and not _is_overridden(cls, name, modules)
+            if not method.overridable and (is_last or name.startswith("_") or "inline" in method.modifiers):
+                added += "@cython.final\n"
+            lines[method.pos[1] - 1] = textwrap.indent(added, "    ") + lines[method.pos[1] - 1]
+        for name in (name for name in defined if name in inherited and name not in declared):
+            home, method = inherited[name]
+            heading_end = node.bases.pos[1] + len(own.statement_at(node.bases)) - 2
+            lines[heading_end] += textwrap.indent(_local_types(defined[name], known, modules), "    ")
+            lines[heading_end] += "".join(home.statement_at(method.base_type))
+            for local, origin in sorted(home.types_in(method).items()):
+                if known.setdefault(local, origin) != origin:
+                    raise ValueError(f"{own.module}: {cls}.{name} needs the name {local} for {'.'.join(origin)}")
+    added = [(local, *known[local]) for local in known if local not in (*own.written_cimports, *own.classes)]
+    head = [f"from {home} cimport {name} as {local}\n" for local, home, name in added]
+    return "".join(["cimport cython\n", *head, *lines, *(f"cdef object {name}\n" for name in own.constants)])

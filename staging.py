@@ -20,6 +20,8 @@ ROOTS = {"shapeshift": Path("shapeshift"), "shapeshift._core": Path("_core")} | 
 CONSTANTS = ("tokens.py", "markers.py")
 # The helpers of Cython's that all compiled modules share. It has no source.
 UTILITIES = "shapeshift._core.cython_utilities"
+# The folders whose classes a format derives from.
+OPEN_TO_FORMATS = ("wire", "primitives")
 LIBRARY_ONLY = ("modules.h", "layout_check.h")
 
 
@@ -82,17 +84,21 @@ def declare_constants(path):
 def stage():
     """Brings build/stage up to date. Unchanged files keep their times, so that a rebuild skips them."""
     files = {STAGE / installed: path.read_bytes() for installed, path in sources().items()}
-    declared = {
-        module_name(installed): Declarations(module_name(installed), path.read_text())
-        for installed, path in sources().items()
-        if path.suffix == ".pxd"
-    }
     for installed, path in sources().items():
-        if path.suffix == ".pxd" and path.with_suffix(".py").exists():
-            source = "" if path.with_suffix(".pyx").exists() else path.with_suffix(".py").read_text("utf-8")
-            files[STAGE / installed] = complete(declared[module_name(installed)], source, declared).encode()
-        elif path.name in CONSTANTS:
+        if path.name in CONSTANTS:
             files[STAGE / installed.with_suffix(".pxd")] = declare_constants(path).encode()
+    names = {path: module_name(path.relative_to(STAGE)) for path in files if path.suffix == ".pxd"}
+    declared = {name: Declarations(name, files[path].decode()) for path, name in names.items()}
+    # A .pyx has its own cimports and overrides.
+    in_python = {
+        path: "" if path.with_suffix(".pyx") in files else files[path.with_suffix(".py")].decode()
+        for path in names
+        if path.with_suffix(".py") in files
+    }
+    for path, source in in_python.items():
+        declared[names[path]].take_source(source, declared)
+    for path in in_python:
+        files[path] = complete(declared[names[path]], declared, path.parent.name not in OPEN_TO_FORMATS).encode()
     files[INCLUDE / "powers_of_ten.h"] = runpy.run_path("_core/primitives/c/powers_of_ten.py")["header"]().encode()
     files[INCLUDE / "modules.h"] = "".join(
         f'SS_MODULE("{name}", {init_function(name)})\n' for name in (*compiled(), UTILITIES)

@@ -80,7 +80,7 @@ class Engine:
 
     def _look_up(self, declared: Any) -> codec.Codec:
         # Hashing an annotation takes longer than reading a small message, and may run bytecode.
-        entry = self._by_address.get(id(declared))
+        entry: tuple[Any, ...] = self._by_address.get(id(declared))
         if entry is not None:
             return entry[1]
         try:
@@ -122,7 +122,7 @@ class Engine:
             self._encoder_pool.keep(encoder)
 
     def _read(self, declared: Any, part: codec.Codec | None, data: Any) -> Any:
-        decoder = self._decoder_pool.take()
+        decoder: decoding.Decoder = self._decoder_pool.take()
         if decoder is None:
             decoder = self._make_decoder()
         if part is None and declared is not decoder.last_declared:

@@ -76,7 +76,7 @@ def _step(decoder: decoding.Decoder, step: Any) -> str | None:
         token = decoder.next_token()
         definitions.skip_unwanted(decoder)
         return navigation.describe_scalar(token)
-    count = 0
+    count: int = 0
     while not decoder.try_read_end_vector():
         if count == step:
             return None

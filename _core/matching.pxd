@@ -1,10 +1,4 @@
-from shapeshift._core cimport records, tokens
-from shapeshift._core.call cimport call_state, definitions
-from shapeshift._core.wire cimport navigation
 from shapeshift._core.wire.decoder cimport Decoder
-
-cdef object _EVERY, _UNSETTLED
-
 
 @cython.final
 cdef class Level:
@@ -20,12 +14,11 @@ cdef class MatchReader(records.RecordReader):
     cdef records.Bookmark key_start
 
     cpdef bint is_at_match(self) except -1
-    @cython.locals(decoder=Decoder)
     cpdef bint advance(self) except -1
     cpdef bint move(self, bint may_be_short) except -1
-    @cython.locals(decoder=Decoder, level=Level, is_wanted=bint)
+    @cython.locals(level=Level, is_wanted=bint)
     cdef bint _reach_child(self, bint may_be_short) except -1
-    @cython.locals(decoder=Decoder, level=Level, is_map=bint)
+    @cython.locals(level=Level)
     cdef bint _enter(self, bint may_be_short) except -1
     cdef int _leave(self, Level level) except -1
     cdef bint _skip(self, bint may_be_short) except -1
@@ -35,5 +28,4 @@ cdef class MatchReader(records.RecordReader):
 cdef class EntryReader(MatchReader):
     cdef object keys, key, key_fault
 
-    @cython.locals(decoder=Decoder)
     cdef int _take_key(self, Level level) except -1

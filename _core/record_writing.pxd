@@ -1,8 +1,3 @@
-from shapeshift._core.primitives cimport writer
-from shapeshift._core.wire.codec cimport Codec
-from shapeshift._core.wire.encoder cimport Encoder
-
-
 cdef class DocumentWriter:
     cdef public object call, declared
     cdef readonly Encoder encoder
@@ -11,10 +6,8 @@ cdef class DocumentWriter:
     cdef bint is_plain
     cdef public Py_ssize_t written
 
-    @cython.locals(busy=bint)
     cdef int write_value(self, value, root) except -1
     cpdef bytes encode(self, value)
-    @cython.locals(pending=writer.Writer)
     cpdef int add_all(self, values, write) except -1
 
 

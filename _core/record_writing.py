@@ -98,7 +98,7 @@ class DocumentWriter:
             for value in values:
                 write(self.encode(value) + self.separator)
             return 0
-        pending = writer.Writer()
+        pending: writer.Writer = writer.Writer()
         try:
             for value in values:
                 pending.put_bytes(self.encode(value))

@@ -1,13 +1,4 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core cimport tokens
-from shapeshift._core.call cimport call_state
-from shapeshift._core.wire cimport navigation
 from shapeshift._core.wire.codec cimport Codec
-from shapeshift._core.wire.decoder cimport Decoder
-
-cdef object _UNSETTLED
-
 
 @cython.final
 cdef class Bookmark:
@@ -30,16 +21,12 @@ cdef class RecordReader:
     cdef public object begun, failure
     cdef public Py_ssize_t passed, taken, last_size
 
-    @cython.locals(decoder=Decoder, is_whole=bint, size=Py_ssize_t)
+    @cython.locals(is_whole=bint)
     cpdef object read_next(self, Codec codec)
-    @cython.locals(decoder=Decoder)
     cpdef object read(self, Codec codec)
     cpdef object settle(self, value)
-    @cython.final
     cdef object take(self)
-    @cython.locals(decoder=Decoder, found=bint)
     cpdef bint pass_children(self, bint is_map, step) except -1
 
 
-@cython.locals(records=RecordReader)
 cdef object _take(value)

@@ -166,7 +166,7 @@ class RecordReader:
 
 
 def _take(value: Any) -> Any:
-    records = value
+    records: RecordReader = value
     return records.take()
 
 

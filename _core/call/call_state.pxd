@@ -1,9 +1,4 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core.call cimport graph as graphs
 from shapeshift._core.primitives.bounds cimport Bounds
-from shapeshift._core.wire cimport decoder as decoding
-from shapeshift._core.wire.encoder cimport Encoder
 
 
 @cython.final
@@ -34,7 +29,6 @@ cdef class CallState:
 
 
 cpdef CallState of(Bounds coder)
-@cython.locals(call=CallState)
 cpdef graphs.Graph graph_of(Bounds coder)
 @cython.locals(call=CallState, decoder=decoding.Decoder, writer=Encoder)
 cpdef tuple checkpoint(Bounds coder)
@@ -42,11 +36,9 @@ cpdef tuple checkpoint(Bounds coder)
 cpdef int roll_back(Bounds coder, tuple checkpoint) except -1
 @cython.locals(call=CallState)
 cpdef int forget_input(decoding.Decoder decoder) except -1
-@cython.locals(call=CallState)
 cdef bint is_defining(decoding.Decoder decoder) except -1
 @cython.locals(call=CallState, number=int64_t)
 cdef object define(decoding.Decoder decoder, blank)
 @cython.locals(call=CallState, number=int64_t)
 cpdef int64_t define_nothing(decoding.Decoder decoder) except -1
-@cython.locals(call=CallState)
 cdef object as_key(decoding.Decoder decoder, value)

@@ -135,7 +135,7 @@ def of(coder: Any) -> Any:
 
 def graph_of(coder: Any) -> Any:
     """Its tables, or None if references are off."""
-    call = coder.call
+    call: CallState = coder.call
     return None if call is None else call.graph
 
 
@@ -170,7 +170,7 @@ def forget_input(decoder: decoding.Decoder) -> int:
 
 def is_defining(decoder: decoding.Decoder) -> bool:
     """Whether the value that is next is the definition of a reference."""
-    call = decoder.call
+    call: CallState = decoder.call
     return call is not None and call.defining != 0
 
 
@@ -193,7 +193,7 @@ def define_nothing(decoder: decoding.Decoder) -> int:
 
 def as_key(decoder: decoding.Decoder, value: Any) -> Any:
     """Plain data that has been read, perhaps by way of references, in a form that can be hashed."""
-    call = decoder.call
+    call: CallState = decoder.call
     if call is not None and call.graph is not None:
         if call.key_parts is None:
             call.key_parts = {}

@@ -1,20 +1,10 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core.call cimport definitions, graph as graphs, read_table
-from shapeshift._core.wire cimport codec
-from shapeshift._core.wire.decoder cimport Decoder
-from shapeshift._core.wire.encoder cimport Encoder
-
-
-@cython.locals(cuts=list, done=Py_ssize_t)
 cdef int write(Encoder encoder, graphs.Graph graph, codec.Codec slot, root, bint counts_first) except -1
 cdef object read(Decoder decoder, graphs.Graph graph, codec.Codec slot, end)
-@cython.locals(reader=Decoder, entry=read_table.Entry)
+@cython.locals(reader=Decoder)
 cdef object fetch(Decoder decoder, graphs.Graph graph, int64_t number, codec.Codec slot)
 @cython.locals(reader=Decoder, entry=read_table.Entry, slot=codec.Codec)
 cdef int _fill_pending(graphs.Graph graph) except -1
 cdef int settle(graphs.Graph graph, Py_ssize_t since) except -1
-@cython.locals(top=read_table.Entry)
 cpdef int finish(graphs.Graph graph) except -1
 @cython.locals(entry=read_table.Entry, stack=list, order=list, is_finished=dict)
 cdef bint _run_calls(graphs.Graph graph, list roots) except -1

@@ -29,7 +29,7 @@ def write(encoder: encoding.Encoder, graph: graphs.Graph, slot: codec.Codec, roo
     encoder.enter() if counts_first else encoder.write_start_vector(0)
     cuts: list[int] = []
     graph.cuts = cuts
-    done = 0
+    done: int = 0
     try:
         slot.write(encoder, root)
         while done < len(cuts):

@@ -1,24 +1,11 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core cimport tokens
-from shapeshift._core.call cimport call_state, graph as graphs
-from shapeshift._core.wire cimport codec
-from shapeshift._core.wire.decoder cimport Decoder
-
-
 cpdef int skip_unwanted(Decoder decoder) except -1
-@cython.locals(call=call_state.CallState)
 cpdef int note_skipped(Decoder decoder, int64_t number, Py_ssize_t start) except -1
-@cython.locals(call=call_state.CallState)
 cdef int meet(Decoder decoder, int64_t number, Py_ssize_t start) except -1
 @cython.locals(call=call_state.CallState, start=Py_ssize_t)
 cpdef int enter(Decoder decoder) except -1
-@cython.locals(call=call_state.CallState)
 cdef object try_open_parts(Decoder decoder)
 cdef int close_parts(Decoder decoder, end) except -1
-@cython.locals(other=Decoder)
 cdef Decoder _second_decoder(Decoder decoder, data)
-@cython.locals(reader=Decoder)
 cdef tuple reader_at(graphs.Graph graph, data, Py_ssize_t start)
 @cython.locals(reader=Decoder)
 cdef object find(graphs.Graph graph, int64_t number)

@@ -24,7 +24,7 @@ def skip_unwanted(decoder: decoding.Decoder) -> int:
 
 def note_skipped(decoder: decoding.Decoder, number: int, start: int) -> int:
     """Keeps a definition that nothing has read, in case something refers to it."""
-    call = decoder.call
+    call: call_state.CallState = decoder.call
     if call.input is None:
         call.input = decoder.slice(0, decoder.size)
     earlier = call.graph.skipped.get(number)
@@ -40,7 +40,7 @@ def note_skipped(decoder: decoding.Decoder, number: int, start: int) -> int:
 
 def meet(decoder: decoding.Decoder, number: int, start: int) -> int:
     """Checks a definition that is about to be read. Going back for one can read others before their turn."""
-    call = decoder.call
+    call: call_state.CallState = decoder.call
     if call.graph.read.place_of(number) or number in call.graph.skipped or call.is_rereading:
         note_skipped(decoder, number, start)
     return 0
@@ -73,7 +73,7 @@ def try_open_parts(decoder: decoding.Decoder) -> Any:
     if not decoder.try_read_start_map() or decoder.try_read_end_map() or decoder.pass_key() != reserved.PARTS:
         decoder.rewind(before)
         return None
-    call = decoder.call
+    call: call_state.CallState = decoder.call
     decoder.read_start_vector()
     first = decoder.mark()
     while decoder.next_token() != tokens.Token.END_VECTOR:
@@ -102,7 +102,7 @@ def close_parts(decoder: decoding.Decoder, end: Any) -> int:
 
 
 def _second_decoder(decoder: decoding.Decoder, data: bytes) -> Any:
-    other = call_state.graph_of(decoder).make_decoder()
+    other: decoding.Decoder = call_state.graph_of(decoder).make_decoder()
     other.begin(data)
     other.inherit(decoder)
     call_state.of(other).input = data
@@ -111,7 +111,7 @@ def _second_decoder(decoder: decoding.Decoder, data: bytes) -> Any:
 
 def reader_at(graph: graphs.Graph, data: bytes, start: int) -> tuple[Any, Any]:
     """A decoder on a definition in some input that has parts, and the mark to rewind it to afterwards."""
-    reader = graph.readers[id(data)]
+    reader: decoding.Decoder = graph.readers[id(data)]
     before = reader.mark()
     reader.find_stack()
     reader.visit_position(start)

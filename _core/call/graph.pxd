@@ -1,9 +1,3 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core.call cimport read_table
-from shapeshift._core.primitives cimport identities
-
-
 cdef class Graph:
     cdef readonly identities.IdentityTable written
     cdef readonly read_table.ReadTable read
@@ -18,13 +12,10 @@ cdef class Graph:
     cdef dict readers
     cdef bint has_calls, reaches_open
 
-    @cython.locals(entry=read_table.Entry)
     cpdef define_early(self, int64_t number, value)
-    @cython.locals(entry=read_table.Entry)
     cpdef define_blank(self, int64_t number, value)
     cpdef bint is_unfinished(self) except -1
     cdef int wait_for(self, read_table.Entry entry) except -1
     cdef tuple checkpoint(self)
-    @cython.locals(entry=read_table.Entry)
     cdef roll_back(self, tuple checkpoint)
     cdef int run(self, list calls) except -1

@@ -1,6 +1,4 @@
-from shapeshift._core.call cimport call_state, probes
 from shapeshift._core.wire.codec cimport Codec
-from shapeshift._core.wire.encoder cimport Encoder
 
 cdef object END
 cdef Py_ssize_t BATCH_SIZE
@@ -26,11 +24,9 @@ cdef class Taken:
     cdef bint keeps, is_spent
 
     cdef object item_at(self, call_state.CallState root, Py_ssize_t index)
-    @cython.locals(snapshots=Snapshots)
     cdef int use_up(self, Encoder encoder, Codec element, probes.Probes spare) except -1
 
 
-@cython.locals(taken=Taken)
 cdef Taken taken_from(call_state.CallState call, iterator)
 
 

@@ -29,7 +29,7 @@ class Probes:
         """A value's document, and whether something in it will read back as another type."""
         call = call_state.of(outer)
         start = call.checkpoint()
-        probe = self.encoders.take() or self.make_encoder()
+        probe: encoding.Encoder = self.encoders.take() or self.make_encoder()
         try:
             probe.begin()
             probe.inherit(outer)
@@ -55,7 +55,7 @@ class Probes:
         """What a function gives for a decoder on such a document, and for any other arguments."""
         call = call_state.of(outer)
         start = call.checkpoint()
-        probe = self.decoders.take() or self.make_decoder()
+        probe: decoding.Decoder = self.decoders.take() or self.make_decoder()
         try:
             probe.begin(data)
             probe.inherit(outer)

@@ -1,6 +1,3 @@
-from libc.stdint cimport int64_t
-
-
 @cython.final
 @cython.freelist(16)
 cdef class Entry:
@@ -10,7 +7,6 @@ cdef class Entry:
     cdef list waits_for, calls
 
 
-@cython.locals(entry=Entry)
 cdef Entry new_entry(int64_t number, value, slot)
 
 
@@ -22,9 +18,7 @@ cdef class ReadTable:
     cdef dict places
 
     cpdef int64_t place_of(self, int64_t number) except -1
-    @cython.locals(place=int64_t, entry=Entry)
     cpdef Entry find(self, int64_t number)
-    @cython.locals(entry=Entry)
     cdef Entry add(self, int64_t number, value, slot)
     cdef int finish(self, Entry entry) except -1
     cdef Entry pop(self)

@@ -23,7 +23,7 @@ class Entry:
 
 def new_entry(number: int, value: Any, slot: Any) -> Entry:
     # Compiled, this allocates directly, where calling the class would box each argument.
-    entry = Entry.__new__(Entry)
+    entry: Entry = Entry.__new__(Entry)
     entry.number = number
     entry.value = value
     entry.slot = slot

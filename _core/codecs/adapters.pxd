@@ -1,7 +1,3 @@
-from shapeshift._core cimport user_code
-from shapeshift._core.wire cimport codec
-
-
 cdef class InterpretedCodec(codec.Codec):
     pass
 

@@ -1,7 +1,3 @@
-from shapeshift._core.codecs.omission cimport Omission
-from shapeshift._core.wire.codec cimport Codec
-
-
 @cython.final
 cdef class Factory:
     cdef readonly object make

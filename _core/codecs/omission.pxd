@@ -1,6 +1,3 @@
-from shapeshift._core cimport user_code
-
-
 cpdef bint same(value, default_value) except -1
 
 

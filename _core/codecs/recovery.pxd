@@ -1,6 +1,3 @@
-from shapeshift._core.call cimport call_state, definitions
-from shapeshift._core.codecs cimport adapters
-from shapeshift._core.wire cimport codec, navigation
 from shapeshift._core.wire.decoder cimport Decoder
 
 

@@ -39,7 +39,7 @@ class InstanceCodec(adapters.WrapperCodec):
     def read(self, decoder: decoding.Decoder) -> Any:
         if not isinstance(decoder, reading.PlainDecoder):
             return self.inner.read(decoder)
-        source = decoder
+        source: reading.PlainDecoder = decoder
         item = source.next_item()
         if type(item) is dict or type(item) is list or type(item) is self.as_it_is or item is NotImplemented:
             return self.inner.read(decoder)

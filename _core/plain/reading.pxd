@@ -1,10 +1,3 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core cimport tokens
-from shapeshift._core.call cimport call_state
-from shapeshift._core.wire cimport codec, nodes, tree_decoder
-
-
 cdef class PlainDecoder(tree_decoder.TreeDecoder):
     cdef object find_any_codec, links
     cdef readonly bint reads_attributes

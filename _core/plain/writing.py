@@ -108,7 +108,7 @@ class PlainEncoder(tree_encoder.TreeEncoder):
 
     def write_scalar_members(self, table: members.MemberTable, instance: Any, index: int) -> int:
         while index < table.count:
-            name = table.names[index]
+            name: str = table.names[index]
             self.check_string_length(len(name))
             self.values.push(name)
             value = table.stored(index, instance)

@@ -1,9 +1,3 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core.wire.decoder cimport Decoder
-from shapeshift._core.wire.encoder cimport Encoder
-
-
 cdef class Codec:
     cdef public int64_t kinds, scalars
     cdef public str label

@@ -1,8 +1,5 @@
-from libc.stdint cimport int64_t, uint64_t
-
-from shapeshift._core cimport tokens
-from shapeshift._core.primitives cimport reader
-from shapeshift._core.primitives.members cimport MemberTable, NameTable
+from shapeshift._core.primitives.members cimport MemberTable
+from shapeshift._core.primitives.members cimport NameTable
 
 ctypedef (Py_ssize_t, Py_ssize_t, Py_ssize_t) LengthLimits
 
@@ -77,13 +74,11 @@ cdef class Decoder(reader.Reader):
     cpdef int restore_length_limits(self, LengthLimits limits) except -1
     cpdef int read_end_document(self) except -1
     cpdef object mismatch(self, str expected)
-    @cython.locals(number=int64_t, start=Py_ssize_t)
     cdef int skip_definitions(self, note) except -1
 
     cdef object _read_scalar(self, int64_t kinds)
-    @cython.locals(base=Py_ssize_t, index=Py_ssize_t, step=Py_ssize_t, items=list)
     cdef list _read_vector(self, int64_t kinds)
-    @cython.locals(base=Py_ssize_t, step=Py_ssize_t, entries=dict)
+    @cython.locals(entries=dict)
     cdef dict _read_map(self, int64_t kinds)
     cpdef object read_any_key(self)
     cpdef dict count_hash(self, key, dict census)
@@ -99,5 +94,4 @@ cdef class Decoder(reader.Reader):
 cdef class FusedDecoder(Decoder):
     @cython.final
     cdef object refusal(self, int64_t kinds)
-    @cython.locals(index=Py_ssize_t)
     cdef inline Py_ssize_t _find_tag(self, NameTable name, NameTable tags, bint peeks) except -1

@@ -593,9 +593,9 @@ class Decoder(reader.Reader):
 
     def _read_vector(self, kinds: int) -> list[Any]:
         base = self.top
-        items = None
-        index = 0
-        step = -1
+        items: list[Any] | None = None
+        index: int = 0
+        step: int = -1
         try:
             while not self.try_read_end_vector():
                 step = index

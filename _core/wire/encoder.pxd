@@ -1,8 +1,3 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core cimport tokens
-from shapeshift._core.primitives cimport numbers, writer
-from shapeshift._core.primitives.members cimport MemberTable
 from shapeshift._core.primitives.numbers cimport NumberBuffer
 
 
@@ -52,5 +47,4 @@ cdef class Encoder(writer.Writer):
 
     cdef inline int put_member_name(self, MemberTable table, Py_ssize_t index) except -1
     @cython.final
-    @cython.locals(start=Py_ssize_t, depth=Py_ssize_t)
     cdef bint try_write_plain(self, value, int64_t kinds) except -1

@@ -1,16 +1,10 @@
-from shapeshift._core cimport tokens
-from shapeshift._core.wire.decoder cimport Decoder
-
 cdef str _WRAPPED_TYPE, _WRAPPED_VALUE
 
 
-@cython.locals(start=Py_ssize_t)
 cpdef int pass_over(Decoder decoder) except -1
 
-@cython.locals(ends=dict)
 cdef int _pass_over_remembering(Decoder decoder) except -1
 
-@cython.locals(first=bint, wrapped=bint)
 cpdef tuple find_tag(Decoder decoder, str tag_name, bint wrappers)
 
 

@@ -35,7 +35,7 @@ def _pass_over_remembering(decoder: decoding.Decoder) -> int:
         return decoder.skip()
     if decoder.ends is None:
         decoder.ends = {}
-    ends = decoder.ends
+    ends: dict[Any, Any] = decoder.ends
     place = decoder.place()
     if place in ends:
         return decoder.advance_to(ends[place])

@@ -1,5 +1,3 @@
-from shapeshift._core cimport tokens
-
 cdef dict _NATIVES
 
 

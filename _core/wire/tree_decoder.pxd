@@ -1,16 +1,10 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core cimport tokens
-from shapeshift._core.primitives cimport bounds, members, stack
-from shapeshift._core.wire cimport decoder, nodes
+from shapeshift._core.primitives cimport bounds
 
 cdef Py_ssize_t _DEEPEST_COPY
 cdef tuple _TOKENS
 
 
-@cython.locals(text=str)
 cdef bint is_scalar_of(bounds.Bounds coder, item, int64_t kinds) noexcept
-@cython.locals(items=list, entries=dict, index=Py_ssize_t)
 cdef object copy_plain(bounds.Bounds coder, item, int64_t kinds, Py_ssize_t depth)
 
 
@@ -24,12 +18,7 @@ cdef class TreeDecoder(decoder.Decoder):
 
     @cython.locals(depth=Py_ssize_t, waiting=list)
     cpdef int skip(self) except -1
-    @cython.locals(copies=bint)
-    cdef object read_plain(self, int64_t kinds)
-    @cython.locals(index=Py_ssize_t)
     cdef inline Py_ssize_t _next_member(self, members.NameTable table, Py_ssize_t expected) except -1
-    @cython.locals(index=Py_ssize_t)
-    cdef Py_ssize_t fill_scalars(self, members.MemberTable table, Py_ssize_t base, Py_ssize_t expected) except -1
 
     cpdef int consume(self, tokens.Token token) except -1
     cpdef nodes.Node node_for(self, item)
@@ -40,33 +29,26 @@ cdef class TreeDecoder(decoder.Decoder):
     @cython.final
     cdef object next_item(self)
     cdef inline bint _step(self) noexcept
-    @cython.locals(entries=dict)
     cdef Py_ssize_t _find_tag(self, members.NameTable name, members.NameTable tags, bint anywhere) except -1
     @cython.final
     cdef bint is_at_key(self) noexcept
     @cython.final
-    @cython.locals(node=nodes.Node)
     cdef object reading(self, tokens.Token token)
     @cython.final
-    @cython.locals(node=nodes.Node)
     cdef int pass_item(self) except -1
     @cython.final
     cdef bint descend(self, owner, tuple children, int state) except -1
     @cython.final
     cdef bint ascend(self) except -1
 
-    @cython.locals(node=nodes.Node)
     cdef object _bare_value(self)
-    @cython.locals(node=nodes.Node)
     cdef tokens.Token _token_of(self, item) except? tokens.Token.END_DOCUMENT
-    @cython.locals(node=nodes.Node, own=int, wanted=int)
+    @cython.locals(node=nodes.Node, wanted=int)
     cdef object _read_as(self, item, tokens.Token token)
     cdef object _name(self)
     cdef object _take_as(self, tokens.Token token, str expected)
     cdef object _number(self, str expected, int64_t kinds)
     cdef bint _try_open(self, tokens.Token token) except -1
-    @cython.locals(at=Py_ssize_t)
     cdef int refuse_cycle(self, owner) except -1
-    @cython.locals(base=Py_ssize_t, exact=dict)
     cdef tuple _flattened(self, entries)
     cdef bint _try_close(self, tokens.Token opener) except -1

@@ -23,7 +23,7 @@ _TOKENS: tuple[Token, ...] = tuple(Token)
 def is_scalar_of(coder: Any, item: Any, kinds: int) -> bool:
     """Whether a value is exactly a scalar of the `Kind` bits, within the limits."""
     if type(item) is str:
-        text = item
+        text: str = item
         return kinds & tokens.Kind.STR != 0 and len(text) <= coder.max_string_length
     if type(item) is int or type(item) is float:
         return kinds & (tokens.Kind.INT if type(item) is int else tokens.Kind.FLOAT) != 0
@@ -38,7 +38,7 @@ def copy_plain(coder: Any, item: Any, kinds: int, depth: int) -> Any:
     if depth >= coder.max_depth or depth >= coder.depth + _DEEPEST_COPY:
         return NotImplemented
     if cls is list and kinds & tokens.Kind.VECTOR and len(item) <= coder.max_collection_length:
-        items = list(item)
+        items: list[Any] = list(item)
         for index in range(len(items)):
             if not is_scalar_of(coder, items[index], kinds >> tokens.Kind.LEVEL):
                 copy = items[index] = copy_plain(coder, items[index], kinds >> tokens.Kind.LEVEL, depth + 1)
@@ -46,7 +46,7 @@ def copy_plain(coder: Any, item: Any, kinds: int, depth: int) -> Any:
                     return copy
         return items
     if cls is dict and kinds & tokens.Kind.MAP and len(item) <= coder.max_collection_length:
-        entries = item
+        entries: dict[Any, Any] = item
         entries = entries.copy()
         for key, value in entries.items():
             copy = copy_plain(coder, value, kinds >> tokens.Kind.LEVEL, depth + 1)
@@ -311,7 +311,7 @@ class TreeDecoder(decoder.Decoder):
             return tokens.Found.END
         key = self.children[self.due]
         if expected < table.count and key is table.names[expected]:
-            index = expected
+            index: int = expected
         else:
             name = key if type(key) is str else self._name()
             found = table.indexes.get(name) if type(name) is str else None
@@ -355,7 +355,7 @@ class TreeDecoder(decoder.Decoder):
     def _find_tag(self, name: members.NameTable, tags: members.NameTable, anywhere: bool) -> int:
         if type(item := self.next_item()) is not dict:
             return tokens.Found.OTHER
-        entries = item
+        entries: dict[Any, Any] = item
         for key, tag in entries.items():
             if type(key) is not str:
                 return tokens.Found.OTHER
@@ -379,13 +379,13 @@ class TreeDecoder(decoder.Decoder):
         item = None if self.is_at_key() else self.item_due()
         if not isinstance(item, nodes.Node):
             return item
-        node = item
+        node: nodes.Node = item
         return node.value if type(node) is nodes.Node else None
 
     def _token_of(self, item: Any) -> tokens.Token:
         if nodes.plain_token(item) >= 0:
             return _TOKENS[nodes.plain_token(item)]
-        node = item if isinstance(item, nodes.Node) else self.node_for(item)
+        node: nodes.Node = item if isinstance(item, nodes.Node) else self.node_for(item)
         return node.token
 
     def _read_as(self, item: Any, token: tokens.Token) -> Any:
@@ -422,7 +422,7 @@ class TreeDecoder(decoder.Decoder):
         value = self._read_as(item, token)
         if value is NotImplemented or nodes.plain_token(item) >= 0 or not isinstance(item, nodes.Node):
             return value
-        node = item
+        node: nodes.Node = item
         return NotImplemented if node.is_lenient_as(token) and not self.allows_lenient() else value
 
     def _take_as(self, token: tokens.Token, expected: str) -> Any:
@@ -444,7 +444,7 @@ class TreeDecoder(decoder.Decoder):
         """Moves past what is next."""
         item = self.children[self.due]
         if nodes.plain_token(item) < 0 and isinstance(item, nodes.Node):
-            node = item
+            node: nodes.Node = item
             self.move_to(node.stop)
         return self._step()
 
@@ -469,7 +469,7 @@ class TreeDecoder(decoder.Decoder):
 
     def _flattened(self, entries: Any) -> tuple[Any, ...]:
         base = self.top
-        exact = entries if type(entries) is dict else dict(entries.items())
+        exact: dict[Any, Any] = entries if type(entries) is dict else dict(entries.items())
         for key, item in exact.items():
             self.push(key)
             self.push(item)

@@ -1,7 +1,3 @@
-from shapeshift._core.primitives cimport stack
-from shapeshift._core.wire cimport encoder
-
-
 cdef class TreeEncoder(encoder.Encoder):
     cdef object render
     cdef stack.ValueStack values

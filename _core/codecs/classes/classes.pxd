@@ -1,17 +1,3 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core cimport tokens
-from shapeshift._core.call cimport call_state
-from shapeshift._core.codecs cimport member_plans
-from shapeshift._core.codecs.classes cimport makers, unknown_members, writing
-from shapeshift._core.primitives cimport members
-from shapeshift._core.wire cimport codec
-from shapeshift._core.wire.decoder cimport Decoder
-from shapeshift._core.wire.encoder cimport Encoder
-
-cdef object _REQUIRED, _ABSENT
-
-
 cdef class ClassCodec(codec.Codec):
     cdef readonly object cls, plan
     cdef readonly members.MemberTable table
@@ -27,39 +13,25 @@ cdef class ClassCodec(codec.Codec):
     cdef writing.WritingCallbacks callbacks
     cdef public object explain_subclass
 
-    @cython.locals(base=Py_ssize_t, call=call_state.CallState)
-    cdef object read(self, Decoder decoder)
     cdef object _read_other_input(self, Decoder decoder)
-    @cython.locals(member=member_plans.MemberPlan)
     cdef inline object read_member(self, members.MemberTable table, Py_ssize_t index, Decoder decoder)
-    @cython.locals(member=member_plans.MemberPlan)
     cdef inline int write_member(self, members.MemberTable table, Py_ssize_t index, Encoder encoder, value) except -1
 
     cdef object read_tagged(self, Decoder decoder, tag_name)
-    @cython.locals(base=Py_ssize_t)
     cdef object read_after_tag(self, Decoder decoder, members.NameTable name, Py_ssize_t own, value)
-    @cython.locals(base=Py_ssize_t)
     cdef Py_ssize_t read_members(self, Decoder decoder, tag_name) except -1
-    @cython.final
-    @cython.locals(table=members.MemberTable, index=Py_ssize_t, step=Py_ssize_t, expected=Py_ssize_t,
-                   others=Py_ssize_t, first=Py_ssize_t, is_whole=bint)
     cdef int read_entries(self, Decoder decoder, Py_ssize_t base, Py_ssize_t own, tag_name,
                           members.NameTable had) except -1
     cdef Py_ssize_t _read_other_entry(self, Decoder decoder, name, tag_name, bint has_had_tag) except -2
-    @cython.locals(index=Py_ssize_t, at=Py_ssize_t, top=Py_ssize_t, member=member_plans.MemberPlan)
     cdef object _strays(self, Decoder decoder, Py_ssize_t base, Py_ssize_t first)
-    @cython.locals(index=Py_ssize_t, member=member_plans.MemberPlan, factory=member_plans.Factory)
     cdef int fill_missing(self, Decoder decoder, Py_ssize_t base, strays) except -1
 
-    @cython.locals(bits=int64_t)
     cdef int write_tagged(self, Encoder encoder, value, tag_name, tag) except -1
     cdef inline int start_map(self, Encoder encoder, Py_ssize_t count, tag_name, tag) except -1
-    @cython.locals(table=members.MemberTable, index=Py_ssize_t, step=Py_ssize_t)
     cdef inline int _write_all(self, Encoder encoder, value, tag_name, tag) except -1
-    @cython.locals(table=members.MemberTable, rest=int64_t, count=Py_ssize_t, index=Py_ssize_t)
+    @cython.locals(count=Py_ssize_t)
     cdef int _write_some(self, Encoder encoder, value, int64_t bits, tag_name, tag) except -1
     @cython.locals(index=Py_ssize_t, step=Py_ssize_t, count=Py_ssize_t, extras=dict, waiting=list)
     cdef int write_chosen(self, Encoder encoder, value, list chosen, tag_name, tag) except -1
-    @cython.final
     cdef object prepare(self, Encoder encoder, value)
     cdef object stand_in(self, Encoder encoder, value)

@@ -67,7 +67,7 @@ class ClassCodec(codec.Codec):
         # This has no frames between it and the members, which pure mode needs for a graph of 100 levels.
         instance = None
         if decoder.call is not None:
-            call = decoder.call
+            call: call_state.CallState = decoder.call
             if self.gathers_faults:
                 return self.read_tagged(decoder, None)
             instance = self.maker.begin(decoder) if call.defining else None
@@ -93,13 +93,13 @@ class ClassCodec(codec.Codec):
         """One member's value."""
         if table.kinds_at(index):
             return decoder.read_plain(table.kinds_at(index))
-        member = table.plan_at(index)
+        member: member_plans.MemberPlan = table.plan_at(index)
         return member.codec.read(decoder)
 
     def write_member(self, table: members.MemberTable, index: int, encoder: encoding.Encoder, value: Any) -> int:
         """The same."""
         if not (table.scalars_at(index) and encoder.try_write_scalar(value, table.scalars_at(index))):
-            member = table.plan_at(index)
+            member: member_plans.MemberPlan = table.plan_at(index)
             member.codec.write(encoder, value)
         return 0
 
@@ -142,7 +142,7 @@ class ClassCodec(codec.Codec):
         decoder.check_stack()
         table = self.table
         expected = 1 if own == 0 else 0
-        others = 0 if had is None else 1
+        others: int = 0 if had is None else 1
         first = decoder.passed_count
         strays = None
         is_whole = False
@@ -206,7 +206,7 @@ class ClassCodec(codec.Codec):
     def _strays(self, decoder: decoding.Decoder, base: int, first: int) -> Any:
         """If a required member is missing: the other names of the map, one of which may be a misspelling of it."""
         for index in range(self.table.count):
-            member = self.table.plan_at(index)
+            member: member_plans.MemberPlan = self.table.plan_at(index)
             if member.filler is _REQUIRED and not decoder.is_filled(base + index):
                 top = decoder.top
                 names = [
@@ -248,7 +248,7 @@ class ClassCodec(codec.Codec):
         for index in range(self.table.count):
             if decoder.is_filled(base + index):
                 continue
-            member = self.table.plan_at(index)
+            member: member_plans.MemberPlan = self.table.plan_at(index)
             if member.filler is _REQUIRED:
                 if not self.gathers_faults:
                     raise member_plans.missing_member(self.label, member.name, strays)
@@ -257,7 +257,7 @@ class ClassCodec(codec.Codec):
                     decoder.call.faults.add(member_plans.missing_member(self.label, member.name, strays), None)
                 decoder.fill(base + index, _ABSENT)
                 continue
-            factory = member.filler
+            factory: member_plans.Factory = member.filler
             if factory.is_built_in:
                 decoder.fill(base + index, [] if factory.make is list else factory.make())
                 continue

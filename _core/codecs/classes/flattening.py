@@ -44,10 +44,10 @@ class FlatMaker(makers.Maker):
     def make(self, decoder: decoding.Decoder, base: int, instance: Any) -> Any:
         top = decoder.top
         own_base = decoder.reserve(self.own.table.count)
-        start = base
+        start: int = base
         for index in range(self.own.table.count):
-            group = self.groups[index]
-            stop = start + (1 if group is None else group.codec.table.count)
+            group: Group = self.groups[index]
+            stop: int = start + (1 if group is None else group.codec.table.count)
             if group is None:
                 decoder.fill(own_base + index, decoder.held(start))
             elif decoder.held(start) is not group:
@@ -114,12 +114,12 @@ class Gathered:
 
     def add(self, codec: Any, encoder: encoding.Encoder, value: Any) -> Any:
         """Gives what the members have been taken from."""
-        flat = codec if isinstance(codec, FlatCodec) else None
-        own = codec if flat is None else flat.own
+        flat: FlatCodec = codec if isinstance(codec, FlatCodec) else None
+        own: classes.ClassCodec = codec if flat is None else flat.own
         value = own.prepare(encoder, value)
         if own.callbacks is not None:
             self.callbacks = [own.callbacks, *(self.callbacks or ())]
-        items = own.selection.choose(value)
+        items: list[Any] = own.selection.choose(value)
         for index in range(len(items)):
             if flat is not None and flat.groups[index] is not None:
                 self._add_group(flat.groups[index], encoder, items[index])

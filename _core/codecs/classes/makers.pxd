@@ -1,17 +1,8 @@
-from shapeshift._core.call cimport call_state
-from shapeshift._core.codecs.classes cimport unknown_members
-from shapeshift._core.primitives cimport members
-from shapeshift._core.wire.decoder cimport Decoder
-
-cdef object _ABSENT
-
-
 cdef class Maker:
     cdef readonly members.MemberTable table
     cdef readonly bint allocates
     cdef readonly object make_blank
 
-    @cython.final
     cdef object blank(self)
     cdef object begin(self, Decoder decoder)
     cdef object make(self, Decoder decoder, Py_ssize_t base, instance)
@@ -29,7 +20,7 @@ cdef class Finisher(Filler):
     cdef tuple validators
     cdef object validation_switch, post_init
 
-    @cython.locals(index=Py_ssize_t, validator=tuple, is_validated=bint)
+    @cython.locals(index=Py_ssize_t, validator=tuple)
     cpdef int finish(self, instance) except -1
 
 
@@ -37,8 +28,6 @@ cdef class KeywordMaker(Maker):
     cdef unknown_members.UnknownMembers unknown
     cdef object plan
 
-    @cython.final
-    @cython.locals(index=Py_ssize_t)
     cdef dict take_values(self, Decoder decoder, Py_ssize_t base)
 
 

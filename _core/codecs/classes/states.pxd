@@ -1,16 +1,5 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core cimport tokens
-from shapeshift._core.call cimport call_state, definitions
-from shapeshift._core.codecs cimport member_plans
-from shapeshift._core.codecs.classes cimport classes
-from shapeshift._core.codecs.collections cimport saved_collections
-from shapeshift._core.primitives cimport members
 from shapeshift._core.wire.codec cimport Codec
-from shapeshift._core.wire.decoder cimport Decoder
-from shapeshift._core.wire.encoder cimport Encoder
 
-cdef object _ABSENT
 cdef Py_ssize_t _MOST_BITS
 
 
@@ -41,16 +30,11 @@ cdef class StateCodec(classes.ClassCodec):
     cdef Py_ssize_t required
 
     cdef object _read_open(self, Decoder decoder, tag_name, bint has_tag)
-    @cython.locals(
-        place=Place, seen=int64_t, count=Py_ssize_t, name=str, known=_Known, index=Py_ssize_t,
-        expected=Py_ssize_t,
-    )
+    @cython.locals(place=Place, seen=int64_t, count=Py_ssize_t, name=str)
     cdef object _read_attributes(self, Decoder decoder, instance, tag_name, bint has_tag)
     cdef object _read_reserved(self, Decoder decoder, instance, name, state)
     cdef inline int _set(self, Decoder decoder, instance, state, Place place, value) except -1
     cdef int _set_default(self, Decoder decoder, instance, state, Place place, filler) except -1
-    @cython.locals(place=Place, attributes=dict, count=Py_ssize_t, required=Py_ssize_t, busy=bint, is_whole=bint)
-    cdef int write_tagged(self, Encoder encoder, value, tag_name, tag) except -1
     @cython.locals(place=Place, attributes=dict, member=member_plans.MemberPlan)
     cdef object _attributes(self, value)
 

@@ -282,19 +282,19 @@ class StateCodec(classes.ClassCodec):
 
     def write_tagged(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
         value = self.prepare(encoder, value)
-        attributes = _own_dict(value) if self.takes_dict else None
+        attributes: dict[Any, Any] = _own_dict(value) if self.takes_dict else None
         if attributes is None or "__orig_class__" in attributes:
             attributes = self._attributes(value)
-        is_whole = self.gets_state and self.sets_state and _STATE in attributes
+        is_whole: bool = self.gets_state and self.sets_state and _STATE in attributes
         count = len(attributes)
         self.start_map(encoder, count + (self.items is not None), tag_name, tag)
-        required = 0
+        required: int = 0
         attribute = None
         busy = False
         try:
             for attribute, item in attributes.items():
                 busy = True
-                place = self.by_attribute.get(attribute)
+                place: Place = self.by_attribute.get(attribute)
                 if place is None:
                     place = self._place_to_write(attribute, is_whole)
                 if tag_name is not None and place.name == tag_name:

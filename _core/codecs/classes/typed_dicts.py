@@ -69,7 +69,7 @@ class TypedDictCodec(classes.ClassCodec):
         table = self.table
         count = len(entries)
         self.start_map(encoder, count, tag_name, tag)
-        found = 0
+        found: int = 0
         step = -1
         try:
             for index in range(table.count):
@@ -77,7 +77,7 @@ class TypedDictCodec(classes.ClassCodec):
                     break
                 item = table.entry(index, entries, found, _ABSENT)
                 if item is _ABSENT:
-                    member = table.plan_at(index)
+                    member: member_plans.MemberPlan = table.plan_at(index)
                     if index <= self.last_required and member.filler is member_plans.REQUIRED:
                         raise member_plans.missing_member(self.label, member.attribute)
                     continue

@@ -1,9 +1,3 @@
-from shapeshift._core.call cimport definitions
-from shapeshift._core.wire.codec cimport Codec
-from shapeshift._core.wire.decoder cimport Decoder
-from shapeshift._core.wire.encoder cimport Encoder
-
-
 @cython.final
 cdef class UnknownMembers:
     cdef str label

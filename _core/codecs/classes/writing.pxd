@@ -1,28 +1,13 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core.call cimport call_state
-from shapeshift._core.codecs cimport member_plans
-from shapeshift._core.primitives cimport members
-from shapeshift._core.wire.encoder cimport Encoder
-
-cdef object _ABSENT
-
-
 cdef class Selection:
     cdef members.MemberTable table
 
-    @cython.locals(member=member_plans.MemberPlan)
     cdef object item_of(self, Py_ssize_t index, value)
-    @cython.locals(index=Py_ssize_t, chosen=list, member=member_plans.MemberPlan)
     cdef list choose(self, value)
     cdef int64_t bits(self, value) except -2
 
 
 cdef class SparseSelection(Selection):
     cdef int64_t doubtful, hidden
-
-    @cython.locals(table=members.MemberTable, member=member_plans.MemberPlan, bits=int64_t, rest=int64_t)
-    cdef int64_t bits(self, value) except -2
 
 
 cdef class Guard:

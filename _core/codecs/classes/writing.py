@@ -29,18 +29,18 @@ class Selection:
 
     def item_of(self, index: int, value: Any) -> Any:
         """A member's value, or ABSENT if there is none to write."""
-        member = self.table.plan_at(index)
+        member: member_plans.MemberPlan = self.table.plan_at(index)
         if not member.written:
             return _ABSENT
         return self.table.get(index, value) if member.take is None else member.take(value)
 
     def choose(self, value: Any) -> list[Any]:
         """Each member's value, or ABSENT for one that is left out."""
-        chosen = []
-        index = 0
+        chosen: list[Any] = []
+        index: int = 0
         try:
             while index < self.table.count:
-                member = self.table.plan_at(index)
+                member: member_plans.MemberPlan = self.table.plan_at(index)
                 item = self.item_of(index, value)
                 is_omitted = item is not _ABSENT and member.omit is not None and member.omit.applies(item)
                 chosen.append(_ABSENT if is_omitted else item)
@@ -73,7 +73,7 @@ class SparseSelection(Selection):
         rest = bits & self.doubtful
         try:
             while rest:
-                member = table.plan_at(table.lowest(rest))
+                member: member_plans.MemberPlan = table.plan_at(table.lowest(rest))
                 if member.omit.applies(table.get(table.lowest(rest), value)):
                     bits ^= rest & -rest
                 rest &= rest - 1

@@ -38,7 +38,7 @@ class Census:
             return True
         code = hash(hashed)
         slot = (code ^ code >> 14 ^ code >> 28 ^ code >> 42) & (len(self.counters) - 1)
-        count = self.counters[slot]
+        count: int = self.counters[slot]
         if count >= min(self.limit, 255):
             return False
         self.counters[slot] = count + 1

@@ -52,7 +52,7 @@ class DictCodec(codec.Codec):
             raise decoder.mismatch(self.label)
         element = self.element
         base = decoder.top
-        entries = None
+        entries: dict[Any, Any] | None = None
         step = -1
         try:
             while not decoder.try_read_end_map():
@@ -281,7 +281,7 @@ class MapCodec(codec.Codec):
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         # The order of an OrderedDict is not that of the dict within it.
         if type(value) is self.cls and type(value) is not OrderedDict:
-            entries = value if type(value) is dict else dict(value)
+            entries: dict[Any, Any] = value if type(value) is dict else dict(value)
             if self.check_factory is not None:
                 self.check_factory(value.default_factory)
             if self.ordering is not None and self.takes_names and encoder.has_text_keys(entries):
@@ -354,7 +354,7 @@ class MapCodec(codec.Codec):
 
     def _write_any_keys(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is self.cls:
-            pairs = list(value.items())
+            pairs: list[Any] = list(value.items())
         elif self.accepts is None and self.cls in type(value).__mro__:
             pairs = list(sequences.plain_copy(encoder, value, dict, self.label).items())
         elif self.accepts is not None and self.accepts(value):
@@ -365,7 +365,7 @@ class MapCodec(codec.Codec):
         if self.check_factory is not None:
             self.check_factory(value.default_factory)
         encoder.check_count(len(pairs))
-        names = None
+        names: list[Any] | None = None
         # Where maps have keys of any type, only those that hold containers need pairs.
         if self.style != "pairs" or (encoder.takes_any_keys and self.has_scalar_keys):
             try:

@@ -1,14 +1,4 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core cimport tokens
-from shapeshift._core.call cimport call_state, definitions, graph as graphs
-from shapeshift._core.codecs.collections.ordering cimport Ordering
-from shapeshift._core.wire cimport codec
-from shapeshift._core.wire.decoder cimport Decoder
-from shapeshift._core.wire.encoder cimport Encoder
-
-cdef object _Value, _new, _REFERENCE_STEMS
-
+from shapeshift._core.call cimport graph as graphs
 
 cdef class ValueCodec(codec.Codec):
     cdef public codec.Codec plain, shared
@@ -16,10 +6,8 @@ cdef class ValueCodec(codec.Codec):
     cdef bint reads_parts
     cdef public Ordering ordering
 
-    @cython.locals(number=int64_t, start=Py_ssize_t, busy=bint, entries=dict, items=list, census=dict,
-                   graph=graphs.Graph)
+    @cython.locals(entries=dict, items=list, census=dict, graph=graphs.Graph)
     cpdef object read_node(self, Decoder decoder, dict places)
-    @cython.locals(kind=str, busy=bint)
     cpdef int write_node(self, Encoder encoder, node) except -1
 
     cdef object _sorted(self, Encoder encoder, node)

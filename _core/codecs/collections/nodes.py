@@ -175,7 +175,7 @@ class ValueCodec(codec.Codec):
     def write_node(self, encoder: encoding.Encoder, node: Any) -> int:
         """Writes a value's own data."""
         encoder.check_stack()
-        kind = node.kind
+        kind: str = node.kind
         data = node.data
         step = None
         busy = False

@@ -1,11 +1,5 @@
-from shapeshift._core.primitives cimport numbers
-from shapeshift._core.wire.encoder cimport Encoder
-
-
 cpdef Py_ssize_t write(Encoder encoder, flat, tuple shape, bint is_float) except -1
-@cython.locals(count=Py_ssize_t, index=Py_ssize_t)
 cdef Py_ssize_t _write_level(Encoder encoder, numbers.NumberBuffer buffer, Py_ssize_t at, tuple shape,
                              Py_ssize_t level) except -1
-@cython.locals(at=Py_ssize_t, stop=Py_ssize_t, width=Py_ssize_t)
 cdef Py_ssize_t _write_run(Encoder encoder, numbers.NumberBuffer buffer, Py_ssize_t start, Py_ssize_t count,
                            bint in_vector) except -1

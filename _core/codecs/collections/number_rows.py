@@ -24,13 +24,13 @@ def _write_level(
     encoder: encoding.Encoder, buffer: numbers.NumberBuffer, at: int, shape: tuple[int, ...], level: int
 ) -> int:
     """Gives the index of the next number."""
-    count = shape[level]
+    count: int = shape[level]
     encoder.check_count(count)
     encoder.write_start_vector(count)
     if level == len(shape) - 1:
         at = _write_run(encoder, buffer, at, count, True)
     else:
-        index = 0
+        index: int = 0
         try:
             while index < count:
                 at = _write_level(encoder, buffer, at, shape, level + 1)

@@ -1,6 +1,4 @@
-from shapeshift._core.call cimport call_state, probes
 from shapeshift._core.wire.codec cimport Codec
-from shapeshift._core.wire.encoder cimport Encoder
 
 
 @cython.final
@@ -19,7 +17,5 @@ cdef class Ordering:
     cdef Codec codec
     cdef probes.Probes spare
 
-    @cython.locals(index=Py_ssize_t)
     cdef list order(self, Encoder encoder, owner, list values, list names)
-    @cython.locals(sketch=Sketch)
     cdef object _rank_by_sketches(self, Encoder encoder, list values, list ranks, list tied, bint is_set)

@@ -49,14 +49,14 @@ def _copy_if_equal(value: Any, cls: Any) -> Any:
 
 def write_tuple(encoder: encoding.Encoder, table: members.MemberTable, value: Any) -> int:
     """Writes a tuple, or an instance of a subclass. The table's last member stands for all the elements after it."""
-    items = table.items_of(value)
+    items: tuple[Any, ...] = table.items_of(value)
     encoder.check_count(len(items))
     encoder.write_start_vector(len(items))
     index = encoder.write_scalar_items(table, items, 0)
     step = -1
     try:
         while index < len(items):
-            element = table.plan_at(min(index, table.count - 1))
+            element: member_plans.MemberPlan = table.plan_at(min(index, table.count - 1))
             step = index
             element.codec.write(encoder, items[index])
             step = -1
@@ -203,7 +203,7 @@ class CollectionCodec(ListCodec):
         if type(value) is self.cls and self.maxlen is NotImplemented and self.ordering is None:
             return self._write_each(encoder, value)
         if type(value) is self.cls:
-            items = list(value)
+            items: list[Any] = list(value)
         elif self.accepts is None:
             items = list(plain_copy(encoder, value, self.cls, self.label))
         elif self.accepts(value):
@@ -234,7 +234,7 @@ class CollectionCodec(ListCodec):
         element = self.element
         scalars = element.scalars
         conversions = encoder.conversions
-        index = 0
+        index: int = 0
         busy = True
         try:
             for item in items:
@@ -270,7 +270,7 @@ class CollectionCodec(ListCodec):
             raise decoder.mismatch(self.label)
         element = self.element
         census = None
-        index = 0
+        index: int = 0
         busy = False
         try:
             while not decoder.try_read_end_vector():
@@ -313,7 +313,7 @@ class TupleCodec(codec.Codec):
             while index < count:
                 if decoder.try_read_end_vector():
                     raise self._wrong_length(str(index))
-                element = self.table.plan_at(index)
+                element: member_plans.MemberPlan = self.table.plan_at(index)
                 step = index
                 decoder.push(element.codec.read(decoder))
                 step = -1
@@ -327,7 +327,7 @@ class TupleCodec(codec.Codec):
         return decoder.gather_tuple(base, tuple)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        values = value if type(value) is tuple else plain_copy(encoder, value, tuple, self.label)
+        values: tuple[Any, ...] = value if type(value) is tuple else plain_copy(encoder, value, tuple, self.label)
         if len(values) != len(self.items):
             raise self._wrong_length(str(len(values)))
         return write_tuple(encoder, self.table, values)

@@ -191,8 +191,8 @@ class ReferenceCodec(adapters.WrapperCodec):
             graph.partial, graph.partial_again = graph.partial + 1, graph.partial_again + 1
             # This may close a cycle that passes through several parts.
             graph.needs_trial = graph.needs_trial or not graph.allows_cycles
-        converted = status & tokens.Written.CONVERTED != 0
-        first = graph.written.slots[number - 1]
+        converted: bool = status & tokens.Written.CONVERTED != 0
+        first: ReferenceCodec = graph.written.slots[number - 1]
         if first is not self and not self.takes_any and not (first.keeps_types and type(value) is self.takes_class):
             self.sharing.check_shared(value, first.shape, self.shape, graph.checked, converted, first.keeps_types)
         encoder.conversions += converted

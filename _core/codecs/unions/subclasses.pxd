@@ -1,11 +1,3 @@
-from shapeshift._core cimport tokens
-from shapeshift._core.codecs.classes cimport classes, positional
-from shapeshift._core.codecs.unions cimport tag_routes
-from shapeshift._core.wire cimport codec, navigation
-from shapeshift._core.wire.decoder cimport Decoder
-from shapeshift._core.wire.encoder cimport Encoder
-
-cdef object _UNTAGGED, _UNSURE
 cdef str _TYPE, _WRAPPED_TYPE, _WRAPPED_VALUE
 
 
@@ -18,7 +10,6 @@ cdef class Variant:
 
     cdef bint takes_tag_member(self) except -1
     cdef object read(self, Decoder decoder, bint wrapped)
-    @cython.locals(name=str, has_value=bint)
     cdef object read_wrapped(self, Decoder decoder, bint has_tag)
     cdef int write(self, Encoder encoder, value) except -1
 

@@ -62,7 +62,7 @@ class Variant:
         value = None
         has_value = False
         while not (has_tag and has_value) and not decoder.try_read_end_map():
-            name = decoder.read_name()
+            name: str = decoder.read_name()
             if name == _WRAPPED_TYPE and not has_tag:
                 has_tag = True
                 decoder.skip()

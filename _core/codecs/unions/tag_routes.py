@@ -46,7 +46,7 @@ class TagRoutes:
             return _UNSURE
         index = decoder.try_open_at_tag(self.name, self.tags) if self.opens else tokens.Found.OTHER
         if index >= 0:
-            route = self.routes[index]
+            route: Route = self.routes[index]
             return route.codec.read_after_tag(decoder, self.name, route.own, route.value)
         index = decoder.look_for_tag(self.name, self.tags)
         if index < 0:

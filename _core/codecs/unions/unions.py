@@ -116,7 +116,7 @@ class CasesCodec(subclasses.TaggingCodec):
         if is_outermost:
             root.decisions = {}
         try:
-            outcome = root.decisions.get((self, id(value)))
+            outcome: tuple[Any, ...] = root.decisions.get((self, id(value)))
             if outcome is None:
                 # The note holds the value, to keep its id from being reused.
                 try:
@@ -139,9 +139,9 @@ class CasesCodec(subclasses.TaggingCodec):
     def rehearse(self, encoder: encoding.Encoder, value: Any, order: tuple[Case, ...]) -> tuple[Case, bytes]:
         """The first case that writes a value unchanged, or else the first that writes it at all, with its bytes."""
         chosen = None
-        reasons = {}
+        reasons: dict[Any, Any] = {}
         for case in order:
-            variant = case.variant
+            variant: subclasses.Variant = case.variant
             try:
                 data, is_converted = self.spare.write(encoder, variant.content, value)
             except errors.SerializationError as error:
@@ -235,8 +235,8 @@ class UnionCodec(CasesCodec):
         """For the map that is next: the cases to try, its tag, whether it is a wrapper, and what was seen."""
         start = decoder.mark()
         decoder.try_read_start_map()
-        names = []
-        literals = []
+        names: list[Any] = []
+        literals: list[Any] = []
         others = False
         first = True
         while not decoder.try_read_end_map():
@@ -298,7 +298,7 @@ class UnionCodec(CasesCodec):
         call = call_state.of(decoder)
         if call.outcomes is None:
             call.outcomes = {}
-        outcomes = call.outcomes
+        outcomes: dict[Any, Any] = call.outcomes
         place = (self, decoder.strict, decoder.place())
         known = outcomes.get(place)
         if type(known) is _Failure:
@@ -309,9 +309,9 @@ class UnionCodec(CasesCodec):
             return known[0]
         start = call_state.checkpoint(decoder)
         declined = decoder.lenient_refusals
-        reasons = {}
+        reasons: dict[Any, Any] = {}
         for case in order if known is None else (known,):
-            variant = case.variant
+            variant: subclasses.Variant = case.variant
             try:
                 value = variant.content.read(decoder)
             except errors.LimitError:
@@ -360,13 +360,13 @@ class UnionCodec(CasesCodec):
         if number:
             variant: subclasses.Variant = self.by_declared.slots[number - 1]
             return variant.content.write(encoder, value)
-        bare = self.bare_by_class.get(type(value))
+        bare: codec.Codec = self.bare_by_class.get(type(value))
         if bare is not None:
             return bare.write(encoder, value)
         return self.write_by_decision(encoder, value)
 
     def write_case(self, encoder: encoding.Encoder, value: Any, case: Case, tagged: bool) -> int:
-        variant = case.variant
+        variant: subclasses.Variant = case.variant
         if not tagged:
             return variant.content.write(encoder, value)
         if isinstance(variant.content, subclasses.SubclassCodec):
@@ -389,7 +389,7 @@ class UnionCodec(CasesCodec):
         """Whether a value that a case has written bare, which is next, would be read as itself."""
         call_state.of(probe).is_probing = probe.strict = True
         token = probe.next_token()
-        order = self.by_token[token]
+        order: tuple[Any, ...] = self.by_token[token]
         if token == tokens.Token.START_MAP and self.surveys:
             order, tag, wrapped, _ = self._survey(probe)
             if tag is not None:
@@ -398,7 +398,7 @@ class UnionCodec(CasesCodec):
         for earlier in order:
             if earlier is case:
                 return True
-            variant = earlier.variant
+            variant: subclasses.Variant = earlier.variant
             try:
                 return _stands_for(variant.content.read(probe), value)
             except errors.SerializationError:
@@ -467,7 +467,7 @@ class TaggedUnionCodec(CasesCodec):
         number = self.by_declared.number_of(type(value))
         if number:
             return self._write_variant(encoder, value, self.by_declared.slots[number - 1])
-        order = self.cases_for(value)
+        order: tuple[Any, ...] = self.cases_for(value)
         if len(order) > 1:
             return self.write_by_decision(encoder, value)
         return self.write_case(encoder, value, order[0], True)

@@ -20,11 +20,11 @@ _WORDS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false
 
 def is_number(text: str) -> bool:
     """Whether text is a number in decimal."""
-    digits = 0
+    digits: int = 0
     has_point = has_exponent = False
     may_have_sign = True
     for character in text:
-        is_sign = may_have_sign and character in "+-"
+        is_sign: bool = may_have_sign and character in "+-"
         may_have_sign = False
         if "0" <= character <= "9":
             digits += 1
@@ -42,7 +42,7 @@ def read_text_as(decoder: decoding.Decoder, kinds: int) -> Any:
     if decoder.try_read_span():
         if kinds & tokens.Kind.INT and (whole := decoder.span_as_int()) is not None:
             return whole
-        text = decoder.span_text()
+        text: str = decoder.span_text()
     else:
         text = decoder.read_plain(tokens.Kind.STR)
     if kinds & tokens.Kind.NUMERIC and is_number(text):

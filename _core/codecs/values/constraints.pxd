@@ -1,7 +1,3 @@
-from shapeshift._core.call cimport call_state, definitions
-from shapeshift._core.codecs cimport adapters
-from shapeshift._core.wire cimport codec
-
 cdef bint _is_multiple(number, unit) except -1
 
 
@@ -11,7 +7,6 @@ cdef class Checks:
     cdef Py_ssize_t min_length, max_length
 
     cpdef object fault(self, value)
-    @cython.locals(length=Py_ssize_t)
     cdef object _fault(self, value)
 
 

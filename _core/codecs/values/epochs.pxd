@@ -1,13 +1,3 @@
-from libc.stdint cimport int64_t
-
-from shapeshift._core cimport tokens
-from shapeshift._core.codecs cimport adapters
-from shapeshift._core.codecs.values cimport coercion
-from shapeshift._core.wire cimport codec
-from shapeshift._core.wire.encoder cimport Encoder
-
-cdef object _EARLIEST, _LATEST
-
 cdef object _microseconds(number, per_unit)
 cdef object _datetime_at(microseconds)
 

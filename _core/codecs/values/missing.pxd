@@ -1,6 +1,3 @@
-from shapeshift._core.codecs.values cimport scalars
-from shapeshift._core.wire cimport codec
-
 cdef bint is_missing(value) except -1
 
 

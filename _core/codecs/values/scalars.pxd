@@ -1,8 +1,3 @@
-from shapeshift._core cimport tokens
-from shapeshift._core.codecs.values cimport coercion
-from shapeshift._core.wire cimport codec
-
-
 cdef class ScalarCodec(codec.Codec):
     pass
 

@@ -1,7 +1,4 @@
-from shapeshift._core cimport tokens
-from shapeshift._core.primitives cimport dates, members
-from shapeshift._core.wire cimport codec, iso
-from shapeshift._core.wire.decoder cimport Decoder
+from shapeshift._core.primitives cimport members
 
 
 cdef class TextValueCodec(codec.Codec):

@@ -134,7 +134,7 @@ class Unpacker:
         data = decoder.take_bytes(min(nbytes, decoder.size - decoder.position))
         if len(data) == nbytes or self._file is None:
             return data
-        rest: bytes = self._file.read(nbytes - len(data))
+        rest: Any = self._file.read(nbytes - len(data))
         self._passed += len(rest)
         return data + rest
 

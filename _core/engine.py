@@ -12,8 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+    from shapeshift._core.wire import decoder as decoding, encoder as encoding
 
 _MOST_REMEMBERED_TYPES = 2048
 

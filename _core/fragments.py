@@ -7,8 +7,7 @@ from typing import Any
 from shapeshift._core import errors
 from shapeshift._core.call import call_state, definitions
 from shapeshift._core.path import Path
-from shapeshift._core.wire import codec, navigation
-from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import codec, decoder as decoding, navigation
 
 
 class FragmentCodec(codec.Codec):

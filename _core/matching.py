@@ -7,9 +7,7 @@ from typing import Any
 from shapeshift._core import errors, records, tokens
 from shapeshift._core.call import call_state, definitions
 from shapeshift._core.path import EVERY
-from shapeshift._core.wire import codec as coding
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import navigation
+from shapeshift._core.wire import codec as coding, decoder as decoding, navigation
 
 _EVERY, _UNSETTLED = EVERY, records.UNSETTLED
 

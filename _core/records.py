@@ -7,9 +7,7 @@ from typing import Any
 
 from shapeshift._core import errors, tokens
 from shapeshift._core.call import call_state
-from shapeshift._core.wire import codec as coding
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import navigation
+from shapeshift._core.wire import codec as coding, decoder as decoding, navigation
 
 # Nothing has moved: the next thing is an end, or is cut short, or is faulty.
 UNSETTLED: Any = object()

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 class Settings:
     """An object that is wholly described by the keyword arguments that made it."""
 
-    _settings: dict[str, Any]
+    _settings: dict[str, Any] = {}  # noqa: RUF012
 
     def _settle(self, **settings: Any) -> None:
         vars(self).update(settings, _settings={**vars(self).get("_settings", {}), **settings})

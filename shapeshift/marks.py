@@ -202,17 +202,11 @@ class AsString(Settings):
 
     __module__ = "shapeshift"
 
-    def __init__(self) -> None:
-        self._settle()
-
 
 class Zoned(Settings):
     """Writes a datetime with the name of its zone, as RFC 9557 does: `Annotated[datetime, Zoned()]`."""
 
     __module__ = "shapeshift"
-
-    def __init__(self) -> None:
-        self._settle()
 
 
 class Tagged(Settings):
@@ -240,17 +234,11 @@ class Nested(Settings):
 
     __module__ = "shapeshift"
 
-    def __init__(self) -> None:
-        self._settle()
-
 
 class CollectUnknown(Settings):
     """Marks the `dict[str, T]` member that takes all the members that its class does not declare."""
 
     __module__ = "shapeshift"
-
-    def __init__(self) -> None:
-        self._settle()
 
 
 class Width(Settings):

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from shapeshift._core import errors, user_code
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import hashing
+from shapeshift._core.wire import decoder as decoding, hashing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,11 +9,8 @@ from __future__ import annotations
 from typing import Any
 
 from shapeshift._core import errors
-from shapeshift._core.call import definitions, read_table
-from shapeshift._core.call import graph as graphs
-from shapeshift._core.wire import codec, reserved
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.call import definitions, graph as graphs, read_table
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, reserved
 
 
 def cycle_refused() -> errors.SerializationError:

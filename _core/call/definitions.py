@@ -5,10 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from shapeshift._core import errors, tokens
-from shapeshift._core.call import call_state
-from shapeshift._core.call import graph as graphs
-from shapeshift._core.wire import codec, reserved
-from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.call import call_state, graph as graphs
+from shapeshift._core.wire import codec, decoder as decoding, reserved
 
 
 def skip_unwanted(decoder: decoding.Decoder) -> int:

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import IO, Any
+
 from shapeshift._core import errors, messages
 from shapeshift._core.call import call_state, probes
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import IO, Any
-
-    from shapeshift._core.wire import codec as coding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec as coding, encoder as encoding
 
 END = object()
 BATCH_SIZE = 1 << 17

@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from shapeshift._core import errors
 from shapeshift._core.call import call_state
 from shapeshift._core.primitives import pool
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from shapeshift._core.wire import codec as coding
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec as coding, decoder as decoding, encoder as encoding
 
 
 class Probes:

@@ -6,9 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import errors, messages, user_code
-from shapeshift._core.wire import codec
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding
 
 
 class InterpretedCodec(codec.Codec):
@@ -39,11 +37,8 @@ class WrapperCodec(codec.Codec):
     """
 
     def __init__(self, inner: codec.Codec) -> None:
-        super().__init__(inner.label, 0, inner.scalars)
+        super().__init__(inner.label, 0, inner.scalars, parts=(inner,))
         self.inner, self.contract = inner, inner.contract
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         return self.inner.read(decoder)

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from shapeshift._core import errors
 from shapeshift._core.call import call_state, definitions, faults
 from shapeshift._core.codecs import adapters
-from shapeshift._core.wire import codec, navigation
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import codec, decoder as decoding, navigation
 
 
 class GatheringCodec(adapters.WrapperCodec):

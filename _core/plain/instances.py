@@ -10,8 +10,7 @@ from shapeshift._core import errors, messages
 from shapeshift._core.codecs import adapters
 from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift._core.plain import reading
-from shapeshift._core.wire import codec, nodes
-from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import codec, decoder as decoding, nodes
 
 Outline = tuple[tuple[type, ...], tuple[tuple[str, str], ...], bool]
 

@@ -1,4 +1,5 @@
 cdef class Codec:
+    cdef tuple parts
     cdef public int64_t kinds, scalars
     cdef public str label
     cdef public object contract

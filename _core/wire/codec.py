@@ -6,8 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+    from shapeshift._core.wire import decoder as decoding, encoder as encoding
 
 # For a fragment: a path that is missing is an error.
 MUST_EXIST: Any = object()
@@ -18,12 +17,13 @@ class Codec:
 
     Two sets of `Kind` bits let a container pass its children by. If `kinds` is not 0, `read` is the same as
     `decoder.read_plain(kinds)`, and plain data of those kinds is written as it is. So is any value whose type is
-    among `scalars`.
+    among `scalars`. `parts` are its `children`, where those are known from the start.
     """
 
     contract: Any
 
-    def __init__(self, label: str, kinds: int = 0, scalars: int = 0) -> None:
+    def __init__(self, label: str, kinds: int = 0, scalars: int = 0, parts: tuple[Codec, ...] | None = None) -> None:
+        self.parts = parts
         self.label = label
         self.kinds = kinds
         self.scalars = scalars
@@ -41,7 +41,7 @@ class Codec:
 
     def children(self) -> tuple[Codec, ...] | None:
         """The codecs that reading uses, or None if it may itself run the program's code."""
-        return () if self.kinds else None
+        return () if self.kinds else self.parts
 
     def reads_without_code(self) -> bool:
         """Whether reading runs none of the program's code, so that it can be tried and taken back."""

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapeshift._core import errors, messages, tokens
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import reserved
+from shapeshift._core.wire import decoder as decoding, reserved
 
 _WRAPPED_TYPE, _WRAPPED_VALUE = reserved.WRAPPED_TYPE, reserved.WRAPPED_VALUE
 

@@ -1,12 +1,9 @@
 """JSON. `serialize` and `deserialize` use the default settings. The rest stands in for the json module."""
 
 import sys
-from json import JSONDecodeError
-from json import detect_encoding as detect_encoding
-from json import scanner as scanner
+from json import JSONDecodeError, detect_encoding as detect_encoding, scanner as scanner
 
-from shapeshift.json.dropin import decoder as decoder
-from shapeshift.json.dropin import encoder as encoder
+from shapeshift.json.dropin import decoder as decoder, encoder as encoder
 from shapeshift.json.dropin.decoder import JSONDecoder
 from shapeshift.json.dropin.encoder import JSONEncoder
 from shapeshift.json.dropin.functions import dump, dumps, load, loads

@@ -2,8 +2,7 @@
 
 import sys
 
-from shapeshift.msgpack.dropin import exceptions as exceptions
-from shapeshift.msgpack.dropin import fallback as fallback
+from shapeshift.msgpack.dropin import exceptions as exceptions, fallback as fallback
 from shapeshift.msgpack.dropin.exceptions import (
     BufferFull,
     ExtraData,

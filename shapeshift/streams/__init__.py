@@ -20,9 +20,7 @@ if TYPE_CHECKING:
     from shapeshift._core.errors import ShapeShiftError
     from shapeshift._core.path import Path
     from shapeshift.context import SerializationContext
-    from shapeshift.streams import asynchronous as _asynchronous
-    from shapeshift.streams import selecting as _selecting
-    from shapeshift.streams import synchronous as _synchronous
+    from shapeshift.streams import asynchronous as _asynchronous, selecting as _selecting, synchronous as _synchronous
 
     T = TypeVar("T", default=Any)
     K = TypeVar("K", default=str)

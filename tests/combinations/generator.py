@@ -8,8 +8,7 @@ import functools
 import itertools
 import random
 
-from hypothesis import Phase, settings
-from hypothesis import strategies as st
+from hypothesis import Phase, settings, strategies as st
 
 from shapeshift import Limits, References
 from tests.combinations import vocabulary as words

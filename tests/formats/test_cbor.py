@@ -14,11 +14,9 @@ from uuid import UUID
 import cbor2
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from shapeshift import DecoderError, Limits, References, SerializationError, Tagged, Token, Value
-from shapeshift import json as our_json
+from shapeshift import DecoderError, Limits, References, SerializationError, Tagged, Token, Value, json as our_json
 from shapeshift.cbor import UNDEFINED, CborSerializer, Simple, Tag, deserialize, dump, dumps, load, loads, serialize
 from tests.specimens import No, Suit, Yes
 from tests.strategies import binary_values, damaged, plain

@@ -6,9 +6,14 @@ import struct
 import msgpack
 import pytest
 
-from shapeshift import DecoderError, SerializationError, ShapeShiftError, Token
-from shapeshift import json as our_json
-from shapeshift import msgpack as our_msgpack
+from shapeshift import (
+    DecoderError,
+    SerializationError,
+    ShapeShiftError,
+    Token,
+    json as our_json,
+    msgpack as our_msgpack,
+)
 from tests.support import assert_same
 
 

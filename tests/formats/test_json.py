@@ -3,8 +3,7 @@ import math
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from shapeshift import DecoderError, Value
 from shapeshift.json import JsonSerializer, deserialize, serialize

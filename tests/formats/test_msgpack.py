@@ -3,8 +3,7 @@ from decimal import Decimal
 
 import msgpack
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from shapeshift import DecoderError, Float32, Value
 from shapeshift.json import JsonSerializer

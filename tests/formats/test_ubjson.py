@@ -7,8 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy.typing import NDArray
 
 from shapeshift import Char, DecoderError, Float32, Limits, Member, Path, References, SerializationError, Token, Value

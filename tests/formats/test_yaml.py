@@ -12,8 +12,7 @@ from typing import Any, Literal
 import pytest
 import ruamel.yaml
 import yaml as pyyaml
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from shapeshift import DecoderError, Limits, SerializationError, ShapeShiftError, Value, read_file
 from shapeshift.yaml import YamlSerializer

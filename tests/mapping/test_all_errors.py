@@ -7,8 +7,7 @@ from typing import Annotated, Literal, NamedTuple, TypedDict
 
 import pydantic
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from shapeshift import CollectUnknown, Constraint, Limits, References, SerializationError, ShapeShiftError, Tagged
 from shapeshift.json import JsonSerializer

@@ -10,8 +10,7 @@ from typing import Any
 
 import jsonschema
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from shapeshift import References, SerializationContext, Surrogate, polymorphic
 from shapeshift.json import JsonSerializer

@@ -16,8 +16,7 @@ import pydantic
 import sqlalchemy
 import sqlalchemy.orm
 import typing_extensions
-from hypothesis import given, reject
-from hypothesis import strategies as st
+from hypothesis import given, reject, strategies as st
 
 from shapeshift import Constraint, Member, References, SerializationError, Surrogate, Tagged, positional
 from tests.strategies import LEAVES, finite, names, policies

@@ -4,8 +4,7 @@ import contextlib
 import json
 
 import jsonschema
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from shapeshift import References, ShapeShiftError, Value
 from shapeshift.json import JsonSerializer

@@ -8,8 +8,7 @@ import types
 from uuid import UUID
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import shapeshift
 from shapeshift import SerializationError, ShapeShiftError, known_formats

@@ -12,8 +12,7 @@ import types
 from dataclasses import dataclass
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from shapeshift import DecoderError, Limits, References, ShapeShiftError, cbor, take_read_ahead, ubjson
 from shapeshift.cbor import CborSerializer

@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from shapeshift._core import errors, messages, tokens
 from shapeshift._core.call import call_state, faults
 from shapeshift._core.codecs import member_plans
-from shapeshift._core.codecs.classes import makers
+from shapeshift._core.codecs.classes import makers, plans, unknown_members, writing
 from shapeshift._core.primitives import members
-from shapeshift._core.wire import codec
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from shapeshift._core.codecs.classes import plans, unknown_members, writing
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding
 
 _REQUIRED = member_plans.REQUIRED
 _ABSENT = member_plans.ABSENT

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
 from shapeshift._core import errors
 from shapeshift._core.codecs import member_plans, omission
 from shapeshift._core.codecs.classes import classes, makers
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any
-
-    from shapeshift._core.primitives import members
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.primitives import members
+from shapeshift._core.wire import decoder as decoding, encoder as encoding
 
 _ABSENT = member_plans.ABSENT
 

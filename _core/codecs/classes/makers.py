@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
 from shapeshift._core import errors, messages, user_code
 from shapeshift._core.call import call_state
 from shapeshift._core.codecs import member_plans
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any
-
-    from shapeshift._core.codecs.classes import plans, unknown_members
-    from shapeshift._core.primitives import members
-    from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.codecs.classes import plans, unknown_members
+from shapeshift._core.primitives import members
+from shapeshift._core.wire import decoder as decoding
 
 _ABSENT = member_plans.ABSENT
 

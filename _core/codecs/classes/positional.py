@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 from shapeshift._core import errors
 from shapeshift._core.call import definitions
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import classes
 from shapeshift._core.codecs.collections import sequences
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
-
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import decoder as decoding, encoder as encoding
 
 _ABSENT = member_plans.ABSENT
 

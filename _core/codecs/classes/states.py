@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import itertools
 import sys
+from collections.abc import Callable, Iterable
 from types import MemberDescriptorType
+from typing import Any
 
 from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.call import call_state, definitions, faults
@@ -12,16 +14,7 @@ from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import classes
 from shapeshift._core.codecs.collections import saved_collections
 from shapeshift._core.primitives import members
-from shapeshift._core.wire import reserved
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-    from typing import Any
-
-    from shapeshift._core.wire import codec
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, reserved
 
 # The keys for the contents of a collection's subclass, and for a `__getstate__` that gives no dict of attributes.
 _ITEMS, _STATE = "$items", "$state"

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift._core import errors, messages
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import classes, plans, writing
 from shapeshift._core.codecs.collections.sequences import plain_copy
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from shapeshift._core.primitives import members
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.primitives import members
+from shapeshift._core.wire import encoder as encoding
 
 _ABSENT = member_plans.ABSENT
 

@@ -9,12 +9,9 @@ from shapeshift._core.call import definitions
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import plans
 from shapeshift._core.wire import reserved
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from shapeshift._core.wire.codec import Codec
-    from shapeshift._core.wire.decoder import Decoder
-    from shapeshift._core.wire.encoder import Encoder
+from shapeshift._core.wire.codec import Codec
+from shapeshift._core.wire.decoder import Decoder
+from shapeshift._core.wire.encoder import Encoder
 
 
 class UnknownMembers:

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 from shapeshift._core import errors, user_code
 from shapeshift._core.call import call_state
 from shapeshift._core.codecs import member_plans
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from shapeshift._core.primitives import members
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.primitives import members
+from shapeshift._core.wire import encoder as encoding
 
 _ABSENT = member_plans.ABSENT
 

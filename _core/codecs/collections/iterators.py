@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift._core import errors, messages
 from shapeshift._core.call import call_state, iterators, probes
-from shapeshift._core.wire import codec
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding
 
 
 class IteratorCodec(codec.Codec):
@@ -24,15 +19,14 @@ class IteratorCodec(codec.Codec):
     def __init__(
         self, element: codec.Codec, others: codec.Codec, only_iterators: bool, count: str, spare: probes.Probes
     ) -> None:
-        super().__init__("Iterator" if only_iterators else "Iterable", 0 if only_iterators else others.kinds)
+        super().__init__(
+            "Iterator" if only_iterators else "Iterable", 0 if only_iterators else others.kinds, parts=(others,)
+        )
         self.element = element
         self.others = others
         self.only_iterators = only_iterators
         self.count = count
         self.spare = spare
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return (self.others,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         if not self.only_iterators:

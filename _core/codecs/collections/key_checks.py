@@ -7,10 +7,7 @@ from typing import Any
 
 from shapeshift._core import errors
 from shapeshift._core.call import call_state, probes
-from shapeshift._core.wire import codec as coding
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
-from shapeshift._core.wire import hashing
+from shapeshift._core.wire import codec as coding, decoder as decoding, encoder as encoding, hashing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,9 +11,7 @@ from shapeshift._core.call import call_state
 from shapeshift._core.codecs.collections import key_checks, keys, sequences
 from shapeshift._core.codecs.values.scalars import is_of_scalars, plain_scalar
 from shapeshift._core.primitives import members
-from shapeshift._core.wire import codec, reserved
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, reserved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,11 +29,8 @@ class DictCodec(codec.Codec):
     """A dict with str keys as a map."""
 
     def __init__(self, element: codec.Codec) -> None:
-        super().__init__("dict", sequences.container_kinds(tokens.Kind.MAP, element.kinds))
+        super().__init__("dict", sequences.container_kinds(tokens.Kind.MAP, element.kinds), parts=(element,))
         self.element = element
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return (self.element,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         return decoder.read_plain(self.kinds) if self.kinds else self._read_entries(decoder)
@@ -116,7 +111,7 @@ class MapCodec(codec.Codec):
     ordering: Ordering | None
 
     def __init__(self, label: str, key: codec.Codec, element: codec.Codec, style: str) -> None:
-        super().__init__(label)
+        super().__init__(label, parts=(key, element) if key.kinds or key.has_plain_keys else None)
         self.key = key
         self.element = element
         self.style = style
@@ -137,9 +132,6 @@ class MapCodec(codec.Codec):
         self.has_scalar_keys = is_of_scalars(self.key)
         has_keys = self.is_native or self.style == "text"
         self.has_plain_entries = has_keys and self.key.has_plain_keys and not self.escapes_keys
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return (self.key, self.element) if self.key.kinds or self.key.has_plain_keys else None
 
     def read(self, decoder: decoding.Decoder) -> Any:
         if self.gathers_faults or (self.by_name is None and not self.has_plain_entries):

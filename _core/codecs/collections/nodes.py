@@ -9,9 +9,7 @@ from shapeshift._core import errors, messages, tokens
 from shapeshift._core.call import call_state, definitions
 from shapeshift._core.codecs.collections import keys
 from shapeshift._core.value import Link, Number, Value
-from shapeshift._core.wire import codec, reserved
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, reserved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift._core import errors
 from shapeshift._core.primitives import numbers
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import encoder as encoding
 
 
 def write(encoder: encoding.Encoder, flat: Any, shape: tuple[int, ...], is_float: bool) -> int:

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift._core import messages
 from shapeshift._core.call import call_state, probes
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from shapeshift._core.wire import codec as coding
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec as coding, encoder as encoding
 
 _DEEPEST_SKETCH = 16
 

@@ -11,9 +11,7 @@ from typing import Any
 from shapeshift._core import errors, messages, tokens
 from shapeshift._core.call import call_state, deep_graphs
 from shapeshift._core.codecs import adapters
-from shapeshift._core.wire import codec, hashing
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, hashing
 
 
 def hashes_by_state(key: Any) -> bool:

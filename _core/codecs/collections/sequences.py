@@ -11,9 +11,7 @@ from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.call import call_state
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.collections import key_checks
-from shapeshift._core.wire import codec
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,11 +82,8 @@ class ListCodec(codec.Codec):
     """A list as a vector."""
 
     def __init__(self, element: codec.Codec) -> None:
-        super().__init__("list", container_kinds(tokens.Kind.VECTOR, element.kinds))
+        super().__init__("list", container_kinds(tokens.Kind.VECTOR, element.kinds), parts=(element,))
         self.element = element
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return (self.element,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         if self.kinds:

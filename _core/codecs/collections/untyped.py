@@ -8,8 +8,7 @@ from typing import Any
 from shapeshift._core import errors, tokens
 from shapeshift._core.codecs.collections import maps, sequences
 from shapeshift._core.codecs.values.scalars import plain_instance
-from shapeshift._core.wire import codec
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, encoder as encoding
 from shapeshift._core.wire.text_formats import number_from_digits
 
 _DIGITS_OF_LARGEST_FLOAT = 309

@@ -6,13 +6,10 @@ from collections import deque
 from typing import Any
 
 from shapeshift._core import errors, messages, tokens
-from shapeshift._core.call import call_state, deep_graphs, definitions
-from shapeshift._core.call import graph as graphs
+from shapeshift._core.call import call_state, deep_graphs, definitions, graph as graphs
 from shapeshift._core.codecs import adapters
 from shapeshift._core.codecs.graphs.sharing import Sharing
-from shapeshift._core.wire import codec
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding
 
 _UNMADE = object()
 

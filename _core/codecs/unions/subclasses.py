@@ -12,8 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, Protocol
 
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+    from shapeshift._core.wire import decoder as decoding, encoder as encoding
 
     class VariantFinder(Protocol):
         """Works out which type a class or a tag stands for in one slot. It raises for one that is not admitted."""

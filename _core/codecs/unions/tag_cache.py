@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift._core.codecs.unions import subclasses, tag_routes
 from shapeshift._core.primitives import members
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import decoder as decoding
 
 _UNSURE = tag_routes.UNSURE
 

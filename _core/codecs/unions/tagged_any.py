@@ -8,9 +8,7 @@ from typing import Any
 from shapeshift._core import tokens
 from shapeshift._core.codecs.unions import subclasses, tag_cache, tag_routes
 from shapeshift._core.primitives import members
-from shapeshift._core.wire import codec, navigation, reserved
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, navigation, reserved
 
 _TYPE, _UNSURE = reserved.TYPE, tag_routes.UNSURE
 

@@ -15,9 +15,7 @@ if TYPE_CHECKING:
     from typing import Any, Protocol
 
     from shapeshift._core.codecs.unions.cases import Case
-    from shapeshift._core.wire import codec
-    from shapeshift._core.wire import decoder as decoding
-    from shapeshift._core.wire import encoder as encoding
+    from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding
 
     class CaseFinder(subclasses.VariantFinder, Protocol):
         """Works out which cases of one union might write a class."""

@@ -8,9 +8,7 @@ from typing import Any
 from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.codecs.values import coercion
 from shapeshift._core.primitives import identities, members
-from shapeshift._core.wire import codec
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding
 
 _MOST_LISTED_CHOICES = 12
 

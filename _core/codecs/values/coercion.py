@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 from collections import deque
+from typing import Any
 
 from shapeshift._core import errors, messages, tokens
 from shapeshift._core.call import call_state
 from shapeshift._core.codecs import adapters
-from shapeshift._core.wire import codec
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import codec, decoder as decoding
 
 _WORDS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 

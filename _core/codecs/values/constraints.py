@@ -9,9 +9,7 @@ from shapeshift._core import errors
 from shapeshift._core.call import call_state, definitions
 from shapeshift._core.codecs import adapters, member_plans
 from shapeshift._core.codecs.values.scalars import nearest_single
-from shapeshift._core.wire import codec
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding
 
 
 def _in_decimal(number: Any) -> tuple[int, int]:

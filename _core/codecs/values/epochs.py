@@ -9,9 +9,7 @@ from shapeshift._core import errors, tokens
 from shapeshift._core.codecs import adapters
 from shapeshift._core.codecs.values import coercion
 from shapeshift._core.codecs.values.scalars import plain_instance
-from shapeshift._core.wire import codec, iso
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, iso
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -40,13 +38,10 @@ class EpochCodec(codec.Codec):
     """A datetime as a whole number of units, each of `per_unit` microseconds."""
 
     def __init__(self, cls: Any, per_unit: int, coerces: bool) -> None:
-        super().__init__("datetime")
+        super().__init__("datetime", parts=())
         self.cls = cls
         self.per_unit = per_unit
         self.coerces = coerces
-
-    def children(self) -> tuple[codec.Codec, ...]:
-        return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
         kinds = tokens.Kind.NUMERIC

@@ -11,9 +11,7 @@ from shapeshift._core.codecs import adapters
 from shapeshift._core.codecs.values import coercion
 from shapeshift._core.codecs.values.scalars import exact_float, plain_instance, plain_scalar
 from shapeshift._core.primitives.numbers import shortest_single
-from shapeshift._core.wire import codec, iso, text_formats, zones
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, iso, text_formats, zones
 
 _NON_FINITE = ("nan", "inf", "-inf")
 
@@ -22,13 +20,10 @@ class NumberTextCodec(codec.Codec):
     """A number of class `cls` as a string. `inner` is its usual codec, and `fit` holds it to that one's width."""
 
     def __init__(self, inner: codec.Codec, cls: type, fit: Callable[[Any], Any] | None) -> None:
-        super().__init__(inner.label)
+        super().__init__(inner.label, parts=())
         self.inner = inner
         self.cls = cls
         self.fit = fit
-
-    def children(self) -> tuple[codec.Codec, ...]:
-        return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
         is_text = decoder.next_token() == tokens.Token.STRING

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from shapeshift._core import messages
 from shapeshift._core.codecs.values import scalars
-from shapeshift._core.wire import codec
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, encoder as encoding
 
 
 def is_missing(value: Any) -> bool:

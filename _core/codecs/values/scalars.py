@@ -11,9 +11,7 @@ from typing import Any
 
 from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.codecs.values import coercion
-from shapeshift._core.wire import codec, text_formats
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, text_formats
 
 _SINGLE = struct.Struct("<f")
 # An exponent is refused, because a short one can stand for a huge integer.
@@ -141,11 +139,8 @@ class BytesCodec(codec.Codec):
     """bytes or bytearray."""
 
     def __init__(self, cls: type[Any]) -> None:
-        super().__init__(cls.__name__)
+        super().__init__(cls.__name__, parts=())
         self.cls = cls
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
         data = decoder.read_binary() if self.cls is bytes else bytearray(decoder.read_binary_view())
@@ -164,11 +159,8 @@ class OptionalCodec(codec.Codec):
 
     def __init__(self, inner: codec.Codec) -> None:
         kinds = inner.kinds and inner.kinds | tokens.Kind.NONE
-        super().__init__(f"{inner.label} or None", kinds, inner.scalars | tokens.Kind.NONE)
+        super().__init__(f"{inner.label} or None", kinds, inner.scalars | tokens.Kind.NONE, parts=(inner,))
         self.inner = inner
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return (self.inner,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
         return None if decoder.try_read_null() else self.inner.read(decoder)
@@ -181,13 +173,10 @@ class RangeCodec(codec.Codec):
     """An int between two bounds."""
 
     def __init__(self, label: str, minimum: int, maximum: int, coerces: bool) -> None:
-        super().__init__(label)
+        super().__init__(label, parts=())
         self.coerces = coerces
         self.minimum = minimum
         self.maximum = maximum
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
         kinds = tokens.Kind.INT
@@ -221,11 +210,8 @@ class Float32Codec(codec.Codec):
     """A float in single precision."""
 
     def __init__(self, coerces: bool) -> None:
-        super().__init__("Float32")
+        super().__init__("Float32", parts=())
         self.coerces = coerces
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
         kinds = tokens.Kind.FLOAT

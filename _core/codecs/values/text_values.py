@@ -9,22 +9,17 @@ from shapeshift._core import tokens
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.values.scalars import plain_instance
 from shapeshift._core.primitives import dates
-from shapeshift._core.wire import codec, iso
-from shapeshift._core.wire import decoder as decoding
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, iso
 
 
 class TextValueCodec(codec.Codec):
     """Instances of one class, as strings in one `Form`."""
 
     def __init__(self, cls: Any, form: int) -> None:
-        super().__init__(cls.__name__)
+        super().__init__(cls.__name__, parts=())
         self.cls = cls
         self.form = form
         self.has_plain_keys = True
-
-    def children(self) -> tuple[codec.Codec, ...]:
-        return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
         if decoder.try_read_span():
@@ -94,13 +89,10 @@ class DecimalCodec(codec.Codec):
     def __init__(self, cls: type) -> None:
         from shapeshift._core import decimals
 
-        super().__init__(cls.__name__)
+        super().__init__(cls.__name__, parts=())
         self.cls = cls
         self.parse_digits = decimals.parse_decimal
         self.strict = decimals.STRICT
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
         if decoder.has_natives and (number := decoder.try_read_native(self.cls)) is not None:

@@ -9,8 +9,7 @@ from typing import Any, Union
 
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes.classes import ClassCodec
-from shapeshift._core.codecs.classes.flattening import FlatCodec as FlatCodec
-from shapeshift._core.codecs.classes.flattening import FlatMaker, Group
+from shapeshift._core.codecs.classes.flattening import FlatCodec as FlatCodec, FlatMaker, Group
 from shapeshift._core.codecs.classes.positional import PositionalCodec
 from shapeshift._core.codecs.classes.unknown_members import UnknownMembers
 from shapeshift._core.codecs.classes.writing import Selection

@@ -17,6 +17,10 @@ class Settings:
     def _settle(self, **settings: Any) -> None:
         vars(self).update(settings, _settings={**vars(self).get("_settings", {}), **settings})
 
+    def _settle_all(self, arguments: dict[str, Any], **changed: Any) -> None:
+        """Keeps a constructor's `locals()`, taken before it has any of its own."""
+        self._settle(**{name: value for name, value in arguments.items() if name != "self"} | changed)
+
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed."""
         return type(self)(**{**self._settings, **changes})
@@ -83,16 +87,7 @@ class Limits(Settings):
         max_aliased_values: int = 2**20,
         max_decompressed_size: int = 2**30,
     ) -> None:
-        self._settle(
-            max_depth=max_depth,
-            max_collection_length=max_collection_length,
-            max_string_length=max_string_length,
-            max_binary_length=max_binary_length,
-            max_buffered_size=max_buffered_size,
-            max_hash_collisions=max_hash_collisions,
-            max_aliased_values=max_aliased_values,
-            max_decompressed_size=max_decompressed_size,
-        )
+        self._settle_all(locals())
         for name, limit in self._settings.items():
             if type(limit) is not int:
                 raise TypeError(f"{name} must be an int, not {type(limit).__name__}")

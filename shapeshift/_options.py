@@ -120,16 +120,11 @@ class Options(Settings):
         whole_state: bool = False,
         arrays: Literal["map", "nested"] = "map",
     ) -> None:
+        given = dict(locals())
         if naming is not None and not callable(naming):
             require_one_of("naming", naming, NAMINGS)
-        switches = {
-            "omit_defaults": omit_defaults,
-            "coerce": coerce,
-            "sort_keys": sort_keys,
-            "whole_state": whole_state,
-        }
-        for name, switch in switches.items():
-            require_one_of(name, switch, (False, True))
+        for switch in ("omit_defaults", "coerce", "sort_keys", "whole_state"):
+            require_one_of(switch, given[switch], (False, True))
         require_one_of("errors", errors, ("first", "all"))
         require_one_of("unknown", unknown or self.default_unknown, ("skip", "error"))
         require_one_of("arrays", arrays, ("map", "nested"))
@@ -144,26 +139,15 @@ class Options(Settings):
             raise TypeError(f"limits must be a Limits, not {type(limits).__name__}")
         if not all(hook is None or callable(hook) for hook in (on_serialize, on_deserialize)):
             raise TypeError("on_serialize and on_deserialize must be functions")
-        self._settle(
-            naming=naming,
-            omit_defaults=omit_defaults,
+        self._settle_all(
+            given,
             unknown=unknown or self.default_unknown,
-            enums=enums,
             converters=tuple(converters),
             members={cls: dict(settings) for cls, settings in (members or {}).items()},
             classes=dict(classes or {}),
             types=_classes_in(types),
             namespace=dict(namespace or {}),
-            type_mode=type_mode,
             references=None if references is usual else references,
-            on_serialize=on_serialize,
-            on_deserialize=on_deserialize,
-            limits=limits,
-            coerce=coerce,
-            errors=errors,
-            sort_keys=sort_keys,
-            whole_state=whole_state,
-            arrays=arrays,
         )
         # What was not chosen stays unchosen in the settings, for `replace`.
         vars(self)["references"] = references

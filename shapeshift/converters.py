@@ -80,10 +80,4 @@ class Surrogate(Settings):
         *,
         subclasses: bool = False,
     ) -> None:
-        self._settle(
-            type=type,
-            surrogate=surrogate,
-            to_surrogate=to_surrogate,
-            from_surrogate=from_surrogate,
-            subclasses=subclasses,
-        )
+        self._settle_all(locals())

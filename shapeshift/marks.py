@@ -33,8 +33,6 @@ class Member(Settings):
     computed: write it, and never take it from a document.
     """
 
-    __module__ = "shapeshift"
-
     name: str | None
     aliases: tuple[str, ...]
     omit_none: bool
@@ -63,17 +61,7 @@ class Member(Settings):
             raise TypeError("a member's name and aliases must be str")
         if key is not None and (type(key) is not int or not 0 <= key < 2**16):
             raise ValueError(f"a member's key must be an int from 0 to 65535, not {key!r}")
-        self._settle(
-            name=name,
-            aliases=aliases,
-            omit_none=omit_none,
-            write_if=write_if,
-            ignore=ignore,
-            converter=converter,
-            key=key,
-            flatten=flatten,
-            computed=computed,
-        )
+        self._settle_all(locals())
 
 
 if TYPE_CHECKING:
@@ -99,8 +87,6 @@ class Constraint(Settings):
     pattern: a regular expression that `re.search` must find in a string.
     """
 
-    __module__ = "shapeshift"
-
     gt: Any
     ge: Any
     lt: Any
@@ -122,13 +108,12 @@ class Constraint(Settings):
         max_length: int | None = None,
         pattern: str | re.Pattern[str] | None = None,
     ) -> None:
+        self._settle_all(locals())
         for length in (min_length, max_length):
             if length is not None and (type(length) is not int or not 0 <= length <= sys.maxsize):
                 raise ValueError(f"min_length and max_length must be ints from 0, not {length!r}")
         if multiple_of is not None and not (isinstance(multiple_of, Number) and 0 < float(str(multiple_of)) < math.inf):
             raise ValueError(f"multiple_of must be a positive number, not {multiple_of!r}")
-        given = (gt, ge, lt, le, multiple_of, min_length, max_length, pattern)
-        self._settle(**dict(zip(CONSTRAINT_KEYWORDS, given, strict=True)))
         self.compiled_pattern()
 
     def compiled_pattern(self) -> re.Pattern[str] | None:
@@ -141,8 +126,6 @@ class Constraint(Settings):
 
 class ClassOptions(Settings):
     """Options for one class and its subclasses. `class_options` makes them."""
-
-    __module__ = "shapeshift"
 
     def __init__(self, **options: Any) -> None:
         self._settle(**options)
@@ -173,9 +156,7 @@ def class_options(
     naming, omit_defaults, unknown, whole_state: as for a serializer, and for this class's own members alone.
     members_only: a plain class may have attributes that are not members, and they are not saved.
     """
-    given: dict[str, Any] = {"naming": naming, "omit_defaults": omit_defaults, "unknown": unknown}
-    given |= {"whole_state": whole_state, "members_only": members_only}
-    given = {name: value for name, value in given.items() if value is not UNSET}
+    given: dict[str, Any] = {name: value for name, value in locals().items() if value is not UNSET}
     for name, value in given.items():
         if not (name == "naming" and callable(value)):
             require_one_of(name, value, _CHOICES.get(name, (False, True)))
@@ -188,8 +169,6 @@ _CHOICES: dict[str, tuple[Any, ...]] = {"naming": (*NAMINGS, None), "unknown": (
 class Epoch(Settings):
     """Writes a datetime as whole units since 1970: `Annotated[datetime, Epoch("ms")]`. It reads back in UTC."""
 
-    __module__ = "shapeshift"
-
     unit: str
 
     def __init__(self, unit: Literal["s", "ms", "us"] = "s") -> None:
@@ -200,13 +179,9 @@ class Epoch(Settings):
 class AsString(Settings):
     """Writes a number as text: `Annotated[int, AsString()]`."""
 
-    __module__ = "shapeshift"
-
 
 class Zoned(Settings):
     """Writes a datetime with the name of its zone, as RFC 9557 does: `Annotated[datetime, Zoned()]`."""
-
-    __module__ = "shapeshift"
 
 
 class Tagged(Settings):
@@ -214,8 +189,6 @@ class Tagged(Settings):
 
     A case's tag is the one in `tags`, else the value of its own Literal member of that name, else its name.
     """
-
-    __module__ = "shapeshift"
 
     member: str | None
     tags: Mapping[Any, str | int]
@@ -232,13 +205,14 @@ class Tagged(Settings):
 class Nested(Settings):
     """Writes a numpy array as vectors within vectors: `Annotated[NDArray[np.float64], Nested()]`."""
 
-    __module__ = "shapeshift"
-
 
 class CollectUnknown(Settings):
     """Marks the `dict[str, T]` member that takes all the members that its class does not declare."""
 
-    __module__ = "shapeshift"
+
+# Their names in messages and in pickles.
+for _mark in (Member, Constraint, ClassOptions, Epoch, AsString, Zoned, Tagged, Nested, CollectUnknown):
+    _mark.__module__ = "shapeshift"
 
 
 class Width(Settings):

@@ -161,15 +161,8 @@ class Graph:
         for table, size in zip(tables, checkpoint[2:5], strict=True):
             while len(table) > size:
                 table.popitem()
-        lists: Any = (
-            self.when_whole_calls,
-            self.late_calls,
-            self.end_calls,
-            self.pending,
-            self.unindexed,
-            self.cuts or [],
-        )
-        for items, size in zip(lists, checkpoint[5:11], strict=True):
+        calls: Any = (self.when_whole_calls, self.late_calls, self.end_calls)
+        for items, size in zip((*calls, self.pending, self.unindexed, self.cuts or []), checkpoint[5:11], strict=True):
             del items[size:]
         self.filled = min(self.filled, len(self.pending))
         self.barrier, self.barrier_name, self.levels, self.instances, self.needs_whole, self.current = checkpoint[11:]

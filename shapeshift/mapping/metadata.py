@@ -11,7 +11,7 @@ import functools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from shapeshift._core.codecs.values import value_checks
+from shapeshift._core.codecs.values import constraints
 from shapeshift._core.settings import Settings
 from shapeshift._records import record
 from shapeshift.mapping.introspection import library_name
@@ -160,10 +160,10 @@ def _read_annotated_type(demands: Demands, name: str, mark: Any) -> bool:
     if name in _BOUNDS:
         demands.constrain(**_keywords(mark))
     elif name == "Predicate":
-        demands.steps.append(Check(functools.partial(value_checks.check_predicate, mark.func), False))
+        demands.steps.append(Check(functools.partial(constraints.check_predicate, mark.func), False))
         demands.has_functions = True
     elif name == "Timezone" and (mark.tz in (None, ...) or library_name(type(mark.tz)) == "datetime.timezone"):
-        demands.steps.append(Check(functools.partial(value_checks.check_zone, mark.tz), True))
+        demands.steps.append(Check(functools.partial(constraints.check_zone, mark.tz), True))
     elif name in ("Doc", "DocInfo"):
         demands.notes["description"] = mark.documentation
     elif name == "Unit":
@@ -178,7 +178,7 @@ def _read_msgspec(demands: Demands, name: str, mark: Any) -> bool:
         return False
     demands.constrain(**_keywords(mark))
     if mark.tz is not None:
-        demands.steps.append(Check(functools.partial(value_checks.check_zone, ... if mark.tz else None), True))
+        demands.steps.append(Check(functools.partial(constraints.check_zone, ... if mark.tz else None), True))
     demands.notes |= _descriptions(mark) | (mark.extra_json_schema or {})
     return True
 
@@ -189,7 +189,7 @@ def _read_pydantic(demands: Demands, name: str, mark: Any) -> bool:
     elif name == "Strict":
         demands.strict = mark.strict
     elif name == "AllowInfNan":
-        demands.steps += [] if mark.allow_inf_nan else [Check(value_checks.check_finite, True)]
+        demands.steps += [] if mark.allow_inf_nan else [Check(constraints.check_finite, True)]
     elif name == "AfterValidator":
         demands.steps.append(AfterValidator(mark))
         demands.has_functions = True

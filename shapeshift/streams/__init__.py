@@ -92,24 +92,13 @@ class StreamCalls(Format):
         return _synchronous.iterate(self, source, type, _selecting.matches_of(path), on_error, context)
 
     def iter_documents(
-        self,
-        source: Any,
-        type: TypeForm[T] = _ANY,
-        *,
-        on_error: OnError = None,
-        context: Context = None,
+        self, source: Any, type: TypeForm[T] = _ANY, *, on_error: OnError = None, context: Context = None
     ) -> Iterator[T]:
         """The values of NDJSON, or of concatenated documents. `on_error` is as for `iter_sequence`."""
         return _synchronous.iterate(self, source, type, None, on_error, context)
 
     def write_sequence(
-        self,
-        file: Any,
-        values: Iterable[Any],
-        type: Any = _ANY,
-        *,
-        count: int | None = None,
-        context: Context = None,
+        self, file: Any, values: Iterable[Any], type: Any = _ANY, *, count: int | None = None, context: Context = None
     ) -> int:
         """Writes one vector, an element at a time, and gives their number. `type` is that of an element."""
         return _synchronous.write_sequence(self, file, values, type, count, context)
@@ -161,12 +150,7 @@ class StreamCalls(Format):
         return _asynchronous.iterate(self, reader, type, _selecting.matches_of(path), on_error, context)
 
     def aiter_documents(
-        self,
-        reader: Any,
-        type: TypeForm[T] = _ANY,
-        *,
-        on_error: OnError = None,
-        context: Context = None,
+        self, reader: Any, type: TypeForm[T] = _ANY, *, on_error: OnError = None, context: Context = None
     ) -> AsyncIterator[T]:
         """`iter_documents`, for a reader."""
         return _asynchronous.iterate(self, reader, type, None, on_error, context)
@@ -188,12 +172,7 @@ class StreamCalls(Format):
         return await _asynchronous.write_sequence(self, writer, values, type, count, context)
 
     async def write_documents_async(
-        self,
-        writer: Any,
-        values: Iterable[Any] | AsyncIterable[Any],
-        type: Any = _ANY,
-        *,
-        context: Context = None,
+        self, writer: Any, values: Iterable[Any] | AsyncIterable[Any], type: Any = _ANY, *, context: Context = None
     ) -> int:
         """`write_documents`, waiting for the writer after each value."""
         return await _asynchronous.write_documents(self, writer, values, type, context)

@@ -13,7 +13,6 @@ cdef class ClassCodec(codec.Codec):
     cdef writing.WritingCallbacks callbacks
     cdef public object explain_subclass
 
-    cdef object _read_other_input(self, Decoder decoder)
     cdef inline object read_member(self, members.MemberTable table, Py_ssize_t index, Decoder decoder)
     cdef inline int write_member(self, members.MemberTable table, Py_ssize_t index, Encoder encoder, value) except -1
 

@@ -62,21 +62,16 @@ class ClassCodec(codec.Codec):
         instance = None
         if decoder.call is not None:
             call: call_state.CallState = decoder.call
-            if self.gathers_faults:
+            if self.gathers_faults or self.other_input is not None:
                 return self.read_tagged(decoder, None)
             instance = self.maker.begin(decoder) if call.defining else None
         if not decoder.try_read_start_map():
-            return self._read_other_input(decoder)
+            return self.read_tagged(decoder, None)
         base = decoder.reserve(self.table.count)
         self.read_entries(decoder, base, -1, None, None)
         if instance is None and type(self.maker) is makers.Filler:
             return self.table.instantiate(decoder, base)
         return self.maker.make(decoder, base, instance)
-
-    def _read_other_input(self, decoder: decoding.Decoder) -> Any:
-        if self.other_input is None:
-            raise decoder.mismatch(self.label)
-        return self.other_input.read(decoder)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is self.cls and self.every is not None:

@@ -270,9 +270,6 @@ class StateCodec(classes.ClassCodec):
 
     # Writing
 
-    def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return self.write_tagged(encoder, value, None, None)
-
     def write_tagged(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
         value = self.prepare(encoder, value)
         attributes: dict[Any, Any] = _own_dict(value) if self.takes_dict else None

@@ -53,9 +53,6 @@ class TypedDictCodec(classes.ClassCodec):
         required = [index for index, member in enumerate(self.plan.members) if member.filler is member_plans.REQUIRED]
         self.last_required = max(required, default=-1)
 
-    def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return self.write_tagged(encoder, value, None, None)
-
     def write_tagged(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
         if type(value) is dict and self.writes_entries:
             return self._write_entries(encoder, value, tag_name, tag)

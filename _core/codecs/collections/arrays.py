@@ -11,12 +11,13 @@ import numpy as np
 from shapeshift._core import messages
 from shapeshift._core.call import call_state
 from shapeshift._core.codecs.adapters import InterpretedCodec
-from shapeshift._core.codecs.collections import number_rows
 from shapeshift._core.codecs.collections.sequences import ListCodec
 from shapeshift._core.codecs.collections.untyped import AnyCodec
 from shapeshift._core.codecs.values.scalars import ScalarCodec
 from shapeshift._core.errors import SerializationError, note_step
+from shapeshift._core.primitives import numbers
 from shapeshift._core.tokens import Kind, Token
+from shapeshift._core.wire import encoder as encoding
 from shapeshift._core.wire.codec import Codec
 
 _DTYPE = re.compile(r"[<>|=]?[biufcmMSUV][0-9]{1,9}(\[[0-9]{0,9}[A-Za-z]{1,2}\])?|bool|(u?int|float|complex)[0-9]{1,3}")
@@ -221,7 +222,7 @@ def _write_numbers(encoder: Any, array: Any) -> None:
         return
     is_single = array.itemsize == 4 or (array.itemsize == 2 and not encoder.spells_numbers)
     dtype = "?" if kind == "b" else "i8" if kind != "f" else "f4" if is_single else "f8"
-    number_rows.write(encoder, np.require(array, dtype, ["C", "A"]).reshape(-1), array.shape, kind == "f")
+    _write_numbers(encoder, np.require(array, dtype, ["C", "A"]).reshape(-1), array.shape, kind == "f")
 
 
 def time_as_text(moment: Any) -> str:
@@ -334,3 +335,57 @@ def narrow_scalar(dtype: Any, number: Any) -> Any:
 def is_scalar_of(cls: type, dtype: Any, value: Any) -> bool:
     """Two of numpy's classes may have one dtype."""
     return type(value) is cls or (isinstance(value, np.number) and value.dtype == dtype)
+
+
+def _write_numbers(encoder: encoding.Encoder, flat: Any, shape: tuple[int, ...], is_float: bool) -> int:
+    """Nested vectors, with no object made for any number. With an empty shape, `flat` holds one bare number."""
+    buffer = numbers.NumberBuffer(flat, is_float)
+    if not shape:
+        return _write_run(encoder, buffer, 0, 1, False)
+    return _write_level(encoder, buffer, 0, shape, 0)
+
+
+def _write_level(
+    encoder: encoding.Encoder, buffer: numbers.NumberBuffer, at: int, shape: tuple[int, ...], level: int
+) -> int:
+    """Gives the index of the next number."""
+    count: int = shape[level]
+    encoder.check_count(count)
+    encoder.write_start_vector(count)
+    if level == len(shape) - 1:
+        at = _write_run(encoder, buffer, at, count, True)
+    else:
+        index: int = 0
+        try:
+            while index < count:
+                at = _write_level(encoder, buffer, at, shape, level + 1)
+                index += 1
+        finally:
+            if index < count:
+                note_step(index)
+    encoder.write_end_vector()
+    return at
+
+
+def _write_run(encoder: encoding.Encoder, buffer: numbers.NumberBuffer, start: int, count: int, in_vector: bool) -> int:
+    if count > buffer.count - start:
+        raise ValueError("the buffer has fewer numbers than its shape")
+    at, stop, width = start, start + count, buffer.width
+    try:
+        while at < stop:
+            at = encoder.write_numbers(buffer, at, stop)
+            if at == stop:
+                break
+            if buffer.is_float and width == 4:
+                encoder.write_single(buffer.float_at(at))
+            elif buffer.is_float:
+                encoder.write_float(buffer.float_at(at))
+            elif width == 8:
+                encoder.write_int(buffer.int_at(at))
+            else:
+                encoder.write_bool(buffer.int_at(at) != 0)
+            at += 1
+    finally:
+        if at < stop and in_vector:
+            note_step(at - start)
+    return stop

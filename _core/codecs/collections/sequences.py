@@ -291,11 +291,8 @@ class TupleCodec(codec.Codec):
 
     def __init__(self, items: Iterable[codec.Codec]) -> None:
         super().__init__("tuple")
-        self.items = tuple(items)
+        self.items = self.parts = tuple(items)
         self.table = member_plans.element_table(self.items)
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return self.items
 
     def read(self, decoder: decoding.Decoder) -> Any:
         if not decoder.try_read_start_vector():

@@ -31,7 +31,7 @@ class ReferenceCodec(adapters.WrapperCodec):
 
     def __init__(self, inner: codec.Codec, shape: Any, sharing: Sharing) -> None:
         super().__init__(inner)
-        self.shape = shape
+        self.shape, self.parts = shape, None
         self.sharing = sharing
         self.tracked: dict[type, bool] = {}
         # An object fits with no closer look if this is `Any`, or it is an instance of just this class.
@@ -43,9 +43,6 @@ class ReferenceCodec(adapters.WrapperCodec):
         self.cuts = self.counts_first = False
         # Its values are those of `Value`.
         self.holds_nodes = False
-
-    def children(self) -> None:
-        return None
 
     def read(self, decoder: decoding.Decoder) -> Any:
         call = decoder.call

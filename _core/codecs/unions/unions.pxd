@@ -33,7 +33,6 @@ cdef class UnionCodec(CasesCodec):
 cdef class TaggedUnionCodec(CasesCodec):
     cdef public object member
     cdef dict variants
-    cdef tuple contents
 
     cdef inline int _write_variant(self, Encoder encoder, value, subclasses.Variant variant) except -1
     @cython.locals(variant=subclasses.Variant)

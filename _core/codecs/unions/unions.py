@@ -166,7 +166,7 @@ class UnionCodec(CasesCodec):
 
     def __init__(self, label: str, finder: CaseFinder, cases: Sequence[Case], rehearses: bool) -> None:
         super().__init__(label, finder)
-        self.cases = tuple(cases)
+        self.cases, self.parts = tuple(cases), tuple([case.variant.content for case in cases])
         # Whether a value that might need a tag can be tried without one.
         self.rehearses = rehearses
         self.bare_by_class: dict[type, codec.Codec] = {}
@@ -194,9 +194,6 @@ class UnionCodec(CasesCodec):
             [name for outline in outlines for name, member in outline.members.items() if member in outline.literals]
             + tag_names
         )
-
-    def children(self) -> tuple[codec.Codec, ...]:
-        return tuple([case.variant.content for case in self.cases])
 
     # Reading
 
@@ -417,7 +414,7 @@ class TaggedUnionCodec(CasesCodec):
 
     def __init__(self, label: str, finder: CaseFinder, contents: Sequence[codec.Codec], member: str | None) -> None:
         super().__init__(label, finder)
-        self.contents = tuple(contents)
+        self.parts = tuple(contents)
         self.member = member
 
     def complete(self, variants: Sequence[subclasses.Variant]) -> None:
@@ -425,9 +422,6 @@ class TaggedUnionCodec(CasesCodec):
         self.variants = {(type(variant.tag), variant.tag): variant for variant in variants}
         for variant in variants:
             variant.tag_name = None if variant.as_map is None or self.member in variant.as_map.indexes else self.member
-
-    def children(self) -> tuple[codec.Codec, ...]:
-        return self.contents
 
     def variant_named(self, tag: Any) -> subclasses.Variant:
         variant = self.variants.get((type(tag), tag)) if type(tag) is str or type(tag) is int else None

@@ -1,4 +1,4 @@
-"""None, bool, int, float, str and bytes, and their sized forms."""
+"""None, bool, int, float, str and bytes, their sized forms, and the library's values that are made of them."""
 
 from __future__ import annotations
 
@@ -126,10 +126,7 @@ class CoercingCodec(ScalarCodec):
 
     def __init__(self, kinds: int) -> None:
         super().__init__(kinds)
-        self.kinds = 0
-
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return ()
+        self.kinds, self.parts = 0, ()
 
     def read(self, decoder: decoding.Decoder) -> Any:
         return coercion.read_scalar(decoder, self.scalars)
@@ -230,9 +227,6 @@ class Float32Codec(codec.Codec):
 class CharCodec(codec.Codec):
     """A str of one character."""
 
-    def children(self) -> tuple[codec.Codec, ...] | None:
-        return ()
-
     def read(self, decoder: decoding.Decoder) -> Any:
         text = decoder.read_plain(tokens.Kind.STR)
         if len(text) != 1:
@@ -251,3 +245,28 @@ def is_of_scalars(found: codec.Codec) -> bool:
     if isinstance(found, (OptionalCodec, coercion.EmptyAsNoneCodec)):
         return all(map(is_of_scalars, found.children() or ()))
     return isinstance(found, ScalarCodec)
+
+
+def generator_from(cls: Any, state: tuple[Any, ...]) -> Any:
+    """A `random.Random` in a state that `getstate` gave."""
+    generator = cls(0)
+    generator.setstate(state)
+    return generator
+
+
+def array_parts(array: Any) -> tuple[str, list[Any]]:
+    """The type code and the elements of an `array.array`."""
+    return array.typecode, array.tolist()
+
+
+def array_from(cls: Any, parts: tuple[str, list[Any]]) -> Any:
+    """The inverse."""
+    try:
+        return cls(*parts)
+    except TypeError as error:
+        raise ValueError from error
+
+
+def range_from(cls: Any, bounds: tuple[int, int, int]) -> Any:
+    """A range with this start, stop and step."""
+    return cls(*bounds)

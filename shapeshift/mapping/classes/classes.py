@@ -300,18 +300,10 @@ class _Members:
         self.collected = self.work.child(self._guarded(member, self.work.slot(shape.argument(1))))
 
     def _check_names(self) -> None:
-        owners: dict[str, member_plans.MemberPlan] = {}
-        for member, group in zip(self.members, self.groups, strict=True):
-            for name in () if group else (member.name, *member.aliases):
-                other = owners.setdefault(name, member)
-                if other is not member:
-                    raise UnmappableError(
-                        f"{other.attribute} and {member.attribute} would both be named {name!r}; "
-                        "give one another name with Member(name=...)"
-                    )
+        owners = naming.owners_of(member for member, group in zip(self.members, self.groups, strict=True) if not group)
         for member, alias, contract in zip(self.members, self.spare_aliases, self.contract.members, strict=True):
             if alias is not None and alias not in owners:
-                owners[alias] = member
+                owners[alias] = member.attribute
                 contract.aliases = member.aliases = (*member.aliases, alias)
 
     def _positions(self) -> list[int]:

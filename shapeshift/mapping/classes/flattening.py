@@ -16,7 +16,7 @@ from shapeshift._core.codecs.classes.writing import Selection
 from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping import metadata
-from shapeshift.mapping.classes import assembly
+from shapeshift.mapping.classes import assembly, naming
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.kinds.structure import Field
 from shapeshift.mapping.shapes import NONE, Shape, UnmappableError, union_of
@@ -64,7 +64,7 @@ def join(
         described += [contract] if group is None else [_within(group, found) for found in group.codec.contract.members]
     flat.contract.members[:] = described
     flat.contract.flattened.update({group.attribute: group.codec.contract for group in groups if group is not None})
-    _check_names(described)
+    naming.owners_of(described)
     plan = flat.plan
     plan.members += members
     for name in ("catch_all", "type_names", "tracked", "sorts", "gathers_faults"):
@@ -102,14 +102,3 @@ def _within(group: Group, member: Any) -> Any:
         required=member.required and is_certain,
         always_written=member.always_written and is_certain,
     )
-
-
-def _check_names(members: list[Any]) -> None:
-    owners: dict[str, str] = {}
-    for member in members:
-        for name in (member.name, *member.aliases):
-            if owners.setdefault(name, member.attribute) != member.attribute:
-                raise UnmappableError(
-                    f"{owners[name]} and {member.attribute} would both be named {name!r}; "
-                    "give one another name with Member(name=...)"
-                )

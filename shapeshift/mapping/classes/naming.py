@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from shapeshift.mapping.shapes import UnmappableError
 
@@ -42,3 +43,16 @@ def rename(naming: str | Callable[[str], str] | None, attribute: str) -> str:
     if type(name) is not str:
         raise UnmappableError(f"the naming function gave {type(name).__name__}, not str")
     return name
+
+
+def owners_of(members: Iterable[Any]) -> dict[str, str]:
+    """The attribute that each name or alias stands for. No two may share one."""
+    owners: dict[str, str] = {}
+    for member in members:
+        for name in (member.name, *member.aliases):
+            if owners.setdefault(name, member.attribute) != member.attribute:
+                raise UnmappableError(
+                    f"{owners[name]} and {member.attribute} would both be named {name!r}; "
+                    "give one another name with Member(name=...)"
+                )
+    return owners

@@ -10,8 +10,7 @@ from typing import Any, Union
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.adapters import RefusedCodec
 from shapeshift._core.codecs.classes.plans import ClassPlan
-from shapeshift._core.codecs.values import library_states
-from shapeshift._core.codecs.values.scalars import OptionalCodec
+from shapeshift._core.codecs.values.scalars import OptionalCodec, array_from, array_parts, generator_from, range_from
 from shapeshift._core.settings import Limits
 from shapeshift._core.wire.codec import Codec
 from shapeshift._lazy import LazyModule
@@ -122,13 +121,9 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         contents: Codec = containers.saved_collection(work, shape)
         return contents
     forms: dict[str, tuple[Shape, Any, Any]] = {
-        "random.Random": (_GENERATOR_STATE, operator.methodcaller("getstate"), library_states.generator_from),
-        "array.array": (Shape(tuple, (Shape(str), Shape(list))), library_states.array_parts, library_states.array_from),
-        "builtins.range": (
-            Shape(tuple, (Shape(int),) * 3),
-            operator.attrgetter("start", "stop", "step"),
-            library_states.range_from,
-        ),
+        "random.Random": (_GENERATOR_STATE, operator.methodcaller("getstate"), generator_from),
+        "array.array": (Shape(tuple, (Shape(str), Shape(list))), array_parts, array_from),
+        "builtins.range": (Shape(tuple, (Shape(int),) * 3), operator.attrgetter("start", "stop", "step"), range_from),
     }
     if not work.mapper.keeps_types or name not in forms:
         return None

@@ -13,12 +13,8 @@ from typing import Any, Union
 from shapeshift._core.codecs.collections.key_checks import KeyChecks
 from shapeshift._core.codecs.collections.maps import DictCodec, MapCodec
 from shapeshift._core.codecs.collections.ordering import Ordering
-from shapeshift._core.codecs.collections.sequences import (
-    AbstractType,
-    CollectionCodec,
-    ListCodec,
-)
-from shapeshift._core.codecs.values import value_checks
+from shapeshift._core.codecs.collections.sequences import AbstractType, CollectionCodec, ListCodec
+from shapeshift._core.codecs.values import constraints
 from shapeshift._core.codecs.values.coercion import LoneValueCodec
 from shapeshift._core.codecs.values.scalars import is_of_scalars
 from shapeshift._core.settings import Settings
@@ -271,7 +267,7 @@ def _bare_mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     if made is collections.defaultdict:
         codec.make = functools.partial(made, _factory(shape))
         if AS_PLAIN_DATA not in shape.metadata:
-            codec.check_factory = functools.partial(value_checks.check_factory, _factory(shape))
+            codec.check_factory = functools.partial(constraints.check_factory, _factory(shape))
     codec.checks = _key_checks(work, key_shape, key)
     codec.is_frozen = made is FROZEN_DICT
     codec.accepts = AbstractType(made, ()) if codec.is_frozen else _accepts(shape.origin, made)

@@ -123,7 +123,7 @@ def sized(shape: Shape, name: str, coerces: bool = False) -> Codec:
     if name == "Float32":
         return described(scalars.Float32Codec(coerces), PrimitiveContract(annotation, "float", "float32"))
     if name == "Char":
-        return described(scalars.CharCodec(name), PrimitiveContract(annotation, "string", "char"))
+        return described(scalars.CharCodec(name, parts=()), PrimitiveContract(annotation, "string", "char"))
     bits = int(name.rpartition("Int")[2])
     minimum = 0 if name.startswith("U") else -(1 << bits - 1)
     maximum = minimum + (1 << bits) - 1

@@ -12,6 +12,9 @@ from Cython.Compiler.TreeFragment import parse_from_strings
 EVERYWHERE = {
     "int64_t": ("libc.stdint", "int64_t"),
     "uint64_t": ("libc.stdint", "uint64_t"),
+    "Codec": ("shapeshift._core.wire.codec", "Codec"),
+    "NameTable": ("shapeshift._core.primitives.members", "NameTable"),
+    "MemberTable": ("shapeshift._core.primitives.members", "MemberTable"),
     "Decoder": ("shapeshift._core.wire.decoder", "Decoder"),
     "Encoder": ("shapeshift._core.wire.encoder", "Encoder"),
 }

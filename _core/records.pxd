@@ -1,5 +1,3 @@
-from shapeshift._core.wire.codec cimport Codec
-
 @cython.final
 cdef class Bookmark:
     cdef bint is_usual

@@ -1,7 +1,5 @@
 """`to_plain` and `from_plain`: one more format, whose documents are dicts, lists and scalars."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 from typing import Any, Literal, get_args, get_origin

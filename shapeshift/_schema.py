@@ -1,7 +1,5 @@
 """Contracts as JSON Schema 2020-12."""
 
-from __future__ import annotations
-
 import copy
 import json
 import math

@@ -1,7 +1,5 @@
 """The subset of JSON Schema that structured output from a language model needs."""
 
-from __future__ import annotations
-
 from typing import Any
 
 Schema = dict[str, Any]

@@ -1,7 +1,5 @@
 """Files of documents as a typed `dask.bag`, and back. This needs the `dask` extra."""
 
-from __future__ import annotations
-
 import codecs
 import os
 from collections.abc import Iterable, Iterator

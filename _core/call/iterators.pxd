@@ -1,5 +1,3 @@
-from shapeshift._core.wire.codec cimport Codec
-
 cdef object END
 cdef Py_ssize_t BATCH_SIZE
 

@@ -1,6 +1,3 @@
-from shapeshift._core.wire.codec cimport Codec
-
-
 @cython.final
 cdef class Probes:
     cdef object make_encoder, make_decoder

@@ -1,6 +1,3 @@
-from shapeshift._core.primitives.members cimport MemberTable
-from shapeshift._core.primitives.members cimport NameTable
-
 ctypedef (Py_ssize_t, Py_ssize_t, Py_ssize_t) LengthLimits
 
 cdef Py_ssize_t _UNLIMITED

@@ -1,7 +1,5 @@
 """The command's input and output."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import signal

@@ -1,7 +1,5 @@
 """A module of dataclasses for what has been seen. A document's text appears only in names that we make, or quoted."""
 
-from __future__ import annotations
-
 import builtins
 import keyword
 import re

@@ -3,8 +3,6 @@
 print(conformance.run(conformance.Adapter(MySerializer())))
 """
 
-from __future__ import annotations
-
 from shapeshift.conformance import damage, framing, limits, mapping, navigation, scalars, structure
 from shapeshift.conformance.adapter import FEATURES, Adapter
 from shapeshift.conformance.checks import ConformanceError, expect, expect_error

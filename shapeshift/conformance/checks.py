@@ -1,7 +1,5 @@
 """Assertions that outlive `python -O`, and plain data as a script of tokens."""
 
-from __future__ import annotations
-
 import reprlib
 from collections.abc import Callable
 from typing import Any, TypeVar

@@ -1,7 +1,5 @@
 """Rule 7, and damaged input of every kind: only our two errors leave a decoder, and they say where."""
 
-from __future__ import annotations
-
 import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Rule 10: the scanner finds where a value ends, however its bytes arrive."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from shapeshift._core.wire.scanner import Scanner

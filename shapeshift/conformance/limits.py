@@ -1,7 +1,5 @@
 """Each limit holds at exactly its value, in both directions."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from shapeshift._core.errors import LimitError

@@ -1,7 +1,5 @@
 """Rules 5 and 6: skipping, and the paths that are built on it."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from shapeshift._core.errors import DecoderError, LimitError, SerializationError, ShapeShiftError

@@ -1,7 +1,5 @@
 """Plain data that several suites run over."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from shapeshift.conformance.adapter import DOCUMENT

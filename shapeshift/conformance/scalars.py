@@ -1,7 +1,5 @@
 """Rule 4: every scalar, at every width, comes back as it was written."""
 
-from __future__ import annotations
-
 import math
 from decimal import Decimal
 from functools import partial

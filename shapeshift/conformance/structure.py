@@ -1,7 +1,5 @@
 """Rules 1 to 3: peeking, consuming, and the state of containers."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from shapeshift._core.errors import DecoderError, ShapeShiftError

@@ -1,7 +1,5 @@
 """How the kit's modules declare their cases."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, TypeVar

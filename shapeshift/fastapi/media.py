@@ -1,7 +1,5 @@
 """The formats of a service, and the headers that choose between them."""
 
-from __future__ import annotations
-
 from shapeshift import known_formats
 from shapeshift._option_values import Role
 from shapeshift.serializer import Serializer

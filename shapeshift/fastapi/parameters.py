@@ -1,7 +1,5 @@
 """Which of an endpoint's parameters are bodies for us to read."""
 
-from __future__ import annotations
-
 import copy
 import inspect
 from collections.abc import Callable, Iterator

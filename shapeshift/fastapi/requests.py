@@ -1,7 +1,5 @@
 """A request's body, from its bytes to a value or to FastAPI's list of errors."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any

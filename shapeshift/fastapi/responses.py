@@ -1,7 +1,5 @@
 """What an endpoint returns, cut down to its declared type and to FastAPI's `response_model` options."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The route class. FastAPI does all that it would without us, apart from parsing the body and making the response's."""
 
-from __future__ import annotations
-
 import functools
 import inspect
 from collections.abc import Awaitable, Callable, Coroutine

@@ -1,7 +1,5 @@
 """The types that FastAPI is shown in place of the program's own. They give pydantic our schemas, and no work."""
 
-from __future__ import annotations
-
 import json
 import zlib
 from collections.abc import Callable

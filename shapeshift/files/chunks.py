@@ -1,7 +1,5 @@
 """Blocking sources and destinations."""
 
-from __future__ import annotations
-
 import errno
 import inspect
 import io

@@ -1,7 +1,5 @@
 """The program's converters, surrogates and factories."""
 
-from __future__ import annotations
-
 import inspect
 from functools import partial
 from typing import Any

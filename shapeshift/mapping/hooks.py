@@ -1,7 +1,5 @@
 """Slots of a serializer that has hooks."""
 
-from __future__ import annotations
-
 from typing import cast
 
 from shapeshift._core.codecs.collections.nodes import ValueCodec

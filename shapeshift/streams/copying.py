@@ -1,7 +1,5 @@
 """Copying documents of any size from one format to another. Large containers go across a child at a time."""
 
-from __future__ import annotations
-
 import functools
 import tempfile
 from collections.abc import Callable, Iterator

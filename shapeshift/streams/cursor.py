@@ -1,7 +1,5 @@
 """A decoder in a stream. Nothing here does I/O: a generator yields MORE, and its driver feeds the window."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Generator
 from functools import cached_property

@@ -1,7 +1,5 @@
 """One value in one file."""
 
-from __future__ import annotations
-
 import functools
 import io
 import os

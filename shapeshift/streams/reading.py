@@ -1,7 +1,5 @@
 """Documents and other records, for any driver. Each generator yields values, and MORE when it needs input."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """What stands at a path: one value, a vector's elements, a map's entries, or the matches of wildcards."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable
 from types import GenericAlias

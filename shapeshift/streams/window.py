@@ -1,7 +1,5 @@
 """The part of a stream that has arrived and is still needed."""
 
-from __future__ import annotations
-
 import codecs
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Chooses the writer for a sequence or for documents, for any driver."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from typing import Any

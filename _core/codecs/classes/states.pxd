@@ -1,5 +1,3 @@
-from shapeshift._core.wire.codec cimport Codec
-
 cdef Py_ssize_t _MOST_BITS
 
 

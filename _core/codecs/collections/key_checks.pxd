@@ -1,6 +1,3 @@
-from shapeshift._core.wire.codec cimport Codec
-
-
 @cython.final
 cdef class Census:
     cdef Codec codec

@@ -1,4 +1,6 @@
 cdef members.NameTable _NO_NAMES
+
+
 cdef class DictCodec(codec.Codec):
     cdef readonly codec.Codec element
 

@@ -9,6 +9,8 @@ cdef class TagCache:
 
 
 cdef str _TYPE
+
+
 cdef class TaggingAnyCodec(subclasses.TaggingCodec):
     cdef public codec.Codec lists, dicts
     cdef public subclasses.Variant keyed_dicts

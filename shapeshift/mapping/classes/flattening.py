@@ -1,7 +1,5 @@
 """`Member(flatten=True)`: one map for the members of several classes."""
 
-from __future__ import annotations
-
 import dataclasses
 import functools
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """numpy arrays and scalars. Imported only once a program declares or writes one."""
 
-from __future__ import annotations
-
 import functools
 import operator
 from typing import Any

@@ -1,7 +1,5 @@
 """Slots whose values may be shared: which classes have identity, and what each declared type takes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, Literal, Union
 

@@ -4,8 +4,6 @@ Each has `claims(cls)`, which says whether a class is its own, and `describe(sco
 the members, how an instance is built from them, and how it is taken apart. None imports its library.
 """
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """attrs classes. Their constructors run their validators and converters."""
 
-from __future__ import annotations
-
 import sys
 import types
 from typing import Any

@@ -1,7 +1,5 @@
 """The members of a class whose constructor somebody wrote, for the kinds that can have one."""
 
-from __future__ import annotations
-
 import dataclasses
 import inspect
 import sys

@@ -1,7 +1,5 @@
 """Dataclasses."""
 
-from __future__ import annotations
-
 import dataclasses
 import types
 from typing import Any

@@ -1,7 +1,5 @@
 """msgspec's `Struct`, with the names, tag and policies of its class."""
 
-from __future__ import annotations
-
 import dataclasses
 import operator
 import sys

@@ -1,7 +1,5 @@
 """`NamedTuple` and `namedtuple`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from shapeshift.contracts import NO_DEFAULT

@@ -1,7 +1,5 @@
 """Any other class: the annotated parameters of its constructor, and the annotations in its body."""
 
-from __future__ import annotations
-
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import constructors
 from shapeshift.mapping.kinds.structure import Structure

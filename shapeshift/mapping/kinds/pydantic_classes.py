@@ -1,7 +1,5 @@
 """pydantic's models and dataclasses. We read and write their members, and pydantic validates and builds."""
 
-from __future__ import annotations
-
 import functools
 import sys
 from collections.abc import Iterator

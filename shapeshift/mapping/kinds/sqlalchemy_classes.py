@@ -1,7 +1,5 @@
 """SQLAlchemy's mapped classes: dataclasses, and those that keep its constructor. `Mapped[T]` stands for `T`."""
 
-from __future__ import annotations
-
 import dataclasses
 from functools import partial
 from typing import Any

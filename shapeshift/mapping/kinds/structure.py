@@ -1,7 +1,5 @@
 """What a kind of class answers with."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Callable, Mapping
 from typing import Any, Literal

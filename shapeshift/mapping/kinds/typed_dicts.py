@@ -1,7 +1,5 @@
 """`TypedDict`, from typing or typing_extensions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Any class, as all of its attributes. Those that are annotated are its members."""
 
-from __future__ import annotations
-
 import collections
 import dataclasses
 import functools

@@ -1,7 +1,5 @@
 """Values that pydantic has a say in, and its errors as ours. Nothing here runs unless the program has imported it."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any

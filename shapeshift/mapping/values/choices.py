@@ -1,7 +1,5 @@
 """Enum, Flag and Literal."""
 
-from __future__ import annotations
-
 import enum
 import functools
 import operator

@@ -37,11 +37,18 @@ def _running_code(node):
                 yield from _running_code(child)
 
 
-def _local_annotations(tree):
-    """The nodes of the annotations of local variables."""
-    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
-    assignments = (node for function in functions for node in ast.walk(function) if isinstance(node, ast.AnnAssign))
-    return [node for found in assignments if isinstance(found.target, ast.Name) for node in ast.walk(found.annotation)]
+def _typing_annotations(tree):
+    """The nodes of the annotations that may give types: those of local variables and of private methods."""
+    found = []
+    for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
+        found += [n.annotation for n in ast.walk(function) if isinstance(n, ast.AnnAssign) and hasattr(n.target, "id")]
+        if _is_private(function.name) and function.args.args and function.args.args[0].arg == "self":
+            found += [function.returns, *(argument.annotation for argument in function.args.args[1:])]
+    return [node for annotation in filter(None, found) for node in ast.walk(annotation)]
+
+
+def _is_private(name):
+    return name.startswith("_") and not name.startswith("__")
 
 
 def _signature(node):
@@ -60,6 +67,8 @@ class Declarations:
         self.cimports, self.classes, self.functions = {}, {}, {}
         # From its source: the functions of each class and of None, and the private names that the module assigns.
         self.defined, self.constants = {None: {}}, []
+        # The attributes that its source uses other than by calling them.
+        self.passed_on = set()
         for node in _statements(parse_from_strings(module, text, level="module_pxd" if is_pxd else None).body):
             if isinstance(node, Nodes.FromCImportStatNode):
                 self.cimports |= {alias or name: (node.module_name, name) for _, name, alias in node.imported_names}
@@ -78,9 +87,13 @@ class Declarations:
             self.defined[owner] = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
         targets = [target for node in tree.body if isinstance(node, ast.Assign) for target in node.targets]
         assigned = [node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)]
-        self.constants = [name for name in assigned if name[0] == "_" and name[1] != "_" and name not in self.words]
+        self.constants = [name for name in assigned if _is_private(name) and name not in self.words]
+        called = {node.func for node in ast.walk(tree) if isinstance(node, ast.Call)}
+        self.passed_on = {
+            node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute) and node not in called
+        }
         used = {ast.unparse(node) for node in _running_code(tree) if isinstance(node, ast.Attribute)}
-        named = self.words | {node.id for node in _local_annotations(tree) if isinstance(node, ast.Name)}
+        named = self.words | {node.id for node in _typing_annotations(tree) if isinstance(node, ast.Name)}
         found = {name: home for name, home in EVERYWHERE.items() if name in self.words and name not in self.classes}
         for_annotations = [node for block in tree.body if isinstance(block, ast.If) for node in block.body]
         for node in (node for node in tree.body + for_annotations if isinstance(node, ast.ImportFrom)):
@@ -105,9 +118,9 @@ class Declarations:
             return self.cimports.get(base.name, (self.module, base.name))
         return ".".join(self.cimports[base.obj.name]), base.attribute
 
-    def statement_at(self, node):
-        """The lines from that of a node to the end of its statement, however that is wrapped."""
-        rest = self.lines[node.pos[1] - 1 :]
+    def statement_at(self, index):
+        """The lines from one to the end of its statement, however that is wrapped."""
+        rest = self.lines[index:]
         tokens = tokenize.generate_tokens(io.StringIO("".join(rest)).readline)
         return rest[: next(token.end[0] for token in tokens if token.type == tokenize.NEWLINE)]
 
@@ -129,17 +142,33 @@ def _ancestors(own, cls, modules):
     return [(modules[base[0]], base[1]), *_ancestors(modules[base[0]], base[1], modules)]
 
 
+def _c_type(annotation, known, modules):
+    """The type that an annotation stands for if it is a compiled class or one of BUILT_IN, and otherwise None."""
+    spelled = ast.unparse(annotation).removesuffix(" | None").partition("[")[0]
+    first, _, last = spelled.partition(".")
+    home, name = (".".join(known[first]), last) if last and first in known else known.get(spelled, ("", ""))
+    return spelled if home in modules and name in modules[home].classes else BUILT_IN.get(spelled)
+
+
 def _local_types(function, known, modules):
-    """The decorator for the locals that a function annotates with a compiled class or one of BUILT_IN, or ""."""
-    found = {}
-    for node in ast.walk(function):
-        if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name):
-            spelled = ast.unparse(node.annotation).removesuffix(" | None").partition("[")[0]
-            first, _, last = spelled.partition(".")
-            home, name = (".".join(known[first]), last) if last and first in known else known.get(spelled, ("", ""))
-            if spelled in BUILT_IN or (home in modules and name in modules[home].classes):
-                found[node.target.id] = BUILT_IN.get(spelled, spelled)
-    return f"@cython.locals({', '.join(map('='.join, found.items()))})\n" if found else ""
+    """The decorator for the locals that a function annotates, or ""."""
+    annotated = (node for node in ast.walk(function) if isinstance(node, ast.AnnAssign))
+    types = {
+        node.target.id: _c_type(node.annotation, known, modules) for node in annotated if hasattr(node.target, "id")
+    }
+    typed = ", ".join(f"{name}={found}" for name, found in types.items() if found)
+    return f"@cython.locals({typed})\n" if typed else ""
+
+
+def _declaration(method, known, modules):
+    """That of a private method, from its annotations."""
+    types = [_c_type(argument.annotation, known, modules) or "object" for argument in method.args.args[1:]]
+    arguments = "".join(
+        f", {found} {argument.arg}" for found, argument in zip(types, method.args.args[1:], strict=True)
+    )
+    result = _c_type(method.returns, known, modules) or "object"
+    failure = " except? -1" if result in ("Py_ssize_t", "bint") else ""
+    return f"cdef {result} {method.name}(self{arguments}){failure}\n"
 
 
 def _is_overridden(cls, method, modules):
@@ -153,7 +182,8 @@ def _is_overridden(cls, method, modules):
 def complete(own, modules, is_sealed):
     """A .pxd as Cython wants it. `modules` has the `Declarations` of every .pxd.
 
-    If it `is_sealed`, no outside format derives from its classes, so all that none of ours overrides is final.
+    If it `is_sealed`, nothing outside derives from its classes, so a private method needs no declaration, and all
+    that none of ours overrides is final.
     """
     lines, known = own.lines.copy(), {name: (own.module, name) for name in own.classes} | own.cimports
     for name, node in own.functions.items():
@@ -169,17 +199,24 @@ def complete(own, modules, is_sealed):
         for name, method in declared.items():
             added = _local_types(defined[name], known, modules) if name in defined else ""
             is_last = is_sealed and name not in inherited and not _is_overridden(cls, name, modules)
-            if not method.overridable and (is_last or name.startswith("_") or "inline" in method.modifiers):
+            if not method.overridable and (is_last or _is_private(name) or "inline" in method.modifiers):
                 added += "@cython.final\n"
             lines[method.pos[1] - 1] = textwrap.indent(added, "    ") + lines[method.pos[1] - 1]
-        for name in (name for name in defined if name in inherited and name not in declared):
-            home, method = inherited[name]
-            heading_end = node.bases.pos[1] + len(own.statement_at(node.bases)) - 2
-            lines[heading_end] += textwrap.indent(_local_types(defined[name], known, modules), "    ")
-            lines[heading_end] += "".join(home.statement_at(method.base_type))
-            for local, origin in sorted(home.types_in(method).items()):
-                if known.setdefault(local, origin) != origin:
-                    raise ValueError(f"{own.module}: {cls}.{name} needs the name {local} for {'.'.join(origin)}")
+        heading = next(at for at in range(node.pos[1] - 1, len(lines)) if not own.lines[at].startswith("@"))
+        heading_end = heading + len(own.statement_at(heading)) - 1
+        for name in (name for name in defined if name not in declared):
+            added = _local_types(defined[name], known, modules)
+            if name in inherited:
+                home, method = inherited[name]
+                lines[heading_end] += textwrap.indent(added, "    ") + "".join(
+                    home.statement_at(method.base_type.pos[1] - 1)
+                )
+                for local, origin in sorted(home.types_in(method).items()):
+                    if known.setdefault(local, origin) != origin:
+                        raise ValueError(f"{own.module}: {cls}.{name} needs the name {local} for {'.'.join(origin)}")
+            elif is_sealed and _is_private(name) and name not in own.passed_on:
+                added += f"@cython.final\n{_declaration(defined[name], known, modules)}"
+                lines[heading_end] += textwrap.indent(added, "    ")
     added = [(local, *known[local]) for local in known if local not in (*own.written_cimports, *own.classes)]
     head = [f"from {home} cimport {name} as {local}\n" for local, home, name in added]
     return "".join(["cimport cython\n", *head, *lines, *(f"cdef object {name}\n" for name in own.constants)])

@@ -44,12 +44,15 @@ DIRECTIVES = {
     "optimize.unpack_method_calls": False,
 }
 # These take a quarter of GCC's time, and gain nothing on the code that Cython writes.
-SLOW_PASSES = "schedule-insns tree-vectorize gcse ipa-cp partial-inlining tree-pre code-hoisting"
+SLOW_PASSES = "schedule-insns schedule-insns2 tree-vectorize gcse ipa-cp partial-inlining tree-pre code-hoisting"
 GCC_FLAGS = [*(f"-fno-{name}" for name in SLOW_PASSES.split()), "--param=max-jump-thread-duplication-stmts=0"]
+# These only serve messages about code that a person wrote, and take a tenth.
+GCC_FLAGS += ["-ftrack-macro-expansion=0", "-Wno-misleading-indentation"]
 MARKED_INLINE = re.compile(r"^static CYTHON_INLINE (?=[^(\n]*\b__pyx_f_)", re.MULTILINE)
 UNDECLARED = re.compile(r"^static (?=(int |PyObject \*)__pyx_(pw|pf|getprop|setprop)_)", re.MULTILINE)
-# Only where a function is left: an except clause counts on finding a traceback.
-TRACEBACK_ENTRY = re.compile(r"__Pyx_AddTraceback\(\"[^\"]*\", [\w, ]+\)(?=;\s+(__pyx_r =|__Pyx_RefNannyFinish))")
+TRACEBACK_ENTRY = re.compile(r'__Pyx_AddTraceback\("[^"]*", [\w, ]+\);(?P<is_caught>(?=\s+if \(__Pyx_GetException))?')
+# An except clause counts on finding a traceback.
+SHARED_ENTRY = "{ extern PyFrameObject *ss_compiled_frame; PyTraceBack_Here(ss_compiled_frame); }"
 OWN_FLAGS = shlex.split(os.environ.get("CFLAGS", ""))
 # With -g in CFLAGS, compiled functions keep their symbols, their unwind tables and their lines in tracebacks.
 DEBUGS = any(flag.startswith("-g") and flag != "-g0" for flag in OWN_FLAGS)
@@ -59,7 +62,9 @@ def with_attributes(code, is_entry_point):
     """Generated C that tells the compiler which functions run for each value: those that a .pxd declares."""
     # The grammar is many small methods, and is only fast if those marked inline really are.
     code = MARKED_INLINE.sub("static SS_MARKED_INLINE ", code)
-    code = code if DEBUGS else TRACEBACK_ENTRY.sub("(void)0", code)
+    code = (
+        code if DEBUGS else TRACEBACK_ENTRY.sub(lambda found: ";" if found["is_caught"] is None else SHARED_ENTRY, code)
+    )
     return code if is_entry_point else UNDECLARED.sub("static SS_COLD ", code)
 
 

@@ -20,8 +20,8 @@ ROOTS = {"shapeshift": Path("shapeshift"), "shapeshift._core": Path("_core")} | 
 CONSTANTS = ("tokens.py", "markers.py")
 # The helpers of Cython's that all compiled modules share. It has no source.
 UTILITIES = "shapeshift._core.cython_utilities"
-# The folders whose classes a format derives from.
-OPEN_TO_FORMATS = ("wire", "primitives")
+# The folders whose classes nothing outside them derives from.
+SEALED = {"codecs", "call"}
 LIBRARY_ONLY = ("modules.h", "layout_check.h")
 
 
@@ -98,7 +98,7 @@ def stage():
     for path, source in in_python.items():
         declared[names[path]].take_source(source, declared)
     for path in in_python:
-        files[path] = complete(declared[names[path]], declared, path.parent.name not in OPEN_TO_FORMATS).encode()
+        files[path] = complete(declared[names[path]], declared, bool(SEALED.intersection(path.parts))).encode()
     files[INCLUDE / "powers_of_ten.h"] = runpy.run_path("_core/primitives/c/powers_of_ten.py")["header"]().encode()
     files[INCLUDE / "modules.h"] = "".join(
         f'SS_MODULE("{name}", {init_function(name)})\n' for name in (*compiled(), UTILITIES)

@@ -23,6 +23,7 @@ cdef class RecordReader:
     cpdef object read_next(self, Codec codec)
     cpdef object read(self, Codec codec)
     cpdef object settle(self, value)
+    @cython.final
     cdef object take(self)
     cpdef bint pass_children(self, bint is_map, step) except -1
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Any
 
 from shapeshift._core import errors
-from shapeshift._core.call import definitions, graph as graphs, read_table
+from shapeshift._core.call import definitions, graph as graphs
 from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, reserved
 
 
@@ -135,11 +135,11 @@ def finish(graph: graphs.Graph) -> int:
     return 0
 
 
-def _run_calls(graph: graphs.Graph, roots: list[read_table.Entry]) -> bool:
+def _run_calls(graph: graphs.Graph, roots: list[graphs.Entry]) -> bool:
     """Runs the calls of these entries and of all that they hold, the innermost first. False if one is still open."""
     # Each entry is on the stack twice: to be looked into, and then below its children, to be finished.
     stack = [(root, False) for root in reversed(roots)]
-    is_finished: dict[read_table.Entry, bool] = {}
+    is_finished: dict[graphs.Entry, bool] = {}
     order = []
     while stack:
         entry, has_been_opened = stack.pop()

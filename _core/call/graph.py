@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import errors
-from shapeshift._core.call import read_table
 from shapeshift._core.primitives import identities
 
 
@@ -21,7 +20,7 @@ class Graph:
 
     def __init__(self) -> None:
         self.written = identities.IdentityTable()
-        self.read = read_table.ReadTable()
+        self.read = ReadTable()
         # Definitions that were passed over, as their input and offset, and those that were read as a Value.
         self.skipped: dict[int, tuple[bytes, int]] = {}
         self.nodes: dict[int, Any] = {}
@@ -38,7 +37,7 @@ class Graph:
         self.barrier_name = ""
         self.awaited = 0
         # The definition that was begun last, which is nearly always the one to be given its object.
-        self.latest: read_table.Entry | None = None
+        self.latest: Entry | None = None
         self.latest_number = 0
         self.when_whole_calls: list[tuple[Any, ...]] = []
         self.late_calls: list[tuple[Any, ...]] = []
@@ -57,25 +56,20 @@ class Graph:
         self.cuts: list[int] | None = None
         self.resumed = 0
         # Reading in parts: an entry that holds the roots, and the one whose definition is being read.
-        self.top: read_table.Entry | None = None
-        self.current: read_table.Entry | None = None
+        self.top: Entry | None = None
+        self.current: Entry | None = None
         # The blank objects with their ids, how many of them have been filled, and the one whose turn it is.
-        self.pending: list[tuple[int, read_table.Entry]] = []
+        self.pending: list[tuple[int, Entry]] = []
         self.filled = 0
-        self.filling: read_table.Entry | None = None
+        self.filling: Entry | None = None
         self.suspending = 0
         self.has_calls = self.reaches_open = False
         # The parts that have not been looked through for definitions, and a decoder for each input by its `id()`.
         self.unindexed: list[tuple[bytes, int]] = []
         self.readers: dict[int, Any] = {}
 
-    def define_early(self, number: int, value: Any) -> None:
-        """Gives an open definition its object before that is filled."""
-        entry = self.latest if self.latest is not None and self.latest_number == number else self.read.find(number)
-        entry.value = value
-
     def define_blank(self, number: int, value: Any) -> Any:
-        """The same, for a codec that goes on with what this gives: the object that was handed out already, if any."""
+        """Gives an open definition its object. Go on with the result: that may have been handed out already."""
         entry = self.latest if self.latest is not None and self.latest_number == number else self.read.find(number)
         if entry.is_pending:
             if type(entry.value) is not type(value):
@@ -89,17 +83,13 @@ class Graph:
     def begin_parts(self) -> None:
         """Starts on a graph in parts, unless this is within one."""
         if self.current is None:
-            self.top = self.current = read_table.new_entry(0, None, None)
-
-    def is_in_parts(self) -> bool:
-        """Whether a graph in parts is being read."""
-        return self.current is not None
+            self.top = self.current = new_entry(0, None, None)
 
     def is_unfinished(self) -> bool:
         """Whether what has just been read may lead to an object that is not filled yet."""
         return self.awaited != 0 if self.current is None else self.current.waits_for is not None
 
-    def wait_for(self, entry: read_table.Entry) -> int:
+    def wait_for(self, entry: Entry) -> int:
         """In a graph in parts: notes that the definition that is being read holds an unfinished one."""
         assert self.current is not None
         if self.current.waits_for is None:
@@ -166,3 +156,91 @@ class Graph:
             del items[size:]
         self.filled = min(self.filled, len(self.pending))
         self.barrier, self.barrier_name, self.levels, self.instances, self.needs_whole, self.current = checkpoint[11:]
+
+
+class Entry:
+    """One object that was read with an id. It is open from the start of its definition to the end."""
+
+    # Its place in its table, from 1.
+    number: int
+    value: Any
+    slot: Any
+    is_open: bool
+    # Something was given this object while it was open.
+    awaited: bool
+    # In a graph in parts: it is still blank; the unfinished entries that it holds; and what must wait for those.
+    is_pending: bool
+    waits_for: list[Entry] | None
+    calls: list[tuple[Any, ...]] | None
+
+
+def new_entry(number: int, value: Any, slot: Any) -> Entry:
+    # Compiled, this allocates directly, where calling the class would box each argument.
+    entry: Entry = Entry.__new__(Entry)
+    entry.number = number
+    entry.value = value
+    entry.slot = slot
+    entry.is_open = True
+    entry.awaited = entry.is_pending = False
+    entry.waits_for = entry.calls = None
+    return entry
+
+
+class ReadTable:
+    """Entries by id. A finished one is kept as its value and slot, so the collector has less to visit."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        # By place: a value and its slot, or an entry and None.
+        self.values: list[Any] = []
+        self.slots: list[Any] = []
+        # So many ids from 1 have come in order, and are their own places. Any after them are looked up.
+        self.in_order = 0
+        self.places: dict[int, int] = {}
+
+    def place_of(self, number: int) -> int:
+        """From 1, or 0 for an id that has not been read."""
+        if 0 < number <= self.in_order:
+            return number
+        return self.places.get(number, 0) if self.places else 0
+
+    def find(self, number: int) -> Any:
+        """The entry with an id, or None."""
+        place = self.place_of(number)
+        if place == 0:
+            return None
+        if self.slots[place - 1] is None:
+            return self.values[place - 1]
+        entry = new_entry(place, self.values[place - 1], self.slots[place - 1])
+        entry.is_open = False
+        return entry
+
+    def add(self, number: int, value: Any, slot: Any) -> Entry:
+        """An open entry for a new id."""
+        entry = new_entry(self.count + 1, value, slot)
+        self.values.append(entry)
+        self.slots.append(None)
+        if self.in_order == self.count and number == self.count + 1:
+            self.in_order = number
+        else:
+            self.places[number] = self.count + 1
+        self.count += 1
+        return entry
+
+    def finish(self, entry: Entry) -> int:
+        """For an entry that is closed and waits for nothing."""
+        self.values[entry.number - 1], self.slots[entry.number - 1] = entry.value, entry.slot
+        return 0
+
+    def pop(self) -> Any:
+        """Forgets the last id. Gives its entry, or None if that was finished."""
+        if self.places:
+            self.places.popitem()
+        self.count -= 1
+        self.in_order = min(self.in_order, self.count)
+        last = self.values.pop()
+        return last if self.slots.pop() is None else None
+
+    def ids(self) -> list[int]:
+        """In the order in which they were read."""
+        return [*range(1, self.in_order + 1), *self.places]

@@ -149,7 +149,7 @@ class TokenReader:
     def identify(self, value: object) -> None:
         """With references on, names the object being read before it is finished, so that cycles can lead to it."""
         if self._defining and self._decoder is not None:
-            self._decoder.call.graph.define_early(self._defining, value)
+            self._decoder.call.graph.read.find(self._defining).value = value
 
     def _inside(self) -> Decoder:
         if not self._open:

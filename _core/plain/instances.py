@@ -28,9 +28,7 @@ class InstanceCodec(adapters.WrapperCodec):
         self.as_it_is = as_it_is
         self.classes: Any = None
         self.has_plain_keys = inner.has_plain_keys
-
-    def children(self) -> None:
-        return None
+        self.parts = None
 
     def hashed_as(self, key: Any) -> Any:
         return self.inner.hashed_as(key)

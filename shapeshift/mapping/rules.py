@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Union
 
-from shapeshift._core.codecs.values.scalars import OptionalCodec
+from shapeshift._core.codecs.values.scalars import MissingAsNoneCodec, OptionalCodec
 from shapeshift._core.value import Value
 from shapeshift._core.wire.codec import Codec
 from shapeshift._format_base import Format
@@ -72,15 +72,9 @@ class Rules(Inspection):
             if may_write_null(inner.contract):
                 return otherwise(Shape(Union, (NONE, rest)))
             contract = OptionalContract(shape.annotation, inner.contract)
-            return coercion.optional(self, described(self._optional(inner), contract))
+            optional = MissingAsNoneCodec if self.serializer.nan_as_null else OptionalCodec
+            return coercion.optional(self, described(optional(inner), contract))
         return otherwise(shape)
-
-    def _optional(self, inner: Codec) -> Codec:
-        if not self.serializer.nan_as_null:
-            return OptionalCodec(inner)
-        from shapeshift._core.codecs.values.missing import MissingAsNoneCodec
-
-        return MissingAsNoneCodec(inner)
 
     def _wrap(self, shape: Shape) -> Codec:
         codec = content = self.content(shape)

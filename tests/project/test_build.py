@@ -14,11 +14,12 @@ def importable(monkeypatch):
     monkeypatch.syspath_prepend(ROOT)
 
 
-def completed(source, **texts):
+def completed(source, is_sealed=False, **texts):
     """The .pxd named `leaf`, among the others."""
     declarations = importlib.import_module("declarations")
     modules = {f"package.{name}": declarations.Declarations(f"package.{name}", text) for name, text in texts.items()}
-    return declarations.complete(modules["package.leaf"], source, modules).splitlines()
+    modules["package.leaf"].take_source(source, modules)
+    return declarations.complete(modules["package.leaf"], modules, is_sealed).splitlines()
 
 
 def test_a_renamed_cimport_is_followed(tmp_path, monkeypatch):
@@ -62,3 +63,32 @@ def test_a_name_that_an_override_needs_for_another_type_is_refused():
     leaf = "from package.bases cimport Base\nfrom package.two cimport Table\ncdef class Leaf(Base):\n    pass\n"
     with pytest.raises(ValueError, match="needs the name Table"):
         completed("class Leaf(Base):\n    def read(self): ...\n", bases=bases, leaf=leaf)
+
+
+def test_only_what_is_used_of_a_declaration_is_cimported():
+    source = "from package import called, named, other\ndef own(x: other.Table):\n    called.count(other.helper)\n"
+    others = {"called": "cdef int count(x)\n", "named": "cdef class Table:\n    pass\n"}
+    lines = completed(source, leaf="cdef own(named.Table x)\n", other="cdef class Table:\n    pass\n", **others)
+    assert lines[1:-1] == ["from package cimport called as called", "from package cimport named as named"]
+
+
+def test_annotations_type_locals_and_private_methods():
+    source = (
+        "_NONE = object()\n"
+        "class Leaf:\n"
+        "    def read(self):\n"
+        "        return self._count(sorted([], key=self._key), None)\n"
+        "    def _key(self, item: str) -> str: ...\n"
+        "    def _count(self, items: list[Any], other: Leaf | None) -> int:\n"
+        "        at: int = 0\n"
+        "        found: Any = None\n"
+    )
+    assert completed(source, True, leaf="cdef class Leaf:\n    cdef read(self)\n")[1:] == [
+        "cdef class Leaf:",
+        "    @cython.locals(at=Py_ssize_t)",
+        "    @cython.final",
+        "    cdef Py_ssize_t _count(self, list items, Leaf other) except? -1",
+        "    @cython.final",
+        "    cdef read(self)",
+        "cdef object _NONE",
+    ]

@@ -22,7 +22,6 @@ cdef class ClassCodec(codec.Codec):
     cdef int read_entries(self, Decoder decoder, Py_ssize_t base, Py_ssize_t own, tag_name,
                           members.NameTable had) except -1
     cdef Py_ssize_t _read_other_entry(self, Decoder decoder, name, tag_name, bint has_had_tag) except -2
-    cdef object _strays(self, Decoder decoder, Py_ssize_t base, Py_ssize_t first)
     cdef int fill_missing(self, Decoder decoder, Py_ssize_t base, strays) except -1
 
     cdef int write_tagged(self, Encoder encoder, value, tag_name, tag) except -1

@@ -161,7 +161,7 @@ class Constructor(KeywordMaker):
         values = self.take_values(decoder, base)
         graph = None if instance is None else call_state.graph_of(decoder)
         # In a graph in parts, even the arguments of a hand-written one may be unfinished.
-        if graph is None or (self.is_hand_written and not graph.is_in_parts()):
+        if graph is None or (self.is_hand_written and graph.current is None):
             return self.construct(instance, values)
         # Other objects in a cycle see the members before the constructor has run.
         for member, value in () if self.is_hand_written else values.items():

@@ -30,9 +30,7 @@ cdef class StateCodec(classes.ClassCodec):
     cdef object _read_open(self, Decoder decoder, tag_name, bint has_tag)
     @cython.locals(place=Place, seen=int64_t, count=Py_ssize_t, name=str)
     cdef object _read_attributes(self, Decoder decoder, instance, tag_name, bint has_tag)
-    cdef object _read_reserved(self, Decoder decoder, instance, name, state)
     cdef inline int _set(self, Decoder decoder, instance, state, Place place, value) except -1
-    cdef int _set_default(self, Decoder decoder, instance, state, Place place, filler) except -1
     @cython.locals(place=Place, attributes=dict, member=member_plans.MemberPlan)
     cdef object _attributes(self, value)
 

@@ -1,4 +1,4 @@
-cdef Py_ssize_t _write_numbers(Encoder encoder, flat, tuple shape, bint is_float) except -1
+cdef Py_ssize_t _write_rows(Encoder encoder, flat, tuple shape, bint is_float) except -1
 cdef Py_ssize_t _write_level(Encoder encoder, numbers.NumberBuffer buffer, Py_ssize_t at, tuple shape,
                              Py_ssize_t level) except -1
 cdef Py_ssize_t _write_run(Encoder encoder, numbers.NumberBuffer buffer, Py_ssize_t start, Py_ssize_t count,

@@ -222,7 +222,7 @@ def _write_numbers(encoder: Any, array: Any) -> None:
         return
     is_single = array.itemsize == 4 or (array.itemsize == 2 and not encoder.spells_numbers)
     dtype = "?" if kind == "b" else "i8" if kind != "f" else "f4" if is_single else "f8"
-    _write_numbers(encoder, np.require(array, dtype, ["C", "A"]).reshape(-1), array.shape, kind == "f")
+    _write_rows(encoder, np.require(array, dtype, ["C", "A"]).reshape(-1), array.shape, kind == "f")
 
 
 def time_as_text(moment: Any) -> str:
@@ -337,7 +337,7 @@ def is_scalar_of(cls: type, dtype: Any, value: Any) -> bool:
     return type(value) is cls or (isinstance(value, np.number) and value.dtype == dtype)
 
 
-def _write_numbers(encoder: encoding.Encoder, flat: Any, shape: tuple[int, ...], is_float: bool) -> int:
+def _write_rows(encoder: encoding.Encoder, flat: Any, shape: tuple[int, ...], is_float: bool) -> int:
     """Nested vectors, with no object made for any number. With an empty shape, `flat` holds one bare number."""
     buffer = numbers.NumberBuffer(flat, is_float)
     if not shape:

@@ -22,4 +22,3 @@ cdef class KeyChecks:
 
     cdef bint is_due(self, Encoder encoder, Py_ssize_t count, bint converted) except -1
     cpdef int check(self, Encoder encoder, list keys, bint converted) except -1
-    cdef list _read_back(self, Encoder encoder, list keys)

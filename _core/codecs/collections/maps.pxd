@@ -4,7 +4,6 @@ cdef members.NameTable _NO_NAMES
 cdef class DictCodec(codec.Codec):
     cdef readonly codec.Codec element
 
-    cdef dict _read_entries(self, Decoder decoder)
     cdef int write_entries(self, Encoder encoder, dict entries, owner) except -1
 
 
@@ -18,19 +17,10 @@ cdef class MapCodec(codec.Codec):
     cdef DictCodec by_name
     cdef bint is_native, has_plain_entries, has_scalar_keys, takes_names
 
-    cdef dict _read_plain_keys(self, Decoder decoder)
     @cython.locals(entries=dict, census=dict)
     cdef object _read_any_keys(self, Decoder decoder)
     @cython.locals(names=list, item=object, step=object)
     cdef int _write_by_sorted_names(self, Encoder encoder, dict entries, owner) except -1
     @cython.locals(names=list)
     cdef int _write_plain_keys(self, Encoder encoder, dict entries) except -1
-    cdef int _write_any_keys(self, Encoder encoder, value) except -1
     cpdef object read_key(self, Decoder decoder)
-    cdef object _read_key(self, name, parser)
-    cdef list _spell_keys(self, Encoder encoder, list pairs)
-    cdef int _check_keys(self, Encoder encoder, list pairs, bint converted) except -1
-    cdef object _reserved_name(self, Encoder encoder, key)
-    cdef int _write_map(self, Encoder encoder, list pairs, list names, owner) except -1
-    cdef int _write_pairs(self, Encoder encoder, list pairs, owner) except -1
-    cdef bint _write_key(self, Encoder encoder, key) except -1

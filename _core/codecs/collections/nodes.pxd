@@ -10,10 +10,8 @@ cdef class ValueCodec(codec.Codec):
     cpdef object read_node(self, Decoder decoder, dict places)
     cpdef int write_node(self, Encoder encoder, node) except -1
 
-    cdef object _sorted(self, Encoder encoder, node)
     cdef object _read_scalar(self, Decoder decoder)
     cdef object _read_reference(self, Decoder decoder, int64_t number, bint must_resolve)
-    cdef int _write_key(self, Encoder encoder, key, dict entries) except -1
 
 
 cdef class NodeCodec(codec.Codec):

@@ -15,4 +15,3 @@ cdef class Ordering:
     cdef probes.Probes spare
 
     cdef list order(self, Encoder encoder, owner, list values, list names)
-    cdef object _rank_by_sketches(self, Encoder encoder, list values, list ranks, list tied, bint is_set)

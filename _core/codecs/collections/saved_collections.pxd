@@ -20,4 +20,3 @@ cdef class SavedCollectionCodec(codec.Codec):
     cdef object base, plain, factories
 
     cdef object read_into(self, Decoder decoder, target)
-    cdef int _read_setting(self, Decoder decoder, target) except -1

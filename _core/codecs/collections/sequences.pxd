@@ -19,13 +19,7 @@ cdef class CollectionCodec(ListCodec):
     cdef public Ordering ordering
     cdef public bint freezes_elements
 
-    cdef int _write_each(self, Encoder encoder, items) except -1
-    cdef object _read_tuple(self, Decoder decoder)
-    cdef object _read_set(self, Decoder decoder, bint frozen)
-
 
 cdef class TupleCodec(codec.Codec):
     cdef tuple items
     cdef members.MemberTable table
-
-    cdef object _wrong_length(self, str found)

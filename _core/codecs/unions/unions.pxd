@@ -23,10 +23,6 @@ cdef class UnionCodec(CasesCodec):
     @cython.locals(variant=subclasses.Variant, order=tuple)
     cdef object _read_by_trying(self, Decoder decoder, int token)
 
-    cdef tuple _survey(self, Decoder decoder)
-    cdef object _try_strictly_first(self, Decoder decoder, tuple order, survey)
-    cdef object _try_in_turn(self, Decoder decoder, tuple order, survey)
-    cdef object _no_fit(self, Decoder decoder, dict reasons, survey)
     cpdef bint _reads_back(self, Decoder probe, case, value) except -1
 
 

@@ -7,7 +7,6 @@ cdef class Checks:
     cdef Py_ssize_t min_length, max_length
 
     cpdef object fault(self, value)
-    cdef object _fault(self, value)
 
 
 cdef class ConstrainedCodec(adapters.WrapperCodec):

@@ -119,9 +119,7 @@ class ValidatedCodec(adapters.WrapperCodec):
         self.scalars = 0
         self.on_read = on_read
         self.on_write = on_write
-
-    def children(self) -> None:
-        return None
+        self.parts = None
 
     def read(self, decoder: decoding.Decoder) -> Any:
         value = self.inner.read(decoder)

@@ -27,3 +27,15 @@ cdef class Float32Codec(codec.Codec):
 
 cdef class CharCodec(codec.Codec):
     pass
+
+
+cdef bint is_missing(value) except -1
+
+
+cdef class MissingAsNoneCodec(OptionalCodec):
+    pass
+
+
+cdef class MissingCodec(codec.Codec):
+    cdef codec.Codec inner
+    cdef bint as_null

@@ -270,3 +270,39 @@ def array_from(cls: Any, parts: tuple[str, list[Any]]) -> Any:
 def range_from(cls: Any, bounds: tuple[int, int, int]) -> Any:
     """A range with this start, stop and step."""
     return cls(*bounds)
+
+
+def is_missing(value: Any) -> bool:
+    """Whether a value is NaN, NaT or pd.NA, which numpy and pandas have for None. This runs no code of the user's."""
+    if isinstance(value, float):
+        return float.__ne__(value, value)
+    name = type(value).__name__
+    if name in ("datetime64", "timedelta64", "float32", "float16") and type(value).__module__ == "numpy":
+        return bool(value != value)
+    return messages.is_pandas_null(type(value))
+
+
+class MissingAsNoneCodec(OptionalCodec):
+    """An optional, with `nan_as_null` on."""
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        if value is not None and not is_missing(value):
+            return self.inner.write(encoder, value)
+        encoder.conversions += value is not None
+        return encoder.write_null()
+
+
+class MissingCodec(codec.Codec):
+    """Under `Any`, a class whose instances may be missing values. `inner` writes the rest, if there are any."""
+
+    def __init__(self, inner: codec.Codec | None, as_null: bool) -> None:
+        super().__init__("a value")
+        self.inner = inner
+        self.as_null = as_null
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        if self.inner is not None and not is_missing(value):
+            return self.inner.write(encoder, value)
+        if not self.as_null:
+            raise messages.missing_value(self.label, value)
+        return encoder.write_null()

@@ -1,8 +1,11 @@
 /* The one extension module. It holds every compiled module, and is the loader that _compiled.py gives for them. */
 #include "contract.h"
 #include "layout_check.h"
+#include <frameobject.h>
 
 int ss_layouts_hold;
+/* Stands for all compiled functions in a traceback. See setup.py. */
+PyFrameObject *ss_compiled_frame;
 
 /* The build writes modules.h, with a line of SS_MODULE for each. */
 #define SS_MODULE(name, init) PyObject *init(void);
@@ -39,6 +42,10 @@ static int load(PyObject *library) {
     if (owner < 0) {
         const char *public_only = getenv("SHAPESHIFT_PUBLIC_API");
         if (!public_only || strcmp(public_only, "1")) ss_check_layouts();
+        PyCodeObject *code = PyCode_NewEmpty("<shapeshift>", "compiled code", 0);
+        ss_compiled_frame = code ? PyFrame_New(PyThreadState_Get(), code, PyModule_GetDict(library), NULL) : NULL;
+        Py_XDECREF(code);
+        if (!ss_compiled_frame) return -1;
         owner = interpreter;
     }
     /* Cython keeps a module's state in static variables, so any other interpreter is offered nothing. */

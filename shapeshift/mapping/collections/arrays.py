@@ -15,7 +15,7 @@ from shapeshift._core.codecs.collections.arrays import (
     narrow_scalar,
     time_as_text,
 )
-from shapeshift._core.codecs.values.missing import MissingCodec
+from shapeshift._core.codecs.values.scalars import MissingCodec
 from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import ArrayContract, SurrogateContract
 from shapeshift.mapping.describing import described

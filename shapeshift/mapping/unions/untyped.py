@@ -15,14 +15,12 @@ from shapeshift._core.codecs.collections.nodes import NodeCodec, ValueCodec
 from shapeshift._core.codecs.collections.untyped import AnyCodec, UndeclaredDecimalCodec
 from shapeshift._core.codecs.unions.subclasses import Variant
 from shapeshift._core.codecs.unions.tagged_any import TaggingAnyCodec
-from shapeshift._core.codecs.values.missing import MissingCodec
-from shapeshift._core.codecs.values.scalars import plain_scalar
+from shapeshift._core.codecs.values.scalars import MissingCodec, plain_scalar
 from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.value import Value
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
-from shapeshift._lazy import LazyModule
 from shapeshift._option_values import TypeMode
 from shapeshift.contracts import DynamicContract
 from shapeshift.mapping import introspection
@@ -34,12 +32,6 @@ from shapeshift.mapping.inspection import Inspection, Mapper
 from shapeshift.mapping.shapes import ANY, Shape
 from shapeshift.mapping.unions import subclasses
 from shapeshift.mapping.values import scalars
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from shapeshift.mapping.collections import arrays
-else:
-    arrays = LazyModule("mapping.collections.arrays")
 
 # The types that AGGRESSIVE mode names with no registration.
 _WELL_KNOWN = {
@@ -146,8 +138,11 @@ class Dynamic:
             return UndeclaredDecimalCodec(cls, self.mapper.serializer.is_text)
         if messages.is_pandas_null(cls):
             return MissingCodec(None, work.serializer.nan_as_null)
-        if not tagged and introspection.library_name(cls).startswith("numpy.") and (codec := arrays.plain(work, cls)):
-            return codec
+        if not tagged and introspection.library_name(cls).startswith("numpy."):
+            from shapeshift.mapping.collections import arrays
+
+            if codec := arrays.plain(work, cls):
+                return codec
         plain = self._plain_shape(cls)
         if plain is None or (self.mapper.is_state and tagged and not scalars.is_value_class(cls)):
             return subclasses.exact_content(work, shape)

@@ -14,19 +14,12 @@ from shapeshift._core.codecs.collections.sequences import TupleCodec
 from shapeshift._core.codecs.values import scalars
 from shapeshift._core.tokens import Form, Kind
 from shapeshift._core.wire.codec import Codec
-from shapeshift._lazy import LazyModule
 from shapeshift.contracts import PrimitiveContract, SequenceContract, SurrogateContract
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.introspection import library_name
 from shapeshift.mapping.shapes import Shape, UnmappableError, is_class
 from shapeshift.marks import Width
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from shapeshift.mapping.values import choices
-else:
-    choices = LazyModule("mapping.values.choices")
 
 SCALARS = {
     types.NoneType: (Kind.NONE, "null"),
@@ -70,6 +63,8 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     if (width := shape.marked(Width)) is not None:
         return sized(shape, width.name, work.serializer.coerce)
     if cls is Literal or (is_class(cls) and issubclass(cls, enum.Enum)):
+        from shapeshift.mapping.values import choices
+
         return choices.rule(work, shape)
     if not is_class(cls):
         return None

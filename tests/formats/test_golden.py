@@ -20,9 +20,9 @@ from starlette.datastructures import Secret
 from shapeshift import Char, Float32, Member, References, Tagged, TypeMode, cbor, msgpack, positional
 from shapeshift.toml import TomlSerializer
 from shapeshift.yaml import YamlSerializer
-from tests.mapping.test_deep_graphs import Link, chain, numbers
-from tests.mapping.test_spellings import MARKED
-from tests.mapping.test_whole_state import KEPT, Inventory, Packed, Pair, Thing
+from tests.call.test_deep_graphs import Link, chain, numbers
+from tests.mapping.classes.test_states import KEPT, Inventory, Packed, Pair, Thing
+from tests.mapping.values.test_marked_forms import MARKED
 from tests.support import EVERY_FORMAT, REFERRING_FORMATS, assert_same
 
 FOLDER = Path(__file__).parents[1] / "golden"

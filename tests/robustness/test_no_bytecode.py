@@ -31,10 +31,10 @@ from shapeshift.msgpack import MsgPackSerializer
 from shapeshift.ubjson import UbjsonSerializer
 from tests.combinations.generator import draws_with, examples
 from tests.combinations.trials import REFUSALS, Trial
-from tests.mapping.test_coercion import COERCED
-from tests.mapping.test_layouts import ANN, Bill, Person
-from tests.mapping.test_spellings import MARKED
-from tests.mapping.test_unset import Patch
+from tests.mapping.classes.test_flattening import ANN, Bill, Person
+from tests.mapping.classes.test_unset import Patch
+from tests.mapping.values.test_coercion import COERCED
+from tests.mapping.values.test_marked_forms import MARKED
 
 pytestmark = [pytest.mark.checkout, pytest.mark.skipif(not shapeshift.COMPILED, reason="pure mode is all bytecode")]
 FORMATS = [JsonSerializer, MsgPackSerializer, UbjsonSerializer, CborSerializer]

@@ -11,7 +11,7 @@ from shapeshift.json import JsonSerializer
 from shapeshift.known_formats import UnknownFormatError, by_extension, by_name
 from shapeshift.msgpack import MsgPackSerializer
 
-PACKAGES = sorted(path.parent.name for path in (Path(__file__).parents[2] / "formats").glob("*/__init__.py"))
+PACKAGES = sorted(path.parent.name for path in (Path(__file__).parents[1] / "formats").glob("*/__init__.py"))
 
 
 @pytest.fixture

@@ -8,7 +8,10 @@ from typing import Annotated, Any, Literal
 import jsonschema
 import pytest
 
-from shapeshift import Tagged, computed
+from shapeshift import (
+    Tagged,
+    computed,
+)
 from shapeshift.json import JsonSerializer
 
 s = JsonSerializer()
@@ -85,3 +88,24 @@ def test_the_strict_subset():
 def test_what_a_strict_schema_cannot_say(declared):
     with pytest.raises(TypeError, match=r"Order\.extra: a strict schema cannot describe"):
         s.json_schema(dataclass(type("Order", (), {"__annotations__": {"extra": declared}})), strict=True)
+
+
+DAY = dt.date(2020, 1, 1)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        dt.datetime(2024, 3, 1),
+        dt.datetime(2024, 3, 1, tzinfo=dt.timezone(dt.timedelta(seconds=1))),
+        dt.time(9),
+        dt.timedelta(seconds=1.5),
+        dt.timedelta(seconds=-1),
+        DAY,
+    ],
+)
+def test_the_schema_claims_only_formats_that_hold(value):
+    s, checker = JsonSerializer(), jsonschema.Draft202012Validator.FORMAT_CHECKER
+    assert {"date-time", "time", "duration"} <= checker.checkers.keys()
+    for given, declared in ((value, type(value)), ({value: 1}, dict[type(value), int])):
+        jsonschema.validate(json.loads(s.serialize(given, declared)), s.json_schema(declared), format_checker=checker)

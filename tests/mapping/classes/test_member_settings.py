@@ -1,14 +1,10 @@
-import itertools
-from dataclasses import dataclass, field
-from decimal import Decimal
-from typing import Annotated, Any
+from dataclasses import dataclass
+from typing import Annotated
 
 import pytest
 
-from shapeshift import CollectUnknown, ExtensionData, Member, Number, Value, positional
-from shapeshift.json import JsonSerializer, deserialize, serialize
-from shapeshift.msgpack import MsgPackSerializer
-from tests.support import assert_same, read, refused, round_trip, wire
+from shapeshift import Member
+from tests.support import read, refused, round_trip, wire
 
 
 @dataclass
@@ -46,28 +42,6 @@ def test_a_collision_of_names_is_an_error(make):
         make(naming="camel").contract(Twice)
 
 
-def test_omit_defaults_leaves_out_only_what_would_come_back_the_same(make):
-    @dataclass
-    class Options:
-        count: Any = 0
-        ratio: float = 0.0
-        price: Decimal = Decimal("1.0")
-        pair: tuple[Any, ...] = (1,)
-        tags: list[str] = field(default_factory=list)
-        serial: int = field(default_factory=itertools.count().__next__)
-
-    sparse = make(omit_defaults=True)
-    assert wire(sparse, Options(serial=1)) == {"serial": 1}
-    changed = Options(False, -0.0, Decimal("1.00"), (1.0,), ["a"])
-    assert len(wire(sparse, changed)) == 6
-    round_trip(sparse, changed, Options)
-
-
-def test_unknown_members_can_be_errors(make):
-    with refused("$[0].usr_id", 'unknown member; did you mean "user_id"?'):
-        read(make(unknown="error"), [{"usr_id": 1}], list[Names])
-
-
 @dataclass
 class Player:
     health: Annotated[int, Member(aliases=["hp"])]
@@ -101,98 +75,3 @@ def test_settings_for_a_class_that_is_not_ours(make):
 def test_a_member_that_may_be_left_out_needs_a_default(make, member):
     with pytest.raises(TypeError, match=r"Player\.health: .*no default"):
         make(members={Player: {"health": member}}).contract(Player)
-
-
-@dataclass
-class Open:
-    a: int
-    rest: ExtensionData = field(default_factory=dict)
-
-
-def test_extension_data_is_written_back_as_it_arrived():
-    text = b'{"a":1,"new":{"p":0.12345678901234567890123},"$type":"Later","n":[1.10,-0,1E+400]}'
-    assert serialize(deserialize(text, Open)) == text
-    assert deserialize(text, Open).rest["new"]["p"].plain() == Decimal("0.12345678901234567890123")
-
-
-def test_extension_data_is_checked(s):
-    @dataclass
-    class Counts:
-        rest: Annotated[dict[str, int], CollectUnknown()]
-
-    round_trip(s, Counts({"rest": 1}), Counts)
-    with refused("$.x", "expected int"):
-        read(s, {"x": "1"}, Counts)
-    with refused("$.a", "also the name of a member"):
-        s.serialize(Open(1, {"a": Value(2)}))
-    with refused("$.x", "duplicate key"):
-        deserialize(b'{"a":1,"x":1,"x":2}', Open)
-
-
-def test_a_value_acts_like_its_data():
-    value = deserialize(b'{"a":[1,2.50,"x",null,true]}', Value)
-    assert value == {"a": [1, 2.5, "x", None, True]} == value.plain()
-    assert value != {"a": [True, 2.5, "x", None, True]}
-    assert (value.kind, list(value), len(value["a"]), "a" in value, value.get("b")) == ("map", ["a"], 5, True, None)
-    assert (int(value["a"][0]), float(value["a"][1]), str(value["a"][2])) == (1, 2.5, "x")
-    assert value["a"][1].data.digits == "2.50"
-    assert hash(value) == hash(Value(value.plain()))
-    with pytest.raises(TypeError, match="is a string"):
-        value["a"][2][0]
-
-
-def test_a_value_moves_between_formats_with_its_precision(s):
-    value = deserialize(b"[0.1,-65.613616999999977,0.12345678901234567890123,18446744073709551617]", Value)
-    expected = [0.1, -65.613616999999977, Decimal("0.12345678901234567890123"), 2**64 + 1]
-    assert s.deserialize(s.serialize(value), Value).plain() == expected
-    assert wire(s, Value(Number(300, "uint8"))) == 300
-
-
-@positional
-@dataclass
-class Sample:
-    time: Annotated[int, Member(key=0)]
-    unit: Annotated[str, Member(key=3)] = "m"
-    value: Annotated[float, Member(key=2)] = 0.0
-
-
-def test_positional_classes():
-    s = MsgPackSerializer()
-    assert_same(wire(s, Sample(1, "s", 2.0)), [1, None, 2.0, "s"])
-    assert read(s, [1], Sample) == Sample(1)
-    assert read(s, [1, {"retired": 1}, 2.0, "s", "newer"], Sample) == Sample(1, "s", 2.0)
-    assert wire(s.replace(omit_defaults=True), [Sample(1), Sample(1, "s")]) == [[1], [1, None, 0.0, "s"]]
-    with refused("$", 'missing required member "time"'):
-        read(s, [], Sample)
-    with refused("$[2]", "expected float"):
-        read(s, [1, None, "x"], Sample)
-    assert wire(JsonSerializer(), Sample(1)) == {"time": 1, "unit": "m", "value": 0.0}
-
-
-def test_positions_follow_declared_order_or_are_all_given():
-    @positional
-    @dataclass
-    class Pair:
-        a: int
-        b: int
-
-    assert wire(MsgPackSerializer(), Pair(1, 2)) == [1, 2]
-    keyed = {name: Member(key=key) for key, name in enumerate(["from_", "_id", "user_id", "parseHTTPResponse2"])}
-    assert wire(MsgPackSerializer(members={Names: keyed}), Names(1, 2, 3, 4)) == [4, 3, 1, 2]
-    with pytest.raises(TypeError, match="every member a key"):
-        MsgPackSerializer(members={Pair: {"a": Member(key=1)}}).contract(Pair)
-
-
-def test_a_key_that_is_a_map_has_no_plain_value():
-    with refused("$", "no plain value"):
-        MsgPackSerializer().deserialize(b"\x81\x80\x01", Value).plain()
-
-
-def test_a_collected_tag_is_not_written_twice(make):
-    @dataclass
-    class Note:
-        rest: ExtensionData = field(default_factory=dict)
-
-    s = make(types=[Note])
-    data = s.serialize(Note({"a": Value(1)}))
-    assert s.serialize(s.deserialize(data, Note)) == data

@@ -113,3 +113,8 @@ def test_the_rows_of_a_frame():
     assert AS_NULL.deserialize(AS_NULL.serialize(frame.to_dict("records")), list[Sale]) == expected
     rows = [Sale(*row) for row in frame.itertuples(index=False)]
     assert AS_NULL.deserialize(AS_NULL.serialize(rows, list[Sale]), list[Sale]) == expected
+
+
+def test_a_data_frame_is_told_what_to_do(s):
+    with pytest.raises(TypeError, match=r'\$\.rows: .*to_dict\("records"\)'):
+        s.serialize({"rows": pd.DataFrame({"a": [1]})})

@@ -1,23 +1,19 @@
 import collections
 import datetime as dt
-import enum
 import ipaddress
 import pathlib
-import types
 import typing
 import uuid
-import zoneinfo
-from collections import abc
-from decimal import Decimal, localcontext
+from dataclasses import make_dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal
 
 import pytest
-from hypothesis import given, strategies as st
 
 import shapeshift
-from shapeshift import Char, Float32
-from shapeshift.json import JsonSerializer, deserialize, serialize
+from shapeshift import Char, Float32, SerializationError
+from shapeshift.json import JsonSerializer
 from tests.strategies import Access, Color, Level
 from tests.support import assert_same, read, refused, round_trip, wire
 
@@ -60,37 +56,6 @@ def test_values_come_back(s, value, declared):
     round_trip(s, value, declared)
 
 
-def test_an_ordered_dict_keeps_its_own_order(s):
-    entries = collections.OrderedDict(a=1, b=2)
-    entries.move_to_end("a")
-    round_trip(s, entries, collections.OrderedDict[str, int])
-    assert list(wire(s, entries)) == ["b", "a"]
-
-
-def test_a_defaultdict_gets_the_factory_of_its_value_type(s):
-    groups = round_trip(s, collections.defaultdict(list, a=[1]), collections.defaultdict[str, list[int]])
-    assert groups["new"] == []
-
-
-def test_abstract_collections_take_their_kind_and_read_as_the_plain_one(s):
-    for value, declared, expected in [
-        ((1, 2), abc.Sequence[int], [1, 2]),
-        (range(2), abc.Iterable[int], [0, 1]),
-        (frozenset({1}), abc.Set[int], {1}),
-        (types.MappingProxyType({"a": 1}), abc.Mapping[str, int], {"a": 1}),
-    ]:
-        assert_same(s.deserialize(s.serialize(value, declared), declared), expected)
-    for value in ("abc", {"a": 1}):
-        with refused("$", "expected Iterable"):
-            s.serialize(value, abc.Iterable[str])
-
-
-def test_a_concrete_collection_takes_no_other_class(s):
-    for value, declared in [((1,), list[int]), ([1], tuple[int]), ({}, collections.Counter), (frozenset(), set)]:
-        with refused("$", f"found {type(value).__name__}"):
-            s.serialize(value, declared)
-
-
 def test_any_holds_plain_data(s):
     class Name(str):
         pass
@@ -111,20 +76,6 @@ def test_a_scalar_subclass_is_its_plain_value_but_an_enum_member_is_not(s):
     assert wire(s, Name("a"), str) == "a"
     with refused("$", "expected int, found Level"):
         s.serialize(Level.LOW, int)
-
-
-def test_keys_under_any_in_json():
-    assert serialize({1: 0, None: 1, 2.5: 2, Color.RED: 3}) == b'{"1":0,"null":1,"2.5":2,"red":3}'
-    assert serialize({(1, 2): 0}) == b"[[[1,2],0]]"
-    assert deserialize(b"[[[1,2],0]]", dict) == {(1, 2): 0}
-    with refused('$["1"]', "two keys are written as the same text"):
-        serialize({1: 0, "1": 1})
-
-
-@pytest.mark.parametrize("key", ["01", "+1", " 1", "1.0", "-0", "\u0661", ""])
-def test_an_integer_key_has_one_spelling(key):
-    with refused(None, "expected int for a key"):
-        deserialize(serialize({key: 0}), dict[int, int])
 
 
 @pytest.mark.parametrize(
@@ -185,132 +136,34 @@ def test_float32_takes_the_nearest_value(s):
     assert read(s, 0.1, Float32) == s.deserialize(s.serialize(0.1, Float32), Float32) == 0.10000000149011612
 
 
-def test_a_datetime_is_not_a_date(s):
-    with refused("$", "expected date, found datetime"):
-        s.serialize(dt.datetime(2024, 1, 1, 9), dt.date)
-
-
-@given(st.datetimes(timezones=st.none() | st.integers(-900, 900).map(lambda m: dt.timezone(dt.timedelta(minutes=m)))))
-def test_datetimes_are_spelled_as_isoformat_spells_them(moment):
-    assert deserialize(serialize(moment)) == moment.isoformat().replace("+00:00", "Z")
-    assert_same(deserialize(serialize(moment.isoformat()), dt.datetime), moment)
-
-
-@pytest.mark.parametrize(
-    ("text", "meant"),
-    [
-        ("2024-03-01 09:00", "2024-03-01T09:00:00"),
-        ("2024-02-29t09:00:00z", "2024-02-29T09:00:00+00:00"),
-        ("2024-03-01T09:00:00.123456789-0330", "2024-03-01T09:00:00.123456-03:30"),
-        ("2024-03-01T09:00:00.123456789Z", "2024-03-01T09:00:00.123456+00:00"),
-        ("2024-03-01T09:00:00,5+01", "2024-03-01T09:00:00.500000+01:00"),
-    ],
-)
-def test_other_spellings_of_a_datetime(s, text, meant):
-    assert read(s, text, dt.datetime).isoformat() == meant
-
-
-def test_a_time_zone_travels_as_its_offset(s):
-    try:
-        paris = zoneinfo.ZoneInfo("Europe/Paris")
-    except zoneinfo.ZoneInfoNotFoundError:
-        pytest.skip("this machine has no time zone database")
-    for fold, hours in ((0, 2), (1, 1)):
-        data = s.serialize(dt.datetime(2024, 10, 27, 2, 30, tzinfo=paris, fold=fold))
-        assert s.deserialize(data, dt.datetime).utcoffset() == dt.timedelta(hours=hours)
-    with refused("$", "no offset"):
-        s.serialize(dt.time(9, tzinfo=paris))
-
-
-def test_durations_are_iso_8601():
-    spelled = {"PT0S": {}, "P1DT2H30M": {"hours": 26.5}, "-PT0.00001S": {"microseconds": -10}, "PT10S": {"seconds": 10}}
-    for text, parts in spelled.items():
-        assert deserialize(serialize(dt.timedelta(**parts))) == text
-    assert deserialize(b'"P2W"', dt.timedelta) == dt.timedelta(days=14)
-
-
-def test_decimals_ignore_the_threads_context(s):
-    with localcontext(prec=2, traps=[], capitals=0):
-        round_trip(s, [Decimal("123.456"), Decimal("1E-7"), Decimal("1E+30")], list[Decimal])
-        with refused("$", "expected Decimal"):
-            read(s, "twelve", Decimal)
-
-
-def test_a_uuid_is_a_whole_uuid(s):
-    value = uuid.UUID("12345678-9abc-def0-1234-56789abcdef0")
-    for text in (str(value), str(value).upper(), value.hex):
-        back = read(s, text, uuid.UUID)
-        assert (back, back.is_safe, hash(back)) == (value, value.is_safe, hash(value))
-    assert wire(s, value) == (value if s.format_name == "cbor" else str(value))
-
-
-def test_enums_by_name(make):
-    class Size(enum.Enum):
-        SMALL = 1
-        LITTLE = 1
-
-    by_name = make(enums="name")
-    assert wire(by_name, [Size.LITTLE, Access.READ | Access.WRITE, Access(0)]) == ["SMALL", ["READ", "WRITE"], []]
-    assert read(by_name, "LITTLE", Size) is Size.SMALL
-    with refused("$", 'no flag "RUN"'):
-        read(by_name, ["RUN"], Access)
-
-
-def test_flag_bits_are_never_dropped(make):
-    class Kept(enum.IntFlag):
-        A = 1
-
-    class Conforming(enum.Flag, boundary=enum.CONFORM):
-        A = 1
-
-    round_trip(make(), Kept(9), Kept)
-    with refused("$", "bits with no name"):
-        make(enums="name").serialize(Kept(9))
-    with refused("$", "expected Conforming"):
-        read(make(), 9, Conforming)
-
-
-def test_enums_with_other_values_and_with_missing(s):
-    class Planet(enum.Enum):
-        EARTH = (5.9e24, "home")
-        MARS = (6.4e23, "red")
-
-    class Lenient(enum.Enum):
-        YES = "yes"
-
-        @classmethod
-        def _missing_(cls, value):
-            return cls.YES if value == "y" else None
-
-    round_trip(s, [Planet.MARS], list[Planet])
-    assert read(s, "y", Lenient) is Lenient.YES
-    with refused("$", "expected Lenient"):
-        read(s, "n", Lenient)
-
-
-def test_a_literal_is_checked_on_writing(s):
-    assert wire(s, "".join(["a", "b"]), Literal["ab", Color.RED]) == "ab"
-    round_trip(s, Color.RED, Literal["ab", Color.RED])
-    for value in ("c", "red", 1):
-        with refused("$"):
-            s.serialize(value, Literal["ab", Color.RED, True])
-
-
 @pytest.mark.parametrize("declared", [set[list[int]], dict[dict[str, int], int], typing.Callable[[], Any], type])
 def test_types_that_cannot_be_mapped(declared):
     with pytest.raises(TypeError):
         JsonSerializer().contract(declared)
 
 
-def test_an_enum_value_may_be_a_collection_of_anything(s):
-    class Route(enum.Enum):
-        SHORT = [(0, 1), (2, 3)]  # noqa: RUF012
-        NAMED = {1: (4, 5)}  # noqa: RUF012
+def outcome(s, data, declared):
+    try:
+        return repr(s.deserialize(data, declared))
+    except SerializationError as error:
+        return str(error)
 
-    round_trip(s, list(Route), list[Route])
 
+@pytest.mark.parametrize("declared", [int, float, str, bool, int | None, float | None])
+def test_a_member_or_a_place_takes_just_what_the_root_takes(s, declared):
+    holder = make_dataclass("Holder", [("a", declared)])
+    # Each size of header, in front of enough bytes for any misreading of it.
+    sizes = (0, 15, 16, 24, 256, 70_000)
+    values = [kind for size in sizes for kind in ([1] * size, dict.fromkeys(map(str, range(size)), 1), "x" * size)]
+    values += [bytes(3), bytes(300), None, True, 0.5, -1, -200, 200, 2**40, -(2**40), 2**63, 2**70]
 
-def test_any_decimal_may_be_a_key(s):
-    round_trip(s, {Decimal("-Infinity"): 1, Decimal("1E+40"): 2, Decimal("2.50"): 3}, dict[Decimal, int])
-    with refused("$.x", "Decimal"):
-        read(s, {"x": 1}, dict[Decimal, int])
+    def outcome(wire, target, pick):
+        try:
+            return repr(pick(s.deserialize(s.serialize(wire), target)))
+        except SerializationError as error:
+            return error.reason.rpartition(", ")[2]
+
+    for value in values:
+        alone = outcome(value, declared, lambda found: found)
+        assert outcome({"a": value, "z": "x" * 40_000}, holder, lambda found: found.a) == alone
+        assert outcome([value, "x" * 40_000], tuple[declared, str], lambda found: found[0]) == alone

@@ -18,7 +18,7 @@ from typing import Annotated, Literal
 
 import pytest
 
-from shapeshift import Member, References, SerializationError, Tagged, Value, Zoned
+from shapeshift import COMPILED, Member, References, SerializationError, Tagged, Value, Zoned
 from shapeshift.toml import TomlSerializer
 from tests.combinations.test_aftermath import functions_run_without_collector
 from tests.combinations.vocabulary import FORMATS
@@ -276,3 +276,51 @@ def test_the_collector_is_on_while_a_zone_is_loaded(name, zone):
     document, found = medium.write(f"2024-03-01T09:00:00Z[{zone}]", str), []
     assert not functions_run_without_collector(lambda: found.append(medium.read(document, declared)))
     assert found[0].tzinfo.key == zone
+
+
+@pytest.mark.parametrize("name", ["yaml", "taml", "json"])
+def test_a_sequence_keeps_the_iterators_within_its_elements(name):
+    s, file = FORMATS[name].serializer(), io.BytesIO()
+    s.write_sequence(file, ((at + step for step in range(2)) for at in (1, 5)), Iterable[int])
+    assert s.deserialize(file.getvalue(), list[list[int]]) == [[1, 2], [5, 6]]
+
+
+@dataclass(eq=False)
+class Borrower:
+    handle: str
+    following: "Borrower | None" = None
+
+    def __before_serialize__(self):
+        self.kept, self.handle = self.handle, ""
+
+    def __after_serialize__(self):
+        self.handle = self.kept
+
+
+def test_an_object_within_itself_is_made_ready_once(s):
+    borrower = Borrower("open")
+    borrower.following = borrower
+    with pytest.raises(SerializationError, match="a cycle"):
+        s.serialize(borrower, Borrower)
+    assert borrower.handle == "open"
+
+
+@dataclass
+class Checked:
+    rows: list[list[int]]
+
+    def __post_init__(self):
+        assert gc.isenabled()
+
+
+@pytest.mark.skipif(not COMPILED or sys.version_info >= (3, 12), reason="nothing is paused")
+def test_the_collector_waits_for_each_collection_between_pieces_of_python_code(s):
+    data, starts = s.serialize([Checked([[at] for at in range(20_000)])] * 3, list[Checked]), []
+    s.deserialize(data, list[Checked])
+    gc.callbacks.append(lambda phase, _: starts.append(phase))
+    try:
+        s.deserialize(data, list[Checked])
+    finally:
+        gc.callbacks.pop()
+    # Unpaused, there is one for every 700 lists.
+    assert starts.count("start") < 10

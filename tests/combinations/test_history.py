@@ -1,12 +1,15 @@
 """A used serializer gives the same bytes, value or error as a fresh one."""
 
 import contextlib
+import copy
 import dataclasses
+import gc
 from typing import Annotated, Any, Literal
 
+import pytest
 from hypothesis import given
 
-from shapeshift import Tagged
+from shapeshift import COMPILED, Tagged
 from tests.combinations.building import Maker
 from tests.combinations.generator import draws, examples
 from tests.combinations.recipes import Record
@@ -63,3 +66,67 @@ def check_history(trial):
 @given(draws)
 def test_earlier_calls_make_no_difference(draw):
     check_history(Trial(draw))
+
+
+# What a codec may remember. Each is an answer that it would work out again.
+CACHES = {
+    "AnyCodec": {"by_class"},
+    "TaggingAnyCodec": {"by_class", "by_tag", "met"},
+    "SubclassCodec": {"by_class", "by_tag"},
+    "UnionCodec": {"by_class", "by_tag", "candidates", "bare_by_class", "variants_in", "own_tags", "rankings"},
+    "TaggedUnionCodec": {"by_class", "candidates"},
+    "ReferenceCodec": {"tracked"},
+    "StateCodec": {"by_attribute", "known"},
+    "SecondLookCodec": {"thorough"},
+}
+
+
+def parts_of_codecs(s):
+    """Each object of a class in codecs/ that a serializer's finished types lead to, with its present attributes."""
+    waiting = [codec for mapper in s._mappers.values() for codec in mapper.finished.values()]
+    met, found = set(), []
+    for part in waiting:
+        is_ours = type(part).__module__.startswith("shapeshift._core.codecs")
+        if id(part) in met or not (is_ours or type(part) in (list, tuple, dict)):
+            continue
+        met.add(id(part))
+        waiting += vars(part).values() if is_ours else gc.get_referents(part)
+        if is_ours:
+            found.append((part, {name: shallow(value) for name, value in vars(part).items()}))
+    return found
+
+
+def shallow(value):
+    return copy.copy(value) if type(value) in (list, dict, set) else value
+
+
+def check_codecs_stay(trial):
+    s = trial.serializer()
+    with contextlib.suppress(TypeError):
+        s.contract(trial.declared)
+    before = parts_of_codecs(s)
+    for call in trial.calls().values():
+        trial.outcome(call, s)
+    for step in calls_on_relatives(trial):
+        step(s)
+    for part, attributes in before:
+        changed = {name for name, value in vars(part).items() if not is_same(value, attributes.get(name))}
+        assert changed <= CACHES.get(type(part).__name__, set()), f"{type(part).__name__} has changed: {changed}"
+    return len(before)
+
+
+def is_same(now, before):
+    return now is before or (type(now) in (list, dict, set) and now == before)
+
+
+@pytest.mark.skipif(COMPILED, reason="a compiled codec hides its attributes")
+def test_a_codec_does_not_change_once_it_is_built():
+    counts = []
+
+    @examples(2)
+    @given(draws)
+    def check(draw):
+        counts.append(check_codecs_stay(Trial(draw)))
+
+    check()
+    assert max(counts) > 5

@@ -457,3 +457,10 @@ def test_a_tag_around_a_map_is_no_literal(declared):
     for value in (odd, {"ok": odd}, {"ok2": odd}, {"$type": odd}):
         with refused(None):
             deserialize(serialize(value), declared)
+
+
+@pytest.mark.parametrize(
+    "options", [{"types": [Tag]}, {"sort_keys": True}, {"on_deserialize": lambda *_: NotImplemented}]
+)
+def test_a_set_under_any_is_a_set_whatever_else_is_on(options):
+    assert CborSerializer(**options).deserialize(cbor2.dumps([{1, 2}, [3]])) == [{1, 2}, [3]]

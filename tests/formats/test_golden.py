@@ -17,7 +17,7 @@ import pydantic
 import pytest
 from starlette.datastructures import Secret
 
-from shapeshift import Char, Float32, Member, References, Tagged, TypeMode, cbor, msgpack, positional
+from shapeshift import Char, Float32, Member, References, Surrogate, Tagged, TypeMode, cbor, msgpack, positional
 from shapeshift.toml import TomlSerializer
 from shapeshift.yaml import YamlSerializer
 from tests.call.test_deep_graphs import Link, chain, numbers
@@ -162,6 +162,20 @@ def check_state(value):
     assert (type(value.inventory), value.inventory, value.packed.number) == (Inventory, [1], 1)
 
 
+class Account:
+    def __init__(
+        self,
+        user: Annotated[str, Member(name="login")],
+        since: Annotated[dt.date, Member(converter=Surrogate(dt.date, int, dt.date.toordinal, dt.date.fromordinal))],
+        visits: Annotated[int, Member(write_if=bool)] = 0,
+    ):
+        self.user, self.since, self.visits = user, since, visits
+
+
+def check_account(value):
+    assert vars(value) == {"user": "ann", "since": dt.date(2024, 3, 1), "visits": 0}
+
+
 @dataclass
 class Case:
     declared: Any
@@ -202,6 +216,9 @@ CASES = {
     "table": Case(Parcel, parcel(parcel(None)), ["toml"]),
     "parts": Case(Link, chain(Link, 130), REFERRING_FORMATS, {"references": References.ALLOW_CYCLES}, check_chain),
     "state": Case(Thing, state(), REFERRING_FORMATS, {"whole_state": True, "types": STATE_TYPES}, check_state),
+    "state_parameters": Case(
+        Account, Account("ann", dt.date(2024, 3, 1)), REFERRING_FORMATS, {"whole_state": True}, check_account
+    ),
     "spellings": Case(tuple[*[row[0] for row in MARKED]], tuple(row[1] for row in MARKED), ["json", "msgpack", "cbor"]),
     "positional": Case(Point, Point(1, 3), ["msgpack"]),
     "extensions": Case(Any, [msgpack.ExtType(2, b"abc"), msgpack.Timestamp(0, 1), Decimal("1.5"), 2**70], ["msgpack"]),

@@ -290,3 +290,10 @@ def test_references_are_spelled_as_in_json():
     assert s.from_plain(s.to_plain({"retired": shared, "unit_price": 1, "tags": shared}), Line).tags == shared
     with refused("$", "has no definition"):
         s.from_plain([{"$ref": "1"}])
+
+
+def test_null_reads_as_nan_where_it_does_in_json():
+    s = JsonSerializer(nan_as_null=True)
+    plain = s.to_plain([float("nan"), 1.0], list[float], text=True)
+    assert repr(s.from_plain(plain, list[float])) == repr(s.deserialize(b"[null,1.0]", list[float])) == "[nan, 1.0]"
+    assert repr(s.to_plain([float("nan")], list[float])) == "[nan]"

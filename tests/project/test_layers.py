@@ -1,6 +1,7 @@
 """Imports point downward only, between folders and between files. Lazy and type-only imports count too."""
 
 import ast
+import collections
 import graphlib
 import re
 from pathlib import Path
@@ -71,13 +72,27 @@ def test_the_core_imports_nothing_above_it(imports):
 @pytest.mark.parametrize(
     ("floor", "above"),
     [
-        ("primitives", {"wire", "codecs", "engine", "records", "record_writing"}),
-        ("wire", {"codecs", "engine", "records", "record_writing"}),
+        ("primitives", {"wire", "call", "codecs", "engine", "records", "record_writing"}),
+        ("wire", {"call", "codecs", "engine", "records", "record_writing"}),
+        ("call", {"codecs", "plain", "engine", "records", "record_writing"}),
         ("codecs", {"plain", "engine", "records", "record_writing"}),
     ],
 )
 def test_a_floor_of_the_core_imports_none_above_it(imports, floor, above):
     assert reached_from(imports, f"shapeshift._core.{floor}", 2).isdisjoint(above)
+
+
+def test_no_folders_import_each_other(imports):
+    packages = {module.rpartition(".")[0] for module in imports}
+    # A folder's own files serve its subfolders and join them, so only neighbours are compared.
+    folders = {module: module if module in packages else module.rpartition(".")[0] for module in imports}
+    neighbours = collections.defaultdict(set)
+    for module, names in imports.items():
+        for own, other in ((folders[module], folders[name]) for name in names):
+            if own != other and own.rpartition(".")[0] == other.rpartition(".")[0]:
+                neighbours[own].add(other)
+    assert neighbours["shapeshift.streams"] >= {"shapeshift.files"}
+    graphlib.TopologicalSorter(neighbours).prepare()
 
 
 def test_only_the_primitives_exist_twice():

@@ -71,7 +71,7 @@ def _marked_parameters(scopes: ClassScopes, declared: set[str]) -> Iterator[Fiel
             kept = {name, *introspection.private_spellings(scopes.cls, name)}.intersection(method.__code__.co_names)
             attribute = min(kept, key=len, default=name)
             try:
-                marks = _only_marks(scopes.later(base, annotation))
+                marks = _only_marks(scopes.later(base, annotation), False)
             except UnmappableError:
                 if "Member(" in str(annotation):
                     raise
@@ -85,10 +85,17 @@ def _marked_parameters(scopes: ClassScopes, declared: set[str]) -> Iterator[Fiel
                 yield Field(attribute, shape, None, default, optional=default is NO_DEFAULT, name=attribute)
 
 
-def _only_marks(shape: Any) -> Any:
+def _only_marks(shape: Any, is_attribute: bool = True) -> Any:
+    """What a `Member` says of a type is left out, unless it stands on the whole of an attribute's."""
     whole = shape()
-    parts = (*whole.args, whole) if whole.origin is Union else (whole,)
-    return ANY.with_marks(*(mark for part in parts for mark in part.metadata if isinstance(mark, Member)))
+    return ANY.with_marks(
+        *(
+            mark if is_attribute and part is whole else mark.replace(converter=None, flatten=False)
+            for part in (*(whole.args if whole.origin is Union else ()), whole)
+            for mark in part.metadata
+            if isinstance(mark, Member)
+        )
+    )
 
 
 def _is_stored(cls: type, attribute: str) -> bool:

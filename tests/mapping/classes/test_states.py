@@ -412,3 +412,15 @@ def test_a_document_of_the_standard_library(referring):
     s = referring(whole_state=True, types=[minidom, minicompat])
     document = minidom.parseString("<a x='1'><b>text</b>" + "<c/>" * 200 + "</a>")
     assert s.deserialize(s.serialize(document, minidom.Document), minidom.Document).toxml() == document.toxml()
+
+
+class Login:
+    def __init__(self, user: str, password: Annotated[str, Member(ignore=True)] = "unset"):
+        self.user, self._password = user, password
+
+
+def test_a_mark_on_a_parameter_holds_for_its_attribute(referring):
+    s = referring(whole_state=True)
+    data = s.serialize(Login("ann", "hunter2"), Login)
+    assert b"hunter2" not in data
+    assert vars(s.deserialize(data, Login)) == {"user": "ann", "_password": "unset"}

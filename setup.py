@@ -23,6 +23,7 @@ from staging import (
     UTILITIES,
     compiled,
     declarations_used_by,
+    declared_functions,
     export_contract,
     has_declarations,
     init_function,
@@ -43,13 +44,14 @@ DIRECTIVES = {
     "emit_code_comments": False,
     "optimize.unpack_method_calls": False,
 }
-# These take a quarter of GCC's time, and gain nothing on the code that Cython writes.
-SLOW_PASSES = "schedule-insns schedule-insns2 tree-vectorize gcse ipa-cp partial-inlining tree-pre code-hoisting"
-GCC_FLAGS = [*(f"-fno-{name}" for name in SLOW_PASSES.split()), "--param=max-jump-thread-duplication-stmts=0"]
+# These passes take a seventh of GCC's time, and gain nothing on the code that Cython writes.
+GCC_FLAGS = [f"-fno-{name}" for name in ("schedule-insns", "tree-vectorize", "gcse", "ipa-cp", "partial-inlining")]
 # These only serve messages about code that a person wrote, and take a tenth.
 GCC_FLAGS += ["-ftrack-macro-expansion=0", "-Wno-misleading-indentation"]
-MARKED_INLINE = re.compile(r"^static CYTHON_INLINE (?=[^(\n]*\b__pyx_f_)", re.MULTILINE)
-UNDECLARED = re.compile(r"^static (?=(int |PyObject \*)__pyx_(pw|pf|getprop|setprop)_)", re.MULTILINE)
+# Our own inline functions, and those of Cython's that loops use.
+HOT_HELPERS = "dict_iter|set_iter_next|TypeTest|div_|mod_|PyLong_As|PyLong_From|PyObject_IsTrue|GetItemInt_(List|Tuple)"
+MARKED_INLINE = re.compile(rf"^static CYTHON_INLINE (?=[^(\n]*\b(__pyx_f_|__Pyx_({HOT_HELPERS})))", re.MULTILINE)
+UNDECLARED = re.compile(r"^static (?=(?:int |PyObject \*)__pyx_(?:pw|pf|getprop|setprop)_(\w+))", re.MULTILINE)
 TRACEBACK_ENTRY = re.compile(r'__Pyx_AddTraceback\("[^"]*", [\w, ]+\);(?P<is_caught>(?=\s+if \(__Pyx_GetException))?')
 # An except clause counts on finding a traceback.
 SHARED_ENTRY = "{ extern PyFrameObject *ss_compiled_frame; PyTraceBack_Here(ss_compiled_frame); }"
@@ -58,14 +60,21 @@ OWN_FLAGS = shlex.split(os.environ.get("CFLAGS", ""))
 DEBUGS = any(flag.startswith("-g") and flag != "-g0" for flag in OWN_FLAGS)
 
 
-def with_attributes(code, is_entry_point):
+def with_attributes(code, module):
     """Generated C that tells the compiler which functions run for each value: those that a .pxd declares."""
-    # The grammar is many small methods, and is only fast if those marked inline really are.
-    code = MARKED_INLINE.sub("static SS_MARKED_INLINE ", code)
-    code = (
-        code if DEBUGS else TRACEBACK_ENTRY.sub(lambda found: ";" if found["is_caught"] is None else SHARED_ENTRY, code)
-    )
-    return code if is_entry_point else UNDECLARED.sub("static SS_COLD ", code)
+    if has_declarations(module):
+        # The grammar is many small methods, and is only fast if those marked inline really are.
+        code = MARKED_INLINE.sub("static SS_MARKED_INLINE ", code)
+    if not DEBUGS:
+        code = TRACEBACK_ENTRY.sub(lambda found: ";" if found["is_caught"] is None else SHARED_ENTRY, code)
+    if is_entry_point(module):
+        return code
+    declared = tuple(declared_functions(module))
+    return UNDECLARED.sub(lambda found: "static " if found[1].endswith(declared) else "static SS_COLD ", code)
+
+
+def folder_for(flags):
+    return f"build/objects/{zlib.crc32(repr((flags, sys.version)).encode()):x}"
 
 
 class BuildLibrary(build_ext):
@@ -91,6 +100,7 @@ class BuildLibrary(build_ext):
             quiet=True,
         )
         with ThreadPoolExecutor(os.cpu_count()) as pool:
+            self.preludes = dict(zip((False, True), pool.map(self.prelude, (False, True)), strict=True))
             library.extra_objects = list(pool.map(self.object_of, translated))
         export_contract(contract := self.contract_folder(library))
         library.include_dirs, library.extra_compile_args = [str(INCLUDE), str(contract)], self.flags(False)
@@ -106,19 +116,32 @@ class BuildLibrary(build_ext):
     def contract_folder(self, library):
         return Path(self.get_ext_fullpath(library.name)).with_name("include")
 
+    def prelude(self, for_speed):
+        """The flags that have GCC load the largest headers ready parsed, which takes a third of the time."""
+        if not self.is_gcc:
+            return []
+        flags = self.flags(for_speed)
+        header = Path(folder_for(flags), "prelude.h")
+        header.parent.mkdir(parents=True, exist_ok=True)
+        header.write_text('#define PY_SSIZE_T_CLEAN\n#include <Python.h>\n#include "scan.h"\n')
+        folders = [f"-I{folder}" for folder in (INCLUDE, *self.compiler.include_dirs)]
+        self.spawn([*self.compiler.compiler_so, *folders, *flags, "-c", str(header), "-o", f"{header}.gch"])
+        return ["-include", str(header)]
+
     def object_of(self, module):
         (generated,) = map(Path, module.sources)
         code = generated.read_text("utf-8")
         flags = self.flags(has_declarations(module.name))
-        folder = f"build/objects/{zlib.crc32(repr((flags, sys.version)).encode()):x}"
+        folder = folder_for(flags)
         marked = generated.with_suffix(".marked.c")
         (found,) = self.compiler.object_filenames([str(marked)], output_dir=folder)
         changed = max(path.stat().st_mtime for path in (generated, *INCLUDE.glob("*.h")) if path.name != "modules.h")
         if not os.path.exists(found) or os.path.getmtime(found) < changed:
-            marked.write_text(with_attributes(code, is_entry_point(module.name)), "utf-8")
+            marked.write_text(with_attributes(code, module.name), "utf-8")
             macros = [(f"PyInit_{module.name.rpartition('.')[2]}", init_function(module.name))]
             macros += [("CYTHON_NO_PYINIT_EXPORT", "1"), ("CYTHON_CLINE_IN_TRACEBACK", "0")]
             macros += [("CYTHON_USE_DICT_VERSIONS", "0")]
+            flags += self.preludes[has_declarations(module.name)]
             self.compiler.compile([str(marked)], folder, macros, [str(INCLUDE)], extra_postargs=flags)
         return found
 
@@ -127,13 +150,9 @@ class BuildLibrary(build_ext):
         own = ["-DSS_IN_LIBRARY", *OWN_FLAGS]
         if self.compiler.compiler_type == "msvc":
             return ["-DSS_MARKED_INLINE=__inline", "-DSS_COLD=", *own]
-        flags = [
-            "-O2" if for_speed else "-Os",
-            "-g0",
-            "-Wno-unused-function",
-            "-fno-strict-aliasing",
-            "-fvisibility=hidden",
-        ]
+        flags = ["-O2" if for_speed else "-Os", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden"]
+        # Cython's function for tracebacks is left with no caller.
+        flags += ["-Wno-unused-function"]
         flags += GCC_FLAGS if self.is_gcc else []
         flags += (
             ["-fno-asynchronous-unwind-tables", "-fno-unwind-tables"] if sys.platform == "linux" and not DEBUGS else []

@@ -56,6 +56,11 @@ def has_declarations(name):
     return source is not None and "cdef" in source.with_suffix(".pxd").read_text()
 
 
+def declared_functions(name):
+    """The functions, outside its classes, that a compiled module declares."""
+    return Declarations(name, compiled()[name].with_suffix(".pxd").read_text()).functions if name in compiled() else {}
+
+
 def is_entry_point(name):
     """Whether programs call a compiled module's own functions, for which it asks Cython to keep their signatures."""
     return name in compiled() and compiled()[name].read_text("utf-8").startswith("# cython: binding=True")

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from shapeshift._core import errors, messages
+from shapeshift._core import errors, messages, tokens
 from shapeshift._core.primitives import pool
 from shapeshift._core.wire import codec, inputs
 
@@ -129,7 +129,8 @@ class Engine:
         root: codec.Codec = decoder.last_codec if part is None else part
         try:
             decoder.begin(data)
-            decoder.pause_collection()
+            if not 0 < decoder.size < tokens.Batch.SMALL:
+                decoder.pause_collection()
             value = root.read(decoder)
             if part is None:
                 decoder.read_end_document()

@@ -127,7 +127,7 @@ class RecordReader:
         if (decoder.call is not None or decoder.ends is not None) and call_state.graph_of(decoder) is None:
             call_state.forget_input(decoder)
         decoder.looked_over = 0
-        return codec.read_paused(decoder)
+        return codec.read(decoder) if 0 < self.last_size < tokens.Batch.SMALL else codec.read_paused(decoder)
 
     def settle(self, value: Any) -> Any:
         """Follows each record that has been read or passed. Gives what stands for it."""

@@ -70,6 +70,8 @@ class Batch:
     """How many finished values wait before they move into their container, which bounds the extra memory."""
 
     SIZE = 1024
+    # A value of fewer bytes is not worth pausing the collector for.
+    SMALL = 512
 
 
 class Written:

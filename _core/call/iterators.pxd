@@ -2,9 +2,6 @@ cdef object END
 cdef Py_ssize_t BATCH_SIZE
 
 
-cdef bint _is_scalar(item) noexcept
-
-
 @cython.final
 cdef class Snapshots:
     cdef probes.Probes spare

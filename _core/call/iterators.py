@@ -5,16 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import IO, Any
 
-from shapeshift._core import errors, messages
+from shapeshift._core import errors, messages, tokens
 from shapeshift._core.call import call_state, probes
 from shapeshift._core.wire import codec as coding, encoder as encoding
 
 END = object()
 BATCH_SIZE = 1 << 17
+_SCALARS = {
+    str: tokens.Kind.STR,
+    int: tokens.Kind.INT,
+    float: tokens.Kind.FLOAT,
+    bool: tokens.Kind.BOOL,
+    type(None): tokens.Kind.NONE,
+}
 
 
-def _is_scalar(item: Any) -> bool:
-    return type(item) is str or type(item) is int or type(item) is float or type(item) is bool or item is None
+_CHANGED = "this element changed after its iterator gave it, and here it is written later; give a copy"
 
 
 class Snapshots:
@@ -27,7 +33,7 @@ class Snapshots:
 
     def add(self, encoder: encoding.Encoder, codec: coding.Codec, item: Any) -> int:
         """Before the next element is taken. This also uses up the iterators within this one, in their turn."""
-        data = None if _is_scalar(item) else self.spare.write(encoder, codec, item)[0]
+        data = None if _SCALARS.get(type(item), 0) & codec.scalars else self.spare.write(encoder, codec, item)[0]
         # With references on, an object is its identity, and is written once.
         self.entries.append((item, codec if data is not None and call_state.graph_of(encoder) is None else None, data))
         return 0
@@ -35,17 +41,18 @@ class Snapshots:
     def restored(self, encoder: encoding.Encoder) -> list[Any]:
         """The elements as they were. One that has changed is read from its document."""
         items = []
+        are_distinct = len({id(entry[0]) for entry in self.entries}) == len(self.entries)
         for item, codec, data in self.entries:
-            if codec is not None and self.spare.try_write(encoder, codec, item) != probes.comparable(data):
+            now = None if codec is None else self.spare.try_write(encoder, codec, item)
+            has_changed = now is not None and now != probes.comparable(data)
+            # One that is written differently each time, as with a computed clock, shows no change by that.
+            if has_changed and not (are_distinct and self.spare.try_write(encoder, codec, item) != now):
                 try:
                     item = self.spare.read(encoder, data, codec.read_from, ())
                 except (errors.SerializationError, TypeError):
                     item = END
                 if item is END or self.spare.try_write(encoder, codec, item) != probes.comparable(data):
-                    reason = (
-                        "this element changed after its iterator gave it, and here it is written later; give a copy"
-                    )
-                    raise errors.SerializationError(reason, [len(items)])
+                    raise errors.SerializationError(_CHANGED, [len(items)])
             items.append(item)
         return items
 
@@ -79,7 +86,7 @@ class Taken:
             messages.raise_from_user_code(self.failure, "the iterator")
         if item is END:
             self.is_spent = True
-        elif self.items is not None and (self.keeps or _is_scalar(item)):
+        elif self.items is not None and (self.keeps or type(item) in _SCALARS):
             self.items.append(item)
         else:
             self.items = None

@@ -29,6 +29,9 @@ class RecoveringCodec(adapters.WrapperCodec):
 
     def read(self, decoder: decoding.Decoder) -> Any:
         found = call_state.of(decoder).faults
+        if found is None:
+            # A probe reads an element by itself.
+            return self.inner.read(decoder)
         step = found.step if self.step is None else self.step
         if type(found.step) is int:
             found.step += 1

@@ -102,7 +102,7 @@ class Writer(Bounds):
 
     def load_integer(self, number: int) -> bool:
         """Whether this is an exact int that fits 64 signed bits. If so, it is now in `integer`."""
-        self.integer = number
+        self.integer = number if type(number) is int else 0
         return type(number) is int and -(2**63) <= number < 2**63
 
     def put_decimal(self, value: int, then: int) -> None:

@@ -30,6 +30,16 @@ class Constrained:
     price: Annotated[float, msgspec.Meta(gt=0)]
 
 
+@dataclass
+class Batch:
+    """Its own code runs between collections, for each of which the collector waits."""
+
+    rows: list[Bare]
+
+    def __post_init__(self):
+        pass
+
+
 class Plain:
     def __init__(self, name: str, count: int, price: float):
         self.name, self.count, self.price = name, count, price
@@ -48,6 +58,9 @@ class Model(pydantic.BaseModel):
 
 
 def records(cls):
+    if cls is Batch:
+        rows = records(Bare)
+        return [Batch(rows[at : at + 2500]) for at in range(0, len(rows), 2500)]
     chance = random.Random(4)
     return [
         cls(name=f"item {index}", count=chance.randrange(10**6), price=chance.randrange(1, 10**5) / 100)
@@ -66,6 +79,7 @@ def with_pydantic(cls):
 
 ROWS = [
     ("dataclasses with constraints", Constrained, "msgspec", partial(with_msgspec, Constrained)),
+    ("lists in classes with __post_init__", Batch, "msgspec", partial(with_msgspec, Batch)),
     ("plain classes", Plain, "msgspec, dataclasses", partial(with_msgspec, Bare)),
     ("msgspec structs", Struct, "msgspec", partial(with_msgspec, Struct)),
     ("pydantic models", Model, "pydantic", partial(with_pydantic, Model)),
@@ -75,7 +89,7 @@ ROWS = [
 def ratios(cls, peer, seconds):
     ours = partial(json.deserialize, type=list[cls]), partial(json.serialize, type=list[cls]), records(cls)
     calls = {"ours": ours, "peer": peer()}
-    data = msgspec.json.encode(records(Bare))
+    data = msgspec.json.encode(records(Batch if cls is Batch else Bare))
     for library, (read, write, value) in calls.items():
         require(write(value) == data == write(read(data)), library)
     reads = timing.race({key: partial(read, data) for key, (read, _, _) in calls.items()}, seconds)

@@ -92,7 +92,15 @@ class ResponseWriter:
             else:
                 is_set = attribute in getattr(source, "model_fields_set", [attribute] * hasattr(source, attribute))
                 given = getattr(source, attribute, None) if self.only_set else None
-            if not self.only_set or is_set or member is None or member.computed or "." in member.attribute:
+            # A generator is used up, and no longer shows what its elements had set.
+            if (
+                not self.only_set
+                or is_set
+                or source is None
+                or member is None
+                or member.computed
+                or "." in member.attribute
+            ):
                 yield (
                     name if self.by_alias else attribute,
                     self._select(item, member and member.contract, given, *inner),

@@ -5,6 +5,7 @@ import contextlib
 import datetime as dt
 import gc
 import io
+import itertools
 import os
 import subprocess
 import sys
@@ -18,7 +19,7 @@ from typing import Annotated, Literal
 
 import pytest
 
-from shapeshift import COMPILED, Member, References, SerializationError, Tagged, Value, Zoned
+from shapeshift import COMPILED, Member, References, SerializationError, Tagged, Value, Zoned, computed
 from shapeshift.toml import TomlSerializer
 from tests.combinations.test_aftermath import functions_run_without_collector
 from tests.combinations.vocabulary import FORMATS
@@ -324,3 +325,37 @@ def test_the_collector_waits_for_each_collection_between_pieces_of_python_code(s
         gc.callbacks.pop()
     # Unpaused, there is one for every 700 lists.
     assert starts.count("start") < 10
+
+
+@dataclass
+class Ticking:
+    n: int
+    TICKS = itertools.count()
+
+    @computed
+    def now(self) -> int:
+        return next(self.TICKS)
+
+
+@everywhere
+def test_fresh_elements_may_be_written_differently_each_time(name):
+    declared = list[Ticking] | Iterable[Ticking]
+    assert Medium(name).round_trip((Ticking(n) for n in range(2)), declared) == [Ticking(0), Ticking(1)]
+
+
+@everywhere
+def test_an_endless_iterator_stops_at_its_first_fault(name):
+    source = itertools.chain([None], map(Row, range(1000)))
+    with pytest.raises(SerializationError):
+        Medium(name).write(source, list[int] | Iterable[Row])
+    assert next(source).n == 0
+
+
+def test_a_refilled_element_is_restored_while_faults_are_gathered(make):
+    def refill(row):
+        for n in range(3):
+            row.n = n
+            yield row
+
+    with pytest.raises(SerializationError, match="expected int"):
+        make(errors="all").from_plain((refill(Row(0)), "x"), tuple[Iterable[Row], int])

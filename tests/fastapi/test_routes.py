@@ -368,3 +368,16 @@ def test_openapi():
     assert target(document["paths"]["/boxes"]["get"]["responses"]["200"])["required"] == ["items"]
     union = schemas["Folder"]["properties"]["children"]["items"]
     assert set(union["discriminator"]["mapping"].values()) == {option["$ref"] for option in union["oneOf"]}
+
+
+def test_the_rows_of_a_generator_count_as_set():
+    @dataclass
+    class Row:
+        n: int
+
+    @dataclass
+    class Page:
+        rows: Iterable[Row]
+
+    client = serving(lambda: Page(Row(n) for n in range(2)), response_model=Page, response_model_exclude_unset=True)
+    assert client.post("/").json() == {"rows": [{"n": 0}, {"n": 1}]}

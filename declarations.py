@@ -92,7 +92,7 @@ class Declarations:
         self.passed_on = {
             node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute) and node not in called
         }
-        used = {ast.unparse(node) for node in _running_code(tree) if isinstance(node, ast.Attribute)}
+        used = {(getattr(n.value, "id", ""), n.attr) for n in _running_code(tree) if isinstance(n, ast.Attribute)}
         named = self.words | {node.id for node in _typing_annotations(tree) if isinstance(node, ast.Name)}
         found = {name: home for name, home in EVERYWHERE.items() if name in self.words and name not in self.classes}
         for_annotations = [node for block in tree.body if isinstance(block, ast.If) for node in block.body]
@@ -100,7 +100,7 @@ class Declarations:
             for alias in node.names:
                 local, module = alias.asname or alias.name, modules.get(f"{node.module}.{alias.name}")
                 is_class = node.module in modules and alias.name in modules[node.module].classes
-                is_used = module is not None and any(f"{local}.{word}" in used for word in module.words)
+                is_used = module is not None and any((local, word) in used for word in module.words)
                 if is_used or ((module or is_class) and local in named):
                     found[local] = node.module, alias.name
         self.cimports = found | self.cimports

@@ -47,9 +47,12 @@ DIRECTIVES = {
 # These passes take a seventh of GCC's time, and gain nothing on the code that Cython writes.
 GCC_FLAGS = [f"-fno-{name}" for name in ("schedule-insns", "tree-vectorize", "gcse", "ipa-cp", "partial-inlining")]
 # These only serve messages about code that a person wrote, and take a tenth.
-GCC_FLAGS += ["-ftrack-macro-expansion=0", "-Wno-misleading-indentation"]
+GCC_FLAGS += ["-ftrack-macro-expansion=0", "-Wno-misleading-indentation", "--param=ggc-min-heapsize=500000"]
+# And these gain nothing where there are no loops of C.
+GCC_FLAGS_FOR_SIZE = [f"-fno-{name}" for name in ("schedule-insns2", "tree-pre", "tree-vrp", "tree-pta", "ipa-modref")]
 # Our own inline functions, and those of Cython's that loops use.
-HOT_HELPERS = "dict_iter|set_iter_next|TypeTest|div_|mod_|PyLong_As|PyLong_From|PyObject_IsTrue|GetItemInt_(List|Tuple)"
+HOT_HELPERS = "dict_iter|set_iter_next|TypeTest|div_|mod_|PyLong_As|PyLong_From|PyObject_IsTrue"
+HOT_HELPERS += "|GetItemInt_(List|Tuple)|SetItemInt"
 MARKED_INLINE = re.compile(rf"^static CYTHON_INLINE (?=[^(\n]*\b(__pyx_f_|__Pyx_({HOT_HELPERS})))", re.MULTILINE)
 UNDECLARED = re.compile(r"^static (?=(?:int |PyObject \*)__pyx_(?:pw|pf|getprop|setprop)_(\w+))", re.MULTILINE)
 TRACEBACK_ENTRY = re.compile(r'__Pyx_AddTraceback\("[^"]*", [\w, ]+\);(?P<is_caught>(?=\s+if \(__Pyx_GetException))?')
@@ -83,12 +86,12 @@ class BuildLibrary(build_ext):
     def build_extension(self, library):
         from Cython.Build import cythonize
 
+        # With the usual threshold, Cython spends two fifths of its time collecting garbage.
+        gc.set_threshold(2_000_000)
         stage()
         for source in compiled().values():
             if any(path.stat().st_mtime > source.stat().st_mtime for path in declarations_used_by(source)):
                 source.touch()
-        # With the usual threshold, Cython spends two fifths of its time collecting garbage.
-        gc.set_threshold(500_000)
         translated = cythonize(
             [Extension(name, [source.as_posix()]) for name, source in compiled().items()] + [Extension(UTILITIES, [])],
             shared_utility_qualified_name=UTILITIES,
@@ -153,7 +156,8 @@ class BuildLibrary(build_ext):
         flags = ["-O2" if for_speed else "-Os", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden"]
         # Cython's function for tracebacks is left with no caller.
         flags += ["-Wno-unused-function"]
-        flags += GCC_FLAGS if self.is_gcc else []
+        if self.is_gcc:
+            flags += GCC_FLAGS if for_speed else GCC_FLAGS + GCC_FLAGS_FOR_SIZE
         flags += (
             ["-fno-asynchronous-unwind-tables", "-fno-unwind-tables"] if sys.platform == "linux" and not DEBUGS else []
         )

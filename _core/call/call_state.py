@@ -100,8 +100,7 @@ class CallState:
     def owe(self, instance: Any, is_paired: bool) -> int:
         """Notes an instance whose `__after_serialize__` is due. If it `is_paired`, that runs even after a failure."""
         root = self.root()
-        if root.owed is None:
-            root.owed = []
+        root.owed = root.owed or []
         root.owed.append((instance, is_paired))
         return 0
 

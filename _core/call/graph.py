@@ -92,10 +92,8 @@ class Graph:
     def wait_for(self, entry: Entry) -> int:
         """In a graph in parts: notes that the definition that is being read holds an unfinished one."""
         assert self.current is not None
-        if self.current.waits_for is None:
-            self.current.waits_for = [entry]
-        else:
-            self.current.waits_for.append(entry)
+        self.current.waits_for = self.current.waits_for or []
+        self.current.waits_for.append(entry)
         return 0
 
     def when_whole(self, function: Callable[..., object], *arguments: object) -> None:
@@ -105,9 +103,7 @@ class Graph:
         elif self.current is None:
             self.when_whole_calls.append((function, *arguments))
         else:
-            self.has_calls = True
-            if self.current.calls is None:
-                self.current.calls = []
+            self.has_calls, self.current.calls = True, self.current.calls or []
             self.current.calls.append((function, *arguments))
 
     def at_end(self, function: Callable[..., object], *arguments: object) -> None:
@@ -177,10 +173,7 @@ class Entry:
 def new_entry(number: int, value: Any, slot: Any) -> Entry:
     # Compiled, this allocates directly, where calling the class would box each argument.
     entry: Entry = Entry.__new__(Entry)
-    entry.number = number
-    entry.value = value
-    entry.slot = slot
-    entry.is_open = True
+    entry.number, entry.value, entry.slot, entry.is_open = number, value, slot, True
     entry.awaited = entry.is_pending = False
     entry.waits_for = entry.calls = None
     return entry

@@ -94,9 +94,8 @@ class Taken:
 
     def use_up(self, encoder: encoding.Encoder, element: coding.Codec, spare: probes.Probes) -> int:
         """Takes the rest, for a vector that is written twice or needs its count. A union's next case goes on."""
-        if self.snapshots is None:
-            self.snapshots = Snapshots(spare)
-        snapshots = self.snapshots
+        snapshots = self.snapshots or Snapshots(spare)
+        self.snapshots = snapshots
         self.keeps, self.items = True, self.items or []
         try:
             while (item := self.item_at(call_state.of(encoder).root(), len(snapshots.entries))) is not END:

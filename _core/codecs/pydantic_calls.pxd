@@ -1,1 +1,1 @@
-# Nothing is declared. This runs for each value, and is compiled so that it runs no bytecode.
+cpdef object validate(run, data, label, parameters=*)

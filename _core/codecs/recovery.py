@@ -70,7 +70,6 @@ class SecondLookCodec(adapters.WrapperCodec):
             finally:
                 call.is_first_look = False
         with faults.Faults(decoder):
-            if self.thorough is None:
-                self.thorough = self.make_thorough()
+            self.thorough = self.thorough or self.make_thorough()
             value = self.thorough.read(decoder)
         return value

@@ -27,7 +27,7 @@ class TokenReader:
 
     __module__ = "shapeshift"
 
-    def __init__(self, decoder: Decoder, codec_for: Callable[[Any], Codec], escapes_keys: bool) -> None:
+    def __init__(self, codec_for: Callable[[Any], Codec], escapes_keys: bool, decoder: Decoder) -> None:
         self._decoder: Any = decoder
         self._codec_for = codec_for
         self._escapes_keys = escapes_keys
@@ -177,7 +177,7 @@ class TokenWriter:
 
     __module__ = "shapeshift"
 
-    def __init__(self, encoder: Encoder, codec_for: Callable[[Any], Codec], escapes_keys: bool) -> None:
+    def __init__(self, codec_for: Callable[[Any], Codec], escapes_keys: bool, encoder: Encoder) -> None:
         self._encoder: Any = encoder
         self._codec_for = codec_for
         self._escapes_keys = escapes_keys

@@ -58,6 +58,7 @@ cdef extern from "thread_stack.h":
 
 
 cdef extern from "cpython.h":
+    Py_ssize_t PyUnicode_GET_LENGTH(object text)
     enum: SS_MOST_SHARED_NAMES
     bint ss_int_value(object number, int64_t *value)
     object ss_new_int(int64_t value)

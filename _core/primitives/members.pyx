@@ -12,6 +12,8 @@ from shapeshift._core.tokens cimport Kind
 
 import sys
 
+from shapeshift._core cimport user_code
+
 from shapeshift._core import user_code
 
 

@@ -1,5 +1,4 @@
 from cpython.object cimport PyObject
-from cpython.unicode cimport PyUnicode_GET_LENGTH
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
@@ -7,7 +6,7 @@ from shapeshift._core.primitives.bounds cimport Bounds
 from shapeshift._core.primitives.kernels cimport (
     SS_INLINE_NAME, SS_NUMBER_ROOM, likely, ss_byte, ss_copy, ss_copy_plain_run, ss_double_bits, ss_float_bits,
     ss_format_double, ss_format_integer, ss_format_single, ss_has_text_keys, ss_int_value, ss_member, ss_scratch,
-    ss_store_big_endian, ss_text_utf8, unlikely,
+    ss_store_big_endian, ss_text_utf8, unlikely, PyUnicode_GET_LENGTH,
 )
 from shapeshift._core.primitives.members cimport NameTable
 from shapeshift._core.primitives.numbers cimport NumberBuffer

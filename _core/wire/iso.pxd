@@ -1,2 +1,7 @@
 cpdef object parse(int form, str text, decoder)
 cpdef object spell(int form, value)
+cpdef object format_datetime(value)
+cpdef object datetime_at(microseconds)
+cpdef object utc_microseconds(value)
+cpdef object timedelta_of(microseconds)
+cpdef object microseconds_of(value)

@@ -1,1 +1,2 @@
-# Nothing is declared. This runs for each value, and is compiled so that it runs no bytecode.
+cpdef object name_of(moment)
+cpdef object place(moment, is_only_instant, suffix)

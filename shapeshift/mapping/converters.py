@@ -39,12 +39,8 @@ def codec_for(work: Inspection, shape: Shape, converter: Any, trusted: bool = Fa
     if not trusted:
         from shapeshift._core.codecs.token_io import TokenReader, TokenWriter
 
-        surroundings: dict[str, Any] = {
-            "codec_for": work.serializer._codec_for,
-            "escapes_keys": work.mapper.escapes_keys,
-        }
-        runner.reading_turn = partial(TokenReader, **surroundings)
-        runner.writing_turn = partial(TokenWriter, **surroundings)
+        runner.reading_turn = partial(TokenReader, work.serializer._codec_for, work.mapper.escapes_keys)
+        runner.writing_turn = partial(TokenWriter, work.serializer._codec_for, work.mapper.escapes_keys)
     if converter.rebuilds_cycles:
         return work.whole(runner)
     return work.rigid(runner, "a converter that does not set rebuilds_cycles")

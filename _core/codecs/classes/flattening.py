@@ -116,6 +116,9 @@ class Gathered:
         if own.callbacks is not None:
             self.callbacks = [own.callbacks, *(self.callbacks or ())]
         items: list[Any] = own.selection.choose(value)
+        if flat is None and own.every is not None:
+            self.chosen += items
+            return value
         for index in range(len(items)):
             if flat is not None and flat.groups[index] is not None:
                 self._add_group(flat.groups[index], encoder, items[index])

@@ -33,18 +33,20 @@ class Selection:
 
     def choose(self, value: Any) -> list[Any]:
         """Each member's value, or ABSENT for one that is left out."""
-        chosen: list[Any] = []
+        table = self.table
         index: int = 0
+        chosen: list[Any] = [_ABSENT] * table.count
         try:
-            while index < self.table.count:
-                member: member_plans.MemberPlan = self.table.plan_at(index)
-                item = self.item_of(index, value)
-                is_omitted = item is not _ABSENT and member.omit is not None and member.omit.applies(item)
-                chosen.append(_ABSENT if is_omitted else item)
+            while index < table.count:
+                member: member_plans.MemberPlan = table.plan_at(index)
+                is_attribute = member.written and member.take is None and table.cls is not dict
+                item = table.get(index, value) if is_attribute else self.item_of(index, value)
+                if item is not _ABSENT and (member.omit is None or not member.omit.applies(item)):
+                    chosen[index] = item
                 index += 1
         finally:
-            if index < self.table.count:
-                errors.note_step(self.table.names[index])
+            if index < table.count:
+                errors.note_step(table.names[index])
         return chosen
 
     def bits(self, value: Any) -> int:

@@ -7,12 +7,8 @@ from typing import Any
 
 from shapeshift._core import errors
 from shapeshift._core.call import call_state, probes
+from shapeshift._core.primitives.bounds import Bounds
 from shapeshift._core.wire import codec as coding, decoder as decoding, encoder as encoding, hashing
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from shapeshift._core.primitives.bounds import Bounds
-
 
 _COUNTERS = 1 << 14
 

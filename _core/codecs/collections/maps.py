@@ -9,13 +9,10 @@ from typing import Any
 from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.call import call_state
 from shapeshift._core.codecs.collections import key_checks, keys, sequences
+from shapeshift._core.codecs.collections.ordering import Ordering
 from shapeshift._core.codecs.values.scalars import is_of_scalars, plain_scalar
 from shapeshift._core.primitives import members
 from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, reserved
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from shapeshift._core.codecs.collections.ordering import Ordering
 
 _NO_NAMES = members.NameTable((), ())
 _GONE = object()
@@ -368,9 +365,9 @@ class MapCodec(codec.Codec):
             order = self.ordering.order(encoder, value, [pair[0] for pair in pairs], names or [None] * len(pairs))
             pairs = [pairs[index] for index in order]
             names = None if names is None else [names[index] for index in order]
-        return (
-            self._write_pairs(encoder, pairs, value) if names is None else self._write_map(encoder, pairs, names, value)
-        )
+        if names is None:
+            return self._write_pairs(encoder, pairs, value)
+        return self._write_map(encoder, pairs, names, value)
 
     def _check_keys(self, encoder: encoding.Encoder, pairs: list[Any], converted: bool) -> int:
         if self.checks is not None and self.checks.is_due(encoder, len(pairs), converted):

@@ -8,12 +8,9 @@ from typing import Any
 from shapeshift._core import errors, messages, tokens
 from shapeshift._core.call import call_state, definitions
 from shapeshift._core.codecs.collections import keys
+from shapeshift._core.codecs.collections.ordering import Ordering
 from shapeshift._core.value import Link, Number, Value
 from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, reserved
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from shapeshift._core.codecs.collections.ordering import Ordering
 
 _TAGS = ("$id", reserved.TYPE, reserved.WRAPPED_TYPE)
 _Value = Value

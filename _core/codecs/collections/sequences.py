@@ -11,12 +11,9 @@ from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.call import call_state
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.collections import key_checks
+from shapeshift._core.codecs.collections.ordering import Ordering
+from shapeshift._core.primitives import members
 from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from shapeshift._core.codecs.collections.ordering import Ordering
-    from shapeshift._core.primitives import members
 
 
 def container_kinds(kind: int, element_kinds: int) -> int:

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 from shapeshift._core import tokens
 from shapeshift._core.call import call_state
+from shapeshift._core.codecs.classes import classes
 from shapeshift._core.codecs.values.choices import ChoiceCodec
 from shapeshift._core.primitives import members
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
-
-    from shapeshift._core.codecs.classes import classes
-    from shapeshift._core.wire import decoder as decoding
+from shapeshift._core.wire import decoder as decoding
 
 UNTAGGED = _UNTAGGED = object()
 UNSURE = _UNSURE = object()

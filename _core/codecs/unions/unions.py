@@ -49,6 +49,10 @@ def _list_reasons(reasons: dict[Case, str]) -> str:
     return "; ".join([f"{case.label}: {reason}" for case, reason in reasons.items()])
 
 
+def _no_case(label: str, reasons: dict[Case, str]) -> errors.SerializationError:
+    return errors.SerializationError(f"the value fits no case of {label} [{_list_reasons(reasons)}]", code="union")
+
+
 def _constant(answer: Any) -> Any:
     return lambda _: answer
 
@@ -151,9 +155,7 @@ class CasesCodec(subclasses.TaggingCodec):
                 return case, data
             chosen = chosen or (case, data)
         if chosen is None:
-            raise errors.SerializationError(
-                f"the value fits no case of {self.label} [{_list_reasons(reasons)}]", code="union"
-            )
+            raise _no_case(self.label, reasons)
         return chosen
 
 
@@ -343,9 +345,7 @@ class UnionCodec(CasesCodec):
     def _no_fit(self, decoder: decoding.Decoder, reasons: dict[Case, str], survey: Any) -> Any:
         if not self.by_token[decoder.next_token()] and survey is None:
             raise decoder.mismatch(self.label)
-        return errors.SerializationError(
-            f"the value fits no case of {self.label} [{_list_reasons(reasons)}]", code="union"
-        )
+        return _no_case(self.label, reasons)
 
     # Writing
 

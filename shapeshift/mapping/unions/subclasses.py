@@ -132,9 +132,8 @@ class _Subclasses:
     def variant_of(self, cls: type) -> Variant:
         """How an instance of a class is written here."""
         if not fits(cls, self.shape.origin):
-            raise SerializationError(
-                f"expected {self.shape.label}, found {'None' if cls is type(None) else cls.__name__}"
-            )
+            found = "None" if cls is type(None) else cls.__name__
+            raise SerializationError(f"expected {self.shape.label}, found {found}")
         if self.mapper.serializer.type_mode is TypeMode.NONE:
             return self._variant(cls, None)
         if self.names.get(self.name_of(cls)) is not cls:

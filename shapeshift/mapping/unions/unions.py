@@ -35,10 +35,8 @@ _MOST_LITERAL_COMBINATIONS = 256
 
 
 def rule(work: Inspection, shape: Shape) -> Codec | None:
-    """The codec of a union, or of any type that is marked `Tagged`. Otherwise None."""
+    """The codec of a union, or of any type that is marked `Tagged`."""
     tagged = shape.marked(Tagged)
-    if tagged is None and shape.origin is not Union:
-        return None
     shapes = list(dict.fromkeys(_flatten(work.mapper, shape.without(Tagged), ())))
     if tagged is not None:
         return _tagged_union(work, shape, shapes, tagged)

@@ -55,11 +55,9 @@ _DICT = Shape(dict)
 
 
 def rule(work: Inspection, shape: Shape) -> Codec | None:
-    """The codec of `Any` or `Value`, or None."""
+    """The codec of `Any` or `Value`."""
     if shape.origin is Value:
         return value_codec(work)
-    if shape.origin is not Any:
-        return None
     mapper = work.mapper
     if shape != ANY:
         return work.exact(ANY)

@@ -79,7 +79,7 @@ class Engine:
 
     def _look_up(self, declared: Any) -> codec.Codec:
         # Hashing an annotation takes longer than reading a small message, and may run bytecode.
-        entry: tuple[Any, ...] = self._by_address.get(id(declared))
+        entry: tuple[Any, codec.Codec] | None = self._by_address.get(id(declared))
         if entry is not None:
             return entry[1]
         try:

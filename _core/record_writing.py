@@ -3,29 +3,26 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
 
 from shapeshift._core import errors
 from shapeshift._core.primitives import writer
+from shapeshift._core.wire.codec import Codec
+from shapeshift._core.wire.encoder import Encoder
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-    from contextlib import AbstractContextManager
-    from typing import Any, Protocol
 
-    from shapeshift._core.wire.codec import Codec
-    from shapeshift._core.wire.encoder import Encoder
+class ContextCall(Protocol):
+    """What a call with a context, hooks or references does around each value."""
 
-    class ContextCall(Protocol):
-        """What a call with a context, hooks or references does around each value."""
+    is_plain: bool
+    has_own_context: bool
 
-        is_plain: bool
-        has_own_context: bool
-
-        def codec(self, declared: Any) -> Codec: ...
-        def start_document(self) -> None: ...
-        def writing(self, root: object) -> AbstractContextManager[None]: ...
-        def try_reading(self, encoder: Encoder, data: bytes, declared: Any, stands_alone: bool) -> None: ...
+    def codec(self, declared: Any) -> Codec: ...
+    def start_document(self) -> None: ...
+    def writing(self, root: object) -> AbstractContextManager[None]: ...
+    def try_reading(self, encoder: Encoder, data: bytes, declared: Any, stands_alone: bool) -> None: ...
 
 
 _BATCH_SIZE = 1 << 16

@@ -71,12 +71,8 @@ def _exactly(members: Schema) -> Schema:
 
 
 def _vector_of(items: list[Schema]) -> Schema:
-    return {
-        "type": "array",
-        **({"prefixItems": items} if items else {}),
-        "minItems": len(items),
-        "maxItems": len(items),
-    }
+    places = {"prefixItems": items} if items else {}
+    return {"type": "array", **places, "minItems": len(items), "maxItems": len(items)}
 
 
 def _any_of(options: list[Schema]) -> Schema:
@@ -98,11 +94,7 @@ def _keywords(constraint: Any, contract: Any) -> Schema:
     is_open = contract.kind in ("union", "optional", "enum")
     schema: Schema = {}
     for key, keyword in (*_BOUNDS.items(), ("multiple_of", "multipleOf")):
-        if (
-            key in given
-            and isinstance(given[key], Number)
-            and (is_open or primitive in ("integer", "float", "decimal"))
-        ):
+        if isinstance(given.get(key), Number) and (is_open or primitive in ("integer", "float", "decimal")):
             if math.isfinite(given[key]):
                 schema[keyword] = int(given[key]) if given[key] == int(given[key]) else float(given[key])
         elif key in given and hasattr(given[key], "isoformat") and primitive == "string":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 from shapeshift import known_formats
@@ -19,16 +20,11 @@ if TYPE_CHECKING:
 
 _ANY: Any = Any
 _DEFAULT = Serializer()
+_default: Callable[[Any], Serializer] = functools.cache(lambda cls: cls())
 to_plain = _DEFAULT.to_plain
 """`Serializer.to_plain`, with the default options."""
 from_plain = _DEFAULT.from_plain
 """`Serializer.from_plain`, with the default options."""
-
-
-@functools.cache
-def _default(cls: Any) -> Serializer:
-    made: Serializer = cls()
-    return made
 
 
 def _serializer(file: Any, options: dict[str, Any]) -> Serializer:

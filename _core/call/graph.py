@@ -115,9 +115,8 @@ class Graph:
 
     def finish_reading(self) -> None:
         """Runs all that was put off."""
-        self.run(self.when_whole_calls)
-        self.run(self.late_calls)
-        self.run(self.end_calls)
+        for calls in (self.when_whole_calls, self.late_calls, self.end_calls):
+            self.run(calls)
 
     def run(self, calls: list[tuple[Any, ...]]) -> int:
         """Empties a list of calls."""

@@ -40,7 +40,7 @@ class Snapshots:
 
     def restored(self, encoder: encoding.Encoder) -> list[Any]:
         """The elements as they were. One that has changed is read from its document."""
-        items = []
+        items: list[Any] = []
         are_distinct = len({id(entry[0]) for entry in self.entries}) == len(self.entries)
         for item, codec, data in self.entries:
             now = None if codec is None else self.spare.try_write(encoder, codec, item)

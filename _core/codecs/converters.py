@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any, Protocol
+
 from shapeshift._core import messages
 from shapeshift._core.call import call_state
 from shapeshift._core.codecs.adapters import InterpretedCodec
 from shapeshift._core.errors import SerializationError, ShapeShiftError
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any, Protocol
 
-    class Turn(Protocol):
-        """What a converter is given in place of a coder, to hold it to one well-formed value."""
+class Turn(Protocol):
+    """What a converter is given in place of a coder, to hold it to one well-formed value."""
 
-        def _finish(self) -> bool: ...
+    def _finish(self) -> bool: ...
 
-    class Converter(Protocol):
-        def read(self, decoder: Any, context: Any) -> Any: ...
-        def write(self, encoder: Any, value: Any, context: Any) -> None: ...
+
+class Converter(Protocol):
+    def read(self, decoder: Any, context: Any) -> Any: ...
+    def write(self, encoder: Any, value: Any, context: Any) -> None: ...
 
 
 class Acceptance:

@@ -43,13 +43,13 @@ class MemberTable(NameTable):
     """The members of one class, by index."""
 
     def __init__(self, cls: type, plans: Iterable[MemberPlan], encoded_names: Iterable[bytes | None]) -> None:
-        self.plans = tuple(plans)
+        self.plans: tuple[Any, ...] = tuple(plans)
         aliases = [(alias, at) for at, plan in enumerate(self.plans) for alias in plan.aliases]
         super().__init__([plan.name for plan in self.plans], encoded_names, aliases)
         self.cls = cls
-        self.attributes = tuple(plan.attribute for plan in self.plans)
-        self.kinds = [plan.kinds() for plan in self.plans]
-        self.scalars = [plan.scalars() for plan in self.plans]
+        self.attributes: tuple[str, ...] = tuple(plan.attribute for plan in self.plans)
+        self.kinds: list[int] = [plan.kinds() for plan in self.plans]
+        self.scalars: list[int] = [plan.scalars() for plan in self.plans]
 
     def get(self, index: int, instance: object) -> Any:
         """A member's value."""

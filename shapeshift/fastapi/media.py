@@ -1,5 +1,7 @@
 """The formats of a service, and the headers that choose between them."""
 
+from typing import Any
+
 from shapeshift import known_formats
 from shapeshift._option_values import Role
 from shapeshift.serializer import Serializer
@@ -37,7 +39,7 @@ def preferred(accept: str) -> str:
 def serializers(given: Serializer | None, role: Role) -> dict[str, Serializer]:
     """A serializer for each format, with the options of one that may be of any format."""
     shared = {} if given is None else given._shared_options()
-    makers = {name: (known_formats.by_name(name), shared) for name in ("json", "msgpack")}
+    makers: dict[str, Any] = {name: (known_formats.by_name(name), shared) for name in ("json", "msgpack")}
     if given is not None and given.format_name in makers:
         makers[given.format_name] = (type(given), given._settings)
     changes = {"errors": "all"} if role is Role.REQUEST else {}

@@ -18,6 +18,8 @@ _UNFINISHED_COUNT = 2**32 - 1
 class HeldSequenceWriter(DocumentWriter):
     """For a format that can only write a value whole."""
 
+    call: ContextCall
+
     def __init__(self, call: ContextCall, encoder: Encoder, declared: Any) -> None:
         super().__init__(call, encoder, declared, b"")
         # The elements' own iterators are used up as they come, and the call remembers what they gave.

@@ -42,7 +42,7 @@ class FlatMaker(makers.Maker):
         own_base = decoder.reserve(self.own.table.count)
         start: int = base
         for index in range(self.own.table.count):
-            group: Group = self.groups[index]
+            group: Group | None = self.groups[index]
             stop: int = start + (1 if group is None else group.codec.table.count)
             if group is None:
                 decoder.fill(own_base + index, decoder.held(start))
@@ -110,7 +110,7 @@ class Gathered:
 
     def add(self, codec: Any, encoder: encoding.Encoder, value: Any) -> Any:
         """Gives what the members have been taken from."""
-        flat: FlatCodec = codec if isinstance(codec, FlatCodec) else None
+        flat: FlatCodec | None = codec if isinstance(codec, FlatCodec) else None
         own: classes.ClassCodec = codec if flat is None else flat.own
         value = own.prepare(encoder, value)
         if own.callbacks is not None:

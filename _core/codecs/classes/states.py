@@ -96,7 +96,7 @@ class StateCodec(classes.ClassCodec):
         if filler is not _ABSENT:
             self.defaults.append((place, filler))
 
-    def complete_writing(self, *parts: Any) -> None:  # type: ignore[override]
+    def complete_writing(self, *parts: Any) -> None:
         classes.ClassCodec.complete_writing(self, *parts)
         plan, self.every = self.plan, None
         self.others: Any = self.unknown.codec
@@ -272,7 +272,7 @@ class StateCodec(classes.ClassCodec):
 
     def write_tagged(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
         value = self.prepare(encoder, value)
-        attributes: dict[Any, Any] = _own_dict(value) if self.takes_dict else None
+        attributes: dict[Any, Any] | None = _own_dict(value) if self.takes_dict else None
         if attributes is None or "__orig_class__" in attributes:
             attributes = self._attributes(value)
         is_whole: bool = self.gets_state and self.sets_state and _STATE in attributes
@@ -284,7 +284,7 @@ class StateCodec(classes.ClassCodec):
         try:
             for attribute, item in attributes.items():
                 busy = True
-                place: Place = self.by_attribute.get(attribute)
+                place: Place | None = self.by_attribute.get(attribute)
                 if place is None:
                     place = self._place_to_write(attribute, is_whole)
                 if tag_name is not None and place.name == tag_name:

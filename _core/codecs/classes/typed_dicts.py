@@ -46,7 +46,7 @@ def _refuse_other_keys(label: str, plan: plans.ClassPlan, entries: Any) -> None:
 class TypedDictCodec(classes.ClassCodec):
     """A TypedDict."""
 
-    def complete_writing(self, *parts: Any) -> None:  # type: ignore[override]
+    def complete_writing(self, *parts: Any) -> None:
         classes.ClassCodec.complete_writing(self, *parts)
         self.writes_entries = self.every is self.table and not self.plan.ignored
         self.every = None

@@ -73,7 +73,7 @@ class SparseSelection(Selection):
         try:
             while rest:
                 member: member_plans.MemberPlan = table.plan_at(table.lowest(rest))
-                if member.omit.applies(table.get(table.lowest(rest), value)):
+                if member.omit is not None and member.omit.applies(table.get(table.lowest(rest), value)):
                     bits ^= rest & -rest
                 rest &= rest - 1
         finally:
@@ -125,12 +125,13 @@ class WritingCallbacks:
 
     def begin(self, encoder: encoding.Encoder, value: Any) -> int:
         """Before the members are taken."""
-        if self.before and self.after and call_state.of(encoder).is_owed(value):
+        call: call_state.CallState | None = call_state.of(encoder) if self.after else None
+        if call is not None and self.before and call.is_owed(value):
             # It is within itself, and is ready already.
-            return call_state.of(encoder).owe(None, False)
+            return call.owe(None, False)
         if self.before:
             user_code.call_method(value, "__before_serialize__")
-        return call_state.of(encoder).owe(value, self.before) if self.after else 0
+        return 0 if call is None else call.owe(value, self.before)
 
     def end(self, encoder: encoding.Encoder) -> int:
         """Once they are written."""

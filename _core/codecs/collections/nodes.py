@@ -84,7 +84,7 @@ class ValueCodec(codec.Codec):
         place = None if places is None else decoder.place()
         inner = None if places is None else decoder.mark()
         node = _node("null", None)
-        if number:
+        if number and graph is not None:
             node._link = Link(graph, number)
             graph.nodes[number] = node
         step = None
@@ -221,11 +221,7 @@ class ValueCodec(codec.Codec):
 
     def _write_key(self, encoder: encoding.Encoder, key: Any, entries: dict[Any, Any]) -> int:
         if type(key) is str:
-            escapes = (
-                encoder.call is not None
-                and call_state.graph_of(encoder) is not None
-                and key.lstrip("$") in _REFERENCE_STEMS
-            )
+            escapes = call_state.graph_of(encoder) is not None and key.lstrip("$") in _REFERENCE_STEMS
             return encoder.write_name(reserved.escape(key) if escapes else key)
         if encoder.native_keys or encoder.takes_any_keys:
             return self.write(encoder, key)

@@ -29,7 +29,7 @@ class AnyCodec(codec.Codec):
             return self.lists.write(encoder, value)
         if type(value) is dict and encoder.has_text_keys(value):
             return self.dicts.write(encoder, value)
-        found: codec.Codec = self.by_class.get(type(value))
+        found: codec.Codec | None = self.by_class.get(type(value))
         if found is None:
             if encoder.try_write_scalar(value, tokens.Kind.SCALAR):
                 return 0

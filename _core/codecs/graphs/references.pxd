@@ -7,7 +7,8 @@ cdef class ReferenceCodec(adapters.WrapperCodec):
 
     @cython.locals(call=call_state.CallState, graph=graphs.Graph, entry=graphs.Entry, outer=graphs.Entry)
     cdef object read(self, Decoder decoder)
-    @cython.locals(graph=graphs.Graph, number=int64_t, partial=int64_t, status=int, may_cut=bint, is_instance=bint, call=call_state.CallState)
+    @cython.locals(graph=graphs.Graph, number=int64_t, partial=int64_t, status=int,
+                   may_cut=bint, is_instance=bint, call=call_state.CallState)
     cdef int write(self, Encoder encoder, value) except -1
 
     cdef object _resolve(self, Decoder decoder, graphs.Graph graph, int64_t number)

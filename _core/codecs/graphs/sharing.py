@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import enum
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, Protocol
 
 from shapeshift._core import messages
+from shapeshift._core.codecs.values.constraints import Checks
 from shapeshift._core.errors import SerializationError
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Sequence
-    from typing import Any, Protocol
 
-    from shapeshift._core.codecs.values.constraints import Checks
+class DeclaredTypes(Protocol):
+    """What is asked about types, apart from any value. A `shape` is a declared type."""
 
-    class DeclaredTypes(Protocol):
-        """What is asked about types, apart from any value. A `shape` is a declared type."""
-
-        def has_identity(self, cache: dict[type, bool], cls: type) -> bool: ...
-        def fit_of(self, shape: Any) -> Fit: ...
-        def is_kind_of(self, cls: type, declared: type) -> bool: ...
-        def has_any(self, shape: Any) -> bool: ...
-        def covers(self, shape: Any, first: Any) -> bool: ...
+    def has_identity(self, cache: dict[type, bool], cls: type) -> bool: ...
+    def fit_of(self, shape: Any) -> Fit: ...
+    def is_kind_of(self, cls: type, declared: type) -> bool: ...
+    def has_any(self, shape: Any) -> bool: ...
+    def covers(self, shape: Any, first: Any) -> bool: ...
 
 
 class Fit:

@@ -60,12 +60,8 @@ def _constant(answer: Any) -> Any:
 def _stands_for(found: Any, value: Any) -> bool:
     """Whether what another case has read equals a value and is of its type, as a member of a str enum is a str."""
     if type(found) is not type(value):
-        return (
-            type(value) in (str, int, float)
-            and isinstance(found, type(value))
-            and found == value
-            and type(found) is not bool
-        )
+        is_kind = type(value) in (str, int, float) and isinstance(found, type(value)) and type(found) is not bool
+        return is_kind and found == value
     if type(value) is list or type(value) is tuple:
         return len(found) == len(value) and all(map(_stands_for, found, value))
     if type(value) is dict:
@@ -355,7 +351,7 @@ class UnionCodec(CasesCodec):
         if number:
             variant: subclasses.Variant = self.by_declared.slots[number - 1]
             return variant.content.write(encoder, value)
-        bare: codec.Codec = self.bare_by_class.get(type(value))
+        bare: codec.Codec | None = self.bare_by_class.get(type(value))
         if bare is not None:
             return bare.write(encoder, value)
         return self.write_by_decision(encoder, value)

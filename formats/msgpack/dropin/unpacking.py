@@ -136,7 +136,7 @@ class Unpacker:
             return data
         rest: Any = self._file.read(nbytes - len(data))
         self._passed += len(rest)
-        return data + rest
+        return bytes(data + rest)
 
     def tell(self) -> int:
         """How many bytes of the stream have been used."""

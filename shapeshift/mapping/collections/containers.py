@@ -194,11 +194,8 @@ def _key_checks(work: Inspection, shape: Shape, key: Codec, stay_apart: bool = T
         checks.may_merge = any(part.kind == "dynamic" or getattr(part, "format", None) in _ROUNDING for part in parts)
 
     # What a hook writes is its own affair.
-    if (
-        stay_apart
-        and not _hashes_by_identity(shape)
-        and not (work.mapper.hooked or (work.mapper.is_state and work.mapper.tracks))
-    ):
+    is_exempt = work.mapper.hooked or (work.mapper.is_state and work.mapper.tracks)
+    if stay_apart and not (is_exempt or _hashes_by_identity(shape)):
         work.last(settle)
     return checks
 

@@ -3,6 +3,7 @@
 import base64
 import collections
 import math
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -40,10 +41,16 @@ def check_read_back(trial, back):
 def may_be_unreadable(trial, code, message):
     """Whether an option asks for this error on reading what was written."""
     draw = trial.draw
+    if "max_string_length" in message:
+        # A member's name counts against it on reading, where that comes out of turn or is offered to a hook.
+        return int(re.search(r"max_string_length=(\d+)", message)[1]) < len("wire name-0")
     if code == "limit":
         return any(name in message for name in ("max_buffered_size", "max_hash_collisions", "max_aliased_values"))
     if (draw.format, draw.call) == ("taml", "fragment") and 'no member "part" in a vector' in message:
         # A path finds no name in a map whose values are all empty: docs/formats/taml.md.
+        return True
+    if draw.type_mode is TypeMode.NONE and "'union'" in repr(draw.recipe):
+        # With no tag, a map goes to the case whose names fit it best, which may then refuse it.
         return True
     # A subclass is then read as its base, to which its own members are unknown.
     has_subclass = any(getattr(node.recipe, "base", None) for node in draw.value.walk())
@@ -197,7 +204,9 @@ class Expectation:
             if field.name not in node.content:
                 continue
             inner = node.content[field.name]
-            if field.mark and MEMBER_MARKS[field.mark].is_left_out(inner):
+            # A vector can leave out only its tail.
+            is_held = field.mark == "write_if" and "positional" in record.marks and members[field.name] == inner.content
+            if field.mark and MEMBER_MARKS[field.mark].is_left_out(inner) and not is_held:
                 inner = DEFAULTS[field.default](field.recipe)
             require(field.name in members, path, f"the member {field.name}", members)
             if field.mark == "flatten":
@@ -213,6 +222,9 @@ class Expectation:
         if is_whole and record is not node.recipe:
             # The members of the subclass are then attributes like any other.
             return
+        if is_whole and self.draw.call == "fragment" and "Tagged" in repr(self.draw.recipe):
+            # The tag of a definition that lies elsewhere: docs/saved-state.md.
+            members.pop("kind", None)
         require(not members, path, "no other member", members)
 
     def check_undeclared(self, node, back, path, keeps_types):
@@ -222,7 +234,9 @@ class Expectation:
             # The enum is registered.
             is_kept = keeps_types or kind in keeps or (kind == "Color" and has_tags)
             expected = node.content if is_kept else self.plain_leaf(kind, node.content)
-            if kind == "Decimal" and not keeps_types and self.is_written_as_int(node.content):
+            if kind == "Decimal" and not keeps_types and self.draw.options.get("own_extensions") is False:
+                expected = str(node.content)
+            elif kind == "Decimal" and not keeps_types and self.is_written_as_int(node.content):
                 expected = int(expected)
             return require(is_same_leaf(expected, back), path, repr(expected), back)
         if self.was_met(node, back, path):

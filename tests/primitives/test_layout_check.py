@@ -82,8 +82,8 @@ def test_the_fallbacks_do_the_same_work():
     tests = [
         f"tests/{name}.py"
         for name in (
-            "mapping/test_dataclasses",
-            "mapping/test_plain_classes",
+            "mapping/kinds/test_data_classes",
+            "mapping/kinds/test_plain_classes",
             "formats/test_golden",
             "formats/test_json",
         )

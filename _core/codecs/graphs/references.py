@@ -34,7 +34,7 @@ class ReferenceCodec(adapters.WrapperCodec):
         self.shape, self.parts = shape, None
         self.sharing = sharing
         self.tracked: dict[type, bool] = {}
-        # An object fits with no closer look if this is `Any`, or it is an instance of just this class.
+        # An object fits with no closer look if this is `Any`, or it is an instance of this class.
         self.takes_any = False
         self.takes_class: type | None = None
         # What is written under `Any` reads back as what it was.
@@ -111,11 +111,14 @@ class ReferenceCodec(adapters.WrapperCodec):
             graph.wait_for(entry)
             if graph.needs_whole:
                 deep_graphs.settle(graph, len(graph.current.waits_for or ()) - 1)
-        if entry.slot is not self and not self.takes_any and type(entry.value) is not self.takes_class:
+        if entry.slot is not self and not self.takes_any and not self._is_of_class(entry.value):
             self.sharing.check(entry.value, self.shape, graph.checked, not graph.is_unfinished())
             if graph.is_unfinished():
                 graph.when_whole(self.sharing.check, entry.value, self.shape, graph.checked, True)
         return entry.value
+
+    def _is_of_class(self, value: Any) -> bool:
+        return type(value) is self.takes_class or self.takes_class in type(value).__mro__
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         tracked = self.tracked.get(type(value))
@@ -187,7 +190,8 @@ class ReferenceCodec(adapters.WrapperCodec):
             graph.needs_trial = graph.needs_trial or not graph.allows_cycles
         converted: bool = status & tokens.Written.CONVERTED != 0
         first: ReferenceCodec = graph.written.slots[number - 1]
-        if first is not self and not self.takes_any and not (first.keeps_types and type(value) is self.takes_class):
+        is_sure = first is self or self.takes_any
+        if not (is_sure or ((first.keeps_types or first.takes_class is self.takes_class) and self._is_of_class(value))):
             self.sharing.check_shared(value, first.shape, self.shape, graph.checked, converted, first.keeps_types)
         encoder.conversions += converted
         return encoder.write_reference(number)

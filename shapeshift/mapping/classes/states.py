@@ -47,11 +47,11 @@ def describe(mapper: Mapper, shape: Shape) -> Structure:
     """The structure of any class."""
     if not is_whole(mapper, shape.origin):
         return kinds.describe(shape, mapper.scope.supplied)
-    found = whole_states.describe(ClassScopes(shape, mapper.scope.supplied))
+    given = member_settings.given_settings(mapper.serializer, shape.origin)
+    found = whole_states.describe(ClassScopes(shape, mapper.scope.supplied), given)
     for field in found.fields:
         field.make_codec = _member_codec
     # An attribute that is not annotated can have settings too.
-    given = member_settings.given_settings(mapper.serializer, shape.origin)
     for attribute in sorted(given.keys() - {field.attribute for field in found.fields}):
         if not given[attribute].computed:
             found.fields.append(Field(attribute, lambda: ANY, None, optional=True, name=attribute))

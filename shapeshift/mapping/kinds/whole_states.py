@@ -5,7 +5,7 @@ import dataclasses
 import functools
 import inspect
 import types
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, Union
 
 from shapeshift.contracts import NO_DEFAULT
@@ -42,7 +42,7 @@ def has_own(cls: type, method: str) -> bool:
     return code is not None and code.co_name not in _GENERATED
 
 
-def describe(scopes: ClassScopes) -> Structure:
+def describe(scopes: ClassScopes, given: Container[str] = ()) -> Structure:
     cls = scopes.cls
     base: Any = collection_base(cls) or (types.SimpleNamespace if issubclass(cls, types.SimpleNamespace) else None)
     introspection.refuse_native_state(cls, () if base is None else base.__mro__)
@@ -57,31 +57,29 @@ def describe(scopes: ClassScopes) -> Structure:
             field.optional = (is_shared and not has_default) or (sets or (gets and not has_default))
             field.shape = functools.partial(_only_marks, field.shape) if gets and sets else field.shape
             fields.append(field)
-    fields += _marked_parameters(scopes, {field.attribute for field in fields})
+    fields += _marked_parameters(scopes, {field.attribute for field in fields}, given)
     found = Structure(fields, "state", extras=Extras(lambda: ANY, vars))
     found.blank = None if base is None else functools.partial(base.__new__, cls)
     return found
 
 
-def _marked_parameters(scopes: ClassScopes, declared: set[str]) -> Iterator[Field]:
-    """A parameter's type is not its attribute's, but its `Member` is."""
+def _marked_parameters(scopes: ClassScopes, declared: set[str], given: Container[str]) -> Iterator[Field]:
+    """A parameter's type is not its attribute's, but its `Member` is, and with that its default."""
     for base, method in introspection.initializers(scopes.cls):
-        parameters = inspect.signature(method).parameters
-        for name, annotation in own_annotations(method).items():
+        annotations = own_annotations(method)
+        for name, parameter in list(inspect.signature(method).parameters.items())[1:]:
             kept = {name, *introspection.private_spellings(scopes.cls, name)}.intersection(method.__code__.co_names)
-            attribute = min(kept, key=len, default=name)
+            attribute, annotation = min(kept, key=len, default=name), annotations.get(name, Any)
             try:
-                marks = _only_marks(scopes.later(base, annotation), False)
+                marks = _only_marks(scopes.later(base, annotation), False).metadata
             except UnmappableError:
                 if "Member(" in str(annotation):
                     raise
-                continue
-            if marks.metadata and name in parameters and attribute not in declared:
+                marks = ()
+            if (marks or attribute in given) and attribute not in declared:
                 declared.add(attribute)
-                default = (
-                    NO_DEFAULT if parameters[name].default is inspect.Parameter.empty else parameters[name].default
-                )
-                shape = functools.partial(ANY.with_marks, *marks.metadata)
+                default = NO_DEFAULT if parameter.default is parameter.empty else parameter.default
+                shape = functools.partial(ANY.with_marks, *marks)
                 yield Field(attribute, shape, None, default, optional=default is NO_DEFAULT, name=attribute)
 
 

@@ -66,7 +66,7 @@ def by_signature(scopes: ClassScopes, declared: list[Field], adds_members: bool)
             f"{cls.__name__} declares no members; make it a dataclass, give it an annotated __init__, {_OR_CONVERT}"
         )
     annotations = own_annotations(constructor) if written else {}
-    parameters = _parameters(constructor) if written else []
+    parameters = parameters_of(constructor) if written else []
     by_parameter = {field.parameter or field.attribute: field for field in declared}
     inherited = {field.attribute: field for field in _inherited_parameters(scopes) if adds_members}
     for known in (*by_parameter, *(field.attribute for field in declared), *(p.name for p in parameters)):
@@ -109,7 +109,8 @@ def by_signature(scopes: ClassScopes, declared: list[Field], adds_members: bool)
     return found
 
 
-def _parameters(constructor: Any) -> list[inspect.Parameter]:
+def parameters_of(constructor: Any) -> list[inspect.Parameter]:
+    """Those after `self`."""
     if sys.version_info >= (3, 14):
         import annotationlib
 

@@ -3,7 +3,6 @@
 import collections
 import dataclasses
 import functools
-import inspect
 import types
 from collections.abc import Container, Iterator
 from typing import Any, Union
@@ -67,7 +66,8 @@ def _marked_parameters(scopes: ClassScopes, declared: set[str], given: Container
     """A parameter's type is not its attribute's, but its `Member` is, and with that its default."""
     for base, method in introspection.initializers(scopes.cls):
         annotations = own_annotations(method)
-        for name, parameter in list(inspect.signature(method).parameters.items())[1:]:
+        for parameter in constructors.parameters_of(method):
+            name = parameter.name
             kept = {name, *introspection.private_spellings(scopes.cls, name)}.intersection(method.__code__.co_names)
             attribute, annotation = min(kept, key=len, default=name), annotations.get(name, Any)
             try:

@@ -30,7 +30,8 @@ class ResponseWriter:
         self.selects = (
             self.include is not None or self.exclude or self.only_set or self.only_values or not self.by_alias
         )
-        self.untyped = {name: known_formats.by_name(name)(limits=s.limits) for name, s in serializers.items()}
+        names = serializers if self.selects else ()
+        self.untyped = {name: known_formats.by_name(name)(limits=serializers[name].limits) for name in names}
 
     def write(self, returned: Any, format_name: str) -> bytes:
         """The body. What is not of the declared type already is first read as it, by keys or by attributes."""

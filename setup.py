@@ -133,18 +133,18 @@ class BuildLibrary(build_ext):
 
     def object_of(self, module):
         (generated,) = map(Path, module.sources)
-        code = generated.read_text("utf-8")
-        flags = self.flags(has_declarations(module.name))
+        for_speed = has_declarations(module.name)
+        flags = self.flags(for_speed)
         folder = folder_for(flags)
         marked = generated.with_suffix(".marked.c")
         (found,) = self.compiler.object_filenames([str(marked)], output_dir=folder)
         changed = max(path.stat().st_mtime for path in (generated, *INCLUDE.glob("*.h")) if path.name != "modules.h")
         if not os.path.exists(found) or os.path.getmtime(found) < changed:
-            marked.write_text(with_attributes(code, module.name), "utf-8")
+            marked.write_text(with_attributes(generated.read_text("utf-8"), module.name), "utf-8")
             macros = [(f"PyInit_{module.name.rpartition('.')[2]}", init_function(module.name))]
             macros += [("CYTHON_NO_PYINIT_EXPORT", "1"), ("CYTHON_CLINE_IN_TRACEBACK", "0")]
             macros += [("CYTHON_USE_DICT_VERSIONS", "0")]
-            flags += self.preludes[has_declarations(module.name)]
+            flags += self.preludes[for_speed]
             self.compiler.compile([str(marked)], folder, macros, [str(INCLUDE)], extra_postargs=flags)
         return found
 

@@ -29,7 +29,7 @@ from shapeshift.mapping.values.scalars import fixed_tuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from shapeshift._core.codecs.collections import saved_collections as saved_collections
+    from shapeshift._core.codecs.collections import saved_collections
 else:
     saved_collections = LazyModule("_core.codecs.collections.saved_collections")
 

@@ -127,3 +127,15 @@ def run_apart(function, *arguments):
     command = [sys.executable, "-X", "faulthandler", "-c", code]
     done = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, f"exit status {done.returncode}\n{done.stderr[-3000:]}"
+
+
+def outcome(s, data, declared):
+    try:
+        return repr(s.deserialize(data, declared))
+    except SerializationError as error:
+        return str(error)
+
+
+def escaped(text):
+    """A JSON string that no short way takes."""
+    return '"' + "".join(f"\\u{ord(character):04x}" for character in text) + '"'

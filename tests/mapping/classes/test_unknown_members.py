@@ -12,21 +12,9 @@ import pytest
 from shapeshift import CollectUnknown, ExtensionData, SerializationError, ShapeShiftError, Tagged, Value
 from shapeshift.json import JsonSerializer, deserialize, serialize
 from shapeshift.msgpack import MsgPackSerializer
-from tests.support import read, refused, round_trip
+from tests.support import escaped, outcome, read, refused, round_trip
 
 JSON, MSGPACK = JsonSerializer(), MsgPackSerializer()
-
-
-def outcome(s, data, declared):
-    try:
-        return repr(s.deserialize(data, declared))
-    except SerializationError as error:
-        return str(error)
-
-
-def escaped(text):
-    """A JSON string that no short way takes."""
-    return '"' + "".join(f"\\u{ord(character):04x}" for character in text) + '"'
 
 
 @dataclass

@@ -13,24 +13,11 @@ from decimal import Decimal, localcontext
 import pytest
 from hypothesis import given, strategies as st
 
-from shapeshift import SerializationError
 from shapeshift.json import JsonSerializer, deserialize, serialize
 from shapeshift.msgpack import MsgPackSerializer
-from tests.support import assert_same, read, refused, round_trip, wire
+from tests.support import assert_same, escaped, outcome, read, refused, round_trip, wire
 
 JSON, MSGPACK = JsonSerializer(), MsgPackSerializer()
-
-
-def outcome(s, data, declared):
-    try:
-        return repr(s.deserialize(data, declared))
-    except SerializationError as error:
-        return str(error)
-
-
-def escaped(text):
-    """A JSON string that no short way takes."""
-    return '"' + "".join(f"\\u{ord(character):04x}" for character in text) + '"'
 
 
 def mutated(chance, text, alphabet):

@@ -52,6 +52,7 @@ class Engine:
         self._by_address: dict[int, tuple[Any, codec.Codec]] = {}
         self._decoder_pool = pool.Pool()
         self._encoder_pool = pool.Pool()
+        self._last_read, self._last_written = pool.LastAnswer(), pool.LastAnswer()
         self._needs_context = needs_context
         self._can_refer = can_refer
 
@@ -71,9 +72,6 @@ class Engine:
         return self._read(None, root, data)
 
     def _codec_for(self, declared: Any) -> codec.Codec:
-        return self._codec(declared)
-
-    def _codec(self, declared: Any) -> codec.Codec:
         found = self._by_class.get(declared) if _type(declared) is _type else None
         return found if found is not None else self._look_up(declared)
 
@@ -104,9 +102,9 @@ class Engine:
         encoder: encoding.Encoder | None = self._encoder_pool.take()
         if encoder is None:
             encoder = self._make_encoder()
-        if declared is not encoder.last_declared:
-            encoder.last_codec, encoder.last_declared = self._codec(declared), declared
-        root: codec.Codec = encoder.last_codec
+        root: codec.Codec = self._last_written.to(declared)
+        if root is None:
+            root = self._last_written.note(declared, self._codec_for(declared))
         encoder.begin()
         try:
             root.write(encoder, value)
@@ -124,9 +122,9 @@ class Engine:
         decoder: decoding.Decoder = self._decoder_pool.take()
         if decoder is None:
             decoder = self._make_decoder()
-        if part is None and declared is not decoder.last_declared:
-            decoder.last_codec, decoder.last_declared = self._codec(declared), declared
-        root: codec.Codec = decoder.last_codec if part is None else part
+        root: codec.Codec = self._last_read.to(declared) if part is None else part
+        if root is None:
+            root = self._last_read.note(declared, self._codec_for(declared))
         try:
             decoder.begin(data)
             if not 0 < decoder.size < tokens.Batch.SMALL:

@@ -13,7 +13,6 @@ cdef class Bounds:
     cdef readonly Py_ssize_t max_aliased_values
     cdef public object call
     cdef public bint takes_any_keys
-    cdef object last_declared, last_codec
     cdef uintptr_t stack_floor
     # The depth at which `enter` next takes a closer look, and the stack that was left at the first.
     cdef Py_ssize_t watched_depth

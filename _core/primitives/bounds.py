@@ -28,9 +28,6 @@ class Bounds:
     takes_any_keys = False
     # What the call remembers, once it has anything to. It is carried for call/call_state.py, and never looked into.
     call: Any = None
-    # A coder serves one thread at a time, so the engine can remember its last type here with no lock.
-    last_declared: Any = NotImplemented
-    last_codec: Any = None
 
     def apply_limits(self, limits: Limits | Bounds) -> None:
         """Copies the limits to where a check is one comparison."""

@@ -4,9 +4,6 @@ from shapeshift._core import messages
 
 
 cdef class Bounds:
-    def __cinit__(self):
-        self.last_declared = NotImplemented
-
     cpdef apply_limits(self, limits):
         self.max_depth = limits.max_depth
         self.max_collection_length = limits.max_collection_length

@@ -28,3 +28,19 @@ class Pool:
     # The same, under names that are visible to Python when the class is compiled.
     take_idle = take
     keep_idle = keep
+
+
+class LastAnswer:
+    """A cache of one entry, by identity, which any thread may use."""
+
+    pair: tuple[Any, Any] = (None, None)
+
+    def to(self, question: object) -> Any:
+        """The answer that was noted last, if it was to this question. Otherwise None."""
+        pair = self.pair
+        return pair[1] if pair[0] is question else None
+
+    def note(self, question: object, answer: Any) -> Any:
+        """Gives the answer back."""
+        self.pair = (question, answer)
+        return answer

@@ -7,3 +7,7 @@ cdef class Pool:
 
     def keep_idle(self, item):
         self.keep(item)
+
+
+cdef class LastAnswer:
+    pass

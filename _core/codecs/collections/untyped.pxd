@@ -2,6 +2,7 @@ cdef class AnyCodec(codec.Codec):
     cdef sequences.ListCodec lists
     cdef maps.DictCodec dicts
     cdef dict by_class
+    cdef pool.LastAnswer last
     cdef object find_codec
 
 

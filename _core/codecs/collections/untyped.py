@@ -8,6 +8,7 @@ from typing import Any
 from shapeshift._core import errors, tokens
 from shapeshift._core.codecs.collections import maps, sequences
 from shapeshift._core.codecs.values.scalars import plain_instance
+from shapeshift._core.primitives import pool
 from shapeshift._core.wire import codec, encoder as encoding
 from shapeshift._core.wire.text_formats import number_from_digits
 
@@ -21,19 +22,21 @@ class AnyCodec(codec.Codec):
         super().__init__("a value", tokens.Kind.ANY, tokens.Kind.SCALAR)
         self.find_codec = find_codec
         self.by_class: dict[type, codec.Codec] = {}
+        self.last = pool.LastAnswer()
         self.lists = sequences.ListCodec(self)
         self.dicts = maps.DictCodec(self)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        if type(value) is list:
-            return self.lists.write(encoder, value)
-        if type(value) is dict and encoder.has_text_keys(value):
-            return self.dicts.write(encoder, value)
-        found: codec.Codec | None = self.by_class.get(type(value))
-        if found is None:
+        found: codec.Codec = self.last.to(type(value))
+        if found is None or type(value) is dict:
+            if type(value) is list:
+                return self.lists.write(encoder, value)
+            if type(value) is dict and encoder.has_text_keys(value):
+                return self.dicts.write(encoder, value)
             if encoder.try_write_scalar(value, tokens.Kind.SCALAR):
                 return 0
-            found = self.find_codec(self.by_class, type(value))
+            found = self.by_class.get(type(value)) or self.find_codec(self.by_class, type(value))
+            self.last.note(type(value), found)
         encoder.check_stack()
         encoder.conversions += type(value) is not dict
         return found.write(encoder, value)

@@ -45,7 +45,7 @@ DIRECTIVES = {
     "optimize.unpack_method_calls": False,
 }
 # These passes take a seventh of GCC's time, and gain nothing on the code that Cython writes.
-GCC_FLAGS = [f"-fno-{name}" for name in ("schedule-insns", "tree-vectorize", "gcse", "ipa-cp", "partial-inlining")]
+GCC_FLAGS = [f"-fno-{name}" for name in ("schedule-insns", "gcse", "ipa-cp", "partial-inlining")]
 # These only serve messages about code that a person wrote, and take a tenth.
 GCC_FLAGS += ["-ftrack-macro-expansion=0", "-Wno-misleading-indentation", "--param=ggc-min-heapsize=500000"]
 # And these gain nothing where there are no loops of C.
@@ -54,6 +54,8 @@ GCC_FLAGS_FOR_SIZE = [f"-fno-{name}" for name in ("schedule-insns2", "tree-pre",
 HOT_HELPERS = "dict_iter|set_iter_next|TypeTest|div_|mod_|PyLong_As|PyLong_From|PyObject_IsTrue"
 HOT_HELPERS += "|GetItemInt_(List|Tuple)|SetItemInt"
 MARKED_INLINE = re.compile(rf"^static CYTHON_INLINE (?=[^(\n]*\b(__pyx_f_|__Pyx_({HOT_HELPERS})))", re.MULTILINE)
+# Most codecs derive straight from the class that they are tested for, which takes one load to see.
+TYPE_TEST = "if (likely({}__Pyx_TypeCheck(obj, type)))"
 UNDECLARED = re.compile(r"^static (?=(?:int |PyObject \*)__pyx_(?:pw|pf|getprop|setprop)_(\w+))", re.MULTILINE)
 TRACEBACK_ENTRY = re.compile(r'__Pyx_AddTraceback\("[^"]*", [\w, ]+\);(?P<is_caught>(?=\s+if \(__Pyx_GetException))?')
 # An except clause counts on finding a traceback.
@@ -68,6 +70,7 @@ def with_attributes(code, module):
     if has_declarations(module):
         # The grammar is many small methods, and is only fast if those marked inline really are.
         code = MARKED_INLINE.sub("static SS_MARKED_INLINE ", code)
+        code = code.replace(TYPE_TEST.format(""), TYPE_TEST.format("Py_TYPE(obj)->tp_base == type || "))
     if not DEBUGS:
         code = TRACEBACK_ENTRY.sub(lambda found: ";" if found["is_caught"] is None else SHARED_ENTRY, code)
     if is_entry_point(module):

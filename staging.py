@@ -6,6 +6,7 @@ Cython needs that shape to resolve a cimport, and mypy needs it to resolve an im
 import ast
 import functools
 import hashlib
+import re
 import runpy
 from pathlib import Path
 
@@ -53,7 +54,7 @@ def compiled():
 def has_declarations(name):
     """Whether a compiled module has any C-level function. One that has none is built for size."""
     source = compiled().get(name)
-    return source is not None and "cdef" in source.with_suffix(".pxd").read_text()
+    return source is not None and re.search(r"\bcp?def\b", source.with_suffix(".pxd").read_text()) is not None
 
 
 def declared_functions(name):

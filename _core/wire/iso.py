@@ -1,3 +1,4 @@
+# cython: binding=True
 # cython: always_allow_keywords=False
 """Dates, times and durations as ISO 8601 text, and UUIDs."""
 

@@ -8,7 +8,7 @@
 
 #if defined(__GNUC__)
 #define SS_INLINE static inline __attribute__((always_inline, unused))
-#define SS_OUTLINE static __attribute__((noinline, unused))
+#define SS_OUTLINE static __attribute__((noinline, unused, hot))
 #define SS_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define SS_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define SS_HIDDEN __attribute__((visibility("hidden")))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -31,7 +32,7 @@ class MemberPlan:
 
     def __init__(self, attribute: str, name: str) -> None:
         self.attribute = attribute
-        self.name = name
+        self.name = sys.intern(str.__str__(name))  # Plain data is matched to its names by identity first.
         self.aliases: Sequence[str] = ()
         self.filler = REQUIRED
         self.parameter: str | None = attribute

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import OrderedDict
+import collections
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +16,7 @@ from shapeshift._core.wire import codec, decoder as decoding, encoder as encodin
 
 _NO_NAMES = members.NameTable((), ())
 _GONE = object()
+_ORDERED_DICT = collections.OrderedDict
 
 
 def _items(mapping: Any) -> list[tuple[Any, Any]]:
@@ -269,7 +270,7 @@ class MapCodec(codec.Codec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         # The order of an OrderedDict is not that of the dict within it.
-        if type(value) is self.cls and type(value) is not OrderedDict:
+        if type(value) is self.cls and type(value) is not _ORDERED_DICT:
             entries: dict[Any, Any] = value if type(value) is dict else dict(value)
             if self.check_factory is not None:
                 self.check_factory(value.default_factory)
@@ -361,7 +362,7 @@ class MapCodec(codec.Codec):
                 names = self._spell_keys(encoder, pairs)
             except keys.NotScalarError:
                 encoder.conversions += 1
-        if self.ordering is not None and not isinstance(value, OrderedDict):
+        if self.ordering is not None and not isinstance(value, _ORDERED_DICT):
             order = self.ordering.order(encoder, value, [pair[0] for pair in pairs], names or [None] * len(pairs))
             pairs = [pairs[index] for index in order]
             names = None if names is None else [names[index] for index in order]
@@ -435,7 +436,7 @@ class MapCodec(codec.Codec):
             if busy:
                 errors.note_step(key, owner)
         self._check_keys(encoder, pairs, converted)
-        return encoder.write_end_ordered_map() if self.cls is OrderedDict else encoder.write_end_map()
+        return encoder.write_end_ordered_map() if self.cls is _ORDERED_DICT else encoder.write_end_map()
 
     def _write_pairs(self, encoder: encoding.Encoder, pairs: list[Any], owner: Any) -> int:
         encoder.write_start_vector(len(pairs))

@@ -6,7 +6,6 @@ import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from numbers import Number
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from shapeshift._core.settings import Settings
@@ -112,7 +111,7 @@ class Constraint(Settings):
         for length in (min_length, max_length):
             if length is not None and (type(length) is not int or not 0 <= length <= sys.maxsize):
                 raise ValueError(f"min_length and max_length must be ints from 0, not {length!r}")
-        if multiple_of is not None and not (isinstance(multiple_of, Number) and 0 < float(str(multiple_of)) < math.inf):
+        if multiple_of is not None and not (hasattr(multiple_of, "real") and 0 < float(str(multiple_of)) < math.inf):
             raise ValueError(f"multiple_of must be a positive number, not {multiple_of!r}")
         self.compiled_pattern()
 

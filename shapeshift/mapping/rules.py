@@ -13,12 +13,11 @@ from shapeshift._lazy import LazyModule
 from shapeshift.contracts import OptionalContract
 from shapeshift.converters import Surrogate
 from shapeshift.mapping import introspection, metadata
-from shapeshift.mapping.classes import classes, member_settings, states
+from shapeshift.mapping.classes import classes, member_settings, object_classes, states
 from shapeshift.mapping.collections import containers
 from shapeshift.mapping.describing import described, may_write_null
 from shapeshift.mapping.inspection import Inspection, Mapper
 from shapeshift.mapping.shapes import NONE, Shape, UnmappableError, union_of
-from shapeshift.mapping.unions import subclasses
 from shapeshift.mapping.values import coercion, constraints, marked_forms, scalars, secrets
 from shapeshift.marks import Tagged
 
@@ -27,12 +26,13 @@ if TYPE_CHECKING:
     from shapeshift.mapping import converters, hooks
     from shapeshift.mapping.collections import arrays
     from shapeshift.mapping.graphs import references
-    from shapeshift.mapping.unions import unions, untyped
+    from shapeshift.mapping.unions import subclasses, unions, untyped
 else:
     arrays = LazyModule("mapping.collections.arrays")
     converters = LazyModule("mapping.converters")
     hooks = LazyModule("mapping.hooks")
     references = LazyModule("mapping.graphs.references")
+    subclasses = LazyModule("mapping.unions.subclasses")
     unions = LazyModule("mapping.unions.unions")
     untyped = LazyModule("mapping.unions.untyped")
 
@@ -96,8 +96,10 @@ class Rules(Inspection):
             return self.recursive(shape, lambda: converters.codec_for(self, shape, converter))
         if converter is not None:
             return converters.codec_for(self, shape, converter)
-        if (codec := marked_forms.rule(self, shape) or subclasses.rule(self, shape)) is not None:
+        if (codec := marked_forms.rule(self, shape)) is not None:
             return codec
+        if object_classes.may_need_tags(self.mapper, shape):
+            return subclasses.rule(self, shape)
         return coercion.time(self, shape, self.exact_or_hooked(shape))
 
     def exact_or_hooked(self, shape: Shape) -> Codec:

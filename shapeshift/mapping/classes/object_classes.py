@@ -6,10 +6,13 @@ import enum
 from typing import Any
 
 from shapeshift._core.codecs.values.secrets import is_secret
+from shapeshift._option_values import Role, TypeMode
 from shapeshift.mapping import introspection
 from shapeshift.mapping.collections.containers import MAPPINGS, SEQUENCES
-from shapeshift.mapping.shapes import is_class
+from shapeshift.mapping.inspection import Mapper
+from shapeshift.mapping.shapes import Shape, is_class
 from shapeshift.mapping.values import scalars
+from shapeshift.marks import POLYMORPHIC, Tagged
 
 
 def is_object_class(cls: Any) -> bool:
@@ -33,3 +36,15 @@ def not_registered(cls: type, slot: type) -> str:
     return (
         f"{cls.__name__} is not registered as a kind of {slot.__name__}; pass types=[{cls.__name__}] to the serializer"
     )
+
+
+def may_need_tags(mapper: Mapper, shape: Shape) -> bool:
+    """Whether a class's own codec is not enough for a slot that is declared as it."""
+    cls, mode = shape.origin, mapper.serializer.type_mode
+    if not is_object_class(cls) or shape.has(Tagged):
+        return False
+    if mode is TypeMode.AGGRESSIVE or introspection.is_abstract(cls):
+        return True
+    if mode is TypeMode.NONE:
+        return mapper.serializer.role is not Role.RESPONSE
+    return len(mapper.registry.admitted(cls)) > 1 or getattr(cls, POLYMORPHIC, False)

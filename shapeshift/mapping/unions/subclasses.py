@@ -14,7 +14,7 @@ from shapeshift._core.codecs.unions.tag_routes import TagRoutes
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
-from shapeshift._option_values import Role, TypeMode
+from shapeshift._option_values import TypeMode
 from shapeshift.contracts import CaseContract, UnionContract
 from shapeshift.mapping import introspection, metadata, scopes
 from shapeshift.mapping.classes.object_classes import is_object_class, not_registered
@@ -32,18 +32,10 @@ def exact_content(work: Inspection, shape: Shape) -> Codec:
     return work.exact_or_hooked(shape)
 
 
-def rule(work: Inspection, shape: Shape) -> Codec | None:
-    """The codec of a class whose values may need tags. None if the class's own codec is enough."""
-    cls = shape.origin
-    if not is_object_class(cls) or shape.has(marks.Tagged):
-        return None
-    mode = work.serializer.type_mode
-    admitted = work.mapper.registry.admitted(cls)
-    abstract = introspection.is_abstract(cls)
-    if mode is TypeMode.NONE and work.serializer.role is Role.RESPONSE and not abstract:
-        return None
-    if mode is TypeMode.AUTO and len(admitted) == 1 and not abstract and not getattr(cls, marks.POLYMORPHIC, False):
-        return None
+def rule(work: Inspection, shape: Shape) -> Codec:
+    """The codec of a class whose values may need tags."""
+    cls, mode = shape.origin, work.serializer.type_mode
+    admitted, abstract = work.mapper.registry.admitted(cls), introspection.is_abstract(cls)
     finder = _Subclasses(work.mapper, shape)
     finder.work_out_names()
     codec = SubclassCodec(shape.label, finder, cls, mode is not TypeMode.NONE, mode is TypeMode.AGGRESSIVE)

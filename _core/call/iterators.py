@@ -5,21 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import IO, Any
 
-from shapeshift._core import errors, messages, tokens
+from shapeshift._core import errors, messages
 from shapeshift._core.call import call_state, probes
 from shapeshift._core.wire import codec as coding, encoder as encoding
 
 END = object()
 BATCH_SIZE = 1 << 17
-_SCALARS = {
-    str: tokens.Kind.STR,
-    int: tokens.Kind.INT,
-    float: tokens.Kind.FLOAT,
-    bool: tokens.Kind.BOOL,
-    type(None): tokens.Kind.NONE,
-}
-
-
+_SCALARS = coding.SCALAR_KINDS
 _CHANGED = "this element changed after its iterator gave it, and here it is written later; give a copy"
 
 

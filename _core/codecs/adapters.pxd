@@ -19,7 +19,3 @@ cdef class SurrogateCodec(codec.Codec):
 
 cdef class DeferredCodec(codec.Codec):
     cdef public codec.Codec target
-
-
-cdef class RefusedCodec(codec.Codec):
-    cdef str reason

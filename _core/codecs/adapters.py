@@ -121,15 +121,15 @@ class DeferredCodec(codec.Codec):
         return self.target.write(encoder, value)
 
 
-class RefusedCodec(codec.Codec):
+class RefusedCodec(InterpretedCodec):
     """A type that has no values that can be read or written, and the reason."""
 
     def __init__(self, label: str, reason: str) -> None:
         super().__init__(label)
         self.reason = reason
 
-    def read(self, decoder: decoding.Decoder) -> Any:
+    def read_value(self, decoder: Any) -> Any:
         raise errors.SerializationError(self.reason)
 
-    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+    def write_value(self, encoder: Any, value: Any) -> None:
         raise errors.SerializationError(self.reason)

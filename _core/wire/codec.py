@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from shapeshift._core import tokens
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -10,6 +12,8 @@ if TYPE_CHECKING:
 
 # For a fragment: a path that is missing is an error.
 MUST_EXIST: Any = object()
+SCALAR_KINDS = {type(None): tokens.Kind.NONE, bool: tokens.Kind.BOOL, str: tokens.Kind.STR}
+SCALAR_KINDS |= {int: tokens.Kind.INT, float: tokens.Kind.FLOAT}
 
 
 class Codec:

@@ -20,7 +20,7 @@ from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.value import Value
 from shapeshift._core.wire import reserved
-from shapeshift._core.wire.codec import Codec
+from shapeshift._core.wire.codec import SCALAR_KINDS, Codec
 from shapeshift._option_values import TypeMode
 from shapeshift.contracts import DynamicContract
 from shapeshift.mapping import introspection
@@ -68,7 +68,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         return described(AnyCodec(dynamic.remember_content), DynamicContract(Any))
     codec = TaggingAnyCodec(dynamic, dynamic.reads_tags, work.encoder.encode_name)
     codec.reads_plainly = reads_plainly
-    codec.scalars = sum(kind for cls, (kind, _) in scalars.SCALARS.items() if cls not in overridden)
+    codec.scalars = sum(kind for cls, kind in SCALAR_KINDS.items() if cls not in overridden)
 
     def complete() -> None:
         codec.lists = work.exact(Shape(list))

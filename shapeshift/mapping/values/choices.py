@@ -3,7 +3,6 @@
 import enum
 import functools
 import operator
-import types
 from typing import Any, Literal
 
 from shapeshift._core import messages
@@ -13,14 +12,13 @@ from shapeshift._core.codecs.values.choices import ChoiceCodec, missing_member, 
 from shapeshift._core.codecs.values.scalars import CoercingCodec, ScalarCodec
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.tokens import Kind
-from shapeshift._core.wire.codec import Codec
+from shapeshift._core.wire.codec import SCALAR_KINDS, Codec
 from shapeshift.contracts import EnumContract, SurrogateContract
 from shapeshift.mapping.describing import described, own_docstring
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import NO_ITEMS, Shape, UnmappableError, union_of
 from shapeshift.unset import Unset
 
-_KINDS = {types.NoneType: Kind.NONE, bool: Kind.BOOL, int: Kind.INT, float: Kind.FLOAT, str: Kind.STR}
 # A program uses few combinations of flags, and each is worked out once.
 _remembered = functools.lru_cache(1024)
 
@@ -40,7 +38,7 @@ def rule(work: Inspection, shape: Shape) -> Codec:
     choices = [(member, name if by_name else member.value) for name, member in named.items()]
     if not choices:
         raise UnmappableError(f"{cls.__name__} has no members; declare the enum that has them")
-    if not all(type(wire) in _KINDS for _, wire in choices):
+    if not all(type(wire) in SCALAR_KINDS for _, wire in choices):
         return _by_composite_value(work, cls)
     codec = _choice(cls.__name__, choices, coerces)
     if not by_name and getattr(cls._missing_, "__func__", None) is not enum.Enum._missing_.__func__:  # type: ignore[attr-defined]
@@ -52,7 +50,7 @@ def rule(work: Inspection, shape: Shape) -> Codec:
 
 
 def _choice(label: str, choices: list[tuple[Any, Any]], coerces: bool) -> ChoiceCodec:
-    kinds = functools.reduce(operator.or_, (_KINDS[type(wire)] for _, wire in choices))
+    kinds = functools.reduce(operator.or_, (SCALAR_KINDS[type(wire)] for _, wire in choices))
     return ChoiceCodec(label, choices, kinds, coerces)
 
 
@@ -61,7 +59,7 @@ def _literal(shape: Shape, by_name: bool, coerces: bool) -> Codec:
         (value, (value.name if by_name else value.value) if isinstance(value, enum.Enum) else value)
         for value in shape.args
     ]
-    if not all(type(wire) in _KINDS for _, wire in choices):
+    if not all(type(wire) in SCALAR_KINDS for _, wire in choices):
         raise UnmappableError(f"{shape.label} can hold only None, bool, int, str and enum members with such values")
     if len({(type(wire), wire) for _, wire in choices}) < len(choices):
         raise UnmappableError(f"two values of {shape.label} would be written the same")

@@ -13,7 +13,7 @@ from shapeshift._core.codecs.adapters import SurrogateCodec
 from shapeshift._core.codecs.collections.sequences import TupleCodec
 from shapeshift._core.codecs.values import scalars
 from shapeshift._core.tokens import Form, Kind
-from shapeshift._core.wire.codec import Codec
+from shapeshift._core.wire.codec import SCALAR_KINDS, Codec
 from shapeshift.contracts import PrimitiveContract, SequenceContract, SurrogateContract
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
@@ -21,13 +21,7 @@ from shapeshift.mapping.introspection import library_name
 from shapeshift.mapping.shapes import Shape, UnmappableError, is_class
 from shapeshift.marks import Width
 
-SCALARS = {
-    types.NoneType: (Kind.NONE, "null"),
-    bool: (Kind.BOOL, "boolean"),
-    int: (Kind.INT, "integer"),
-    float: (Kind.FLOAT, "float"),
-    str: (Kind.STR, "string"),
-}
+SCALARS = {types.NoneType: "null", bool: "boolean", int: "integer", float: "float", str: "string"}
 # Classes are known by name, so that mapping a type imports none that the program has not.
 _TEXT_VALUES = {
     "datetime.datetime": (Form.DATETIME, "date-time"),
@@ -69,7 +63,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     if not is_class(cls):
         return None
     if cls in SCALARS:
-        return described(of_kinds(work, SCALARS[cls][0]), PrimitiveContract(cls, SCALARS[cls][1]))
+        return described(of_kinds(work, SCALAR_KINDS[cls]), PrimitiveContract(cls, SCALARS[cls]))
     if cls is bytes or cls is bytearray:
         return described(scalars.BytesCodec(cls), PrimitiveContract(cls, "binary"))
     # freezegun puts a subclass in the place of each date class, which passes for that class.

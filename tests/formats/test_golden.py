@@ -21,6 +21,7 @@ from shapeshift import Char, Float32, Member, References, Surrogate, Tagged, Typ
 from shapeshift.toml import TomlSerializer
 from shapeshift.yaml import YamlSerializer
 from tests.call.test_deep_graphs import Link, chain, numbers
+from tests.formats.stored_models import STORED
 from tests.mapping.classes.test_states import KEPT, Inventory, Packed, Pair, Thing
 from tests.mapping.values.test_marked_forms import MARKED
 from tests.support import EVERY_FORMAT, REFERRING_FORMATS, assert_same
@@ -224,6 +225,10 @@ CASES = {
     "extensions": Case(Any, [msgpack.ExtType(2, b"abc"), msgpack.Timestamp(0, 1), Decimal("1.5"), 2**70], ["msgpack"]),
     "tags": Case(Any, [cbor.Tag(4000, "a"), cbor.Simple(99), {1}, uuid.UUID(int=7), 2**70], ["cbor"]),
 }
+for name, (declared, value, options) in STORED.items():
+    # TAML has no list of both maps and scalars.
+    formats = [each for each in Case.formats if each != "taml" or name in ("model_bytes", "struct")]
+    CASES[name] = Case(declared, value, formats, options)
 FILES = [f"{name}.{format_name}" for name, case in CASES.items() for format_name in case.formats]
 
 

@@ -1,0 +1,4 @@
+data: AP9ibHVl
+parts:
+- Ymx1ZQ==
+- null

@@ -381,8 +381,9 @@ class Decoder(reader.Reader):
         return 0
 
     def _stand_at(self, position: int, due: int, state: int) -> int:
-        self.open_frame(due, state)
+        # The frame is no level of the document.
         self.leave()
+        self.open_frame(due, state)
         self.move_to(position)
         return 0
 

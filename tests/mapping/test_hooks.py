@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import pytest
 
-from shapeshift import References, SerializationContext, SerializationError, Surrogate, Tagged, Value
+from shapeshift import Limits, References, SerializationContext, SerializationError, Surrogate, Tagged, Value
 from shapeshift.json import JsonSerializer
 from tests.support import read, refused, wire
 
@@ -167,3 +167,11 @@ def test_an_id_in_a_slot_that_takes_none_is_refused(node):
     s = JsonSerializer(references=References.ALLOW_CYCLES, on_deserialize=lambda *_: NotImplemented)
     with refused("$[0]", "expected str"):
         s.deserialize(f'{{"$id":"1","$values":[{node}]}}', list[str])
+
+
+def test_reading_a_part_at_the_greatest_depth(make):
+    s = make(
+        limits=Limits(max_depth=1),
+        on_deserialize=lambda data, _, context: context.read(data, int) if data.kind == "number" else NotImplemented,
+    )
+    assert s.deserialize(s.serialize([1]), list[int]) == [1]

@@ -58,4 +58,6 @@ def _field(scopes: ClassScopes, attribute: Any) -> Field:
     if isinstance(default, attrs.Factory):
         default, factory = NO_DEFAULT, None if default.takes_self else default.factory
     shape = scopes.declared(attribute.name, attribute.type or Any)
-    return Field(attribute.name, shape, attribute.alias if attribute.init else None, default, factory, optional)
+    field = Field(attribute.name, shape, attribute.alias if attribute.init else None, default, factory, optional)
+    field.public_alias = field.parameter if field.parameter != attribute.name else None
+    return field

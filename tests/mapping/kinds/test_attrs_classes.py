@@ -6,6 +6,7 @@ import pytest
 from shapeshift import SerializationError
 from shapeshift.json import JsonSerializer
 from shapeshift.msgpack import MsgPackSerializer
+from tests.support import read, round_trip
 
 JSON, MSGPACK = JsonSerializer(), MsgPackSerializer()
 
@@ -55,3 +56,13 @@ def test_an_attrs_constructor_that_does_more_is_called():
     assert JSON.deserialize('{"number":1}', Doubling).number == 2
     with pytest.raises(SerializationError, match="early"):
         JSON.deserialize('{"number":1}', Early)
+
+
+def test_an_alias_is_read(s):
+    @attrs.define
+    class Private:
+        _two: int = attrs.field(alias="two", default=0)
+        _three: int = 0
+
+    assert read(s, {"two": 2, "three": 3}, Private) == Private(two=2, three=3)
+    round_trip(s, Private(two=2, three=3), Private)

@@ -35,9 +35,10 @@ STALE_MARK = "the container that this mark was made in has been closed"
 OUTSIDE_INPUT = "the position is outside the input"
 READ_THE_FILE = "pass pathlib.Path(name).read_bytes()"
 _LONGEST_QUOTE = 40
+_MOST_CHOICES = 10
 _LONG_CHAIN = (
     "; with references on, a long chain of objects is written in parts, unless it passes through values that need "
-    "their contents at once, such as converters and pydantic models"
+    "their contents at once, such as converters and validators"
 )
 
 
@@ -180,6 +181,16 @@ def unsortable() -> SerializationError:
 def changed_while_written(container: object) -> SerializationError:
     """User code changed a container whose count was already written."""
     return SerializationError(f"the {type(container).__name__} changed size while it was being written")
+
+
+def list_choices(choices: list[str], found: object) -> str:
+    """The valid choices, or of many, the few that are nearest to what was found."""
+    if len(choices) <= _MOST_CHOICES:
+        return ", ".join(choices)
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(str(found)[:100], choices, _MOST_CHOICES // 2, 0)
+    return f"{', '.join(nearest)} and {len(choices) - len(nearest)} others"
 
 
 def raise_from_user_code(error: Exception, origin: str) -> NoReturn:

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
         naming: Naming
         omit_defaults: bool
+        omit_none: bool
+        omit_unset: bool
         unknown: Literal["skip", "error"] | None
         enums: Literal["value", "name"]
         converters: Iterable[Any]
@@ -77,6 +79,8 @@ class Options(Settings):
 
     naming: str | Callable[[str], str] | None
     omit_defaults: bool
+    omit_none: bool
+    omit_unset: bool
     unknown: str
     enums: str
     converters: tuple[Any, ...]
@@ -102,6 +106,8 @@ class Options(Settings):
         *,
         naming: Naming = None,
         omit_defaults: bool = False,
+        omit_none: bool = False,
+        omit_unset: bool = False,
         unknown: Literal["skip", "error"] | None = None,
         enums: Literal["value", "name"] = "value",
         converters: Iterable[Any] = (),
@@ -123,7 +129,7 @@ class Options(Settings):
         given = dict(locals())
         if naming is not None and not callable(naming):
             require_one_of("naming", naming, NAMINGS)
-        for switch in ("omit_defaults", "coerce", "sort_keys", "whole_state"):
+        for switch in ("omit_defaults", "omit_none", "omit_unset", "coerce", "sort_keys", "whole_state"):
             require_one_of(switch, given[switch], (False, True))
         require_one_of("errors", errors, ("first", "all"))
         require_one_of("unknown", unknown or self.default_unknown, ("skip", "error"))

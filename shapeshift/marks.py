@@ -146,13 +146,14 @@ def class_options(
     *,
     naming: str | Callable[[str], str] | Unset | None = UNSET,
     omit_defaults: bool | Unset = UNSET,
+    omit_none: bool | Unset = UNSET,
     unknown: Literal["skip", "error"] | Unset = UNSET,
     whole_state: bool | Unset = UNSET,
     members_only: bool | Unset = UNSET,
 ) -> ClassOptions:
     """A class decorator, or a value in the serializer's `classes=`. Subclasses inherit what they do not set.
 
-    naming, omit_defaults, unknown, whole_state: as for a serializer, and for this class's own members alone.
+    naming, omit_defaults, omit_none, unknown, whole_state: as for a serializer, and for this class's own members alone.
     members_only: a plain class may have attributes that are not members, and they are not saved.
     """
     given: dict[str, Any] = {name: value for name, value in locals().items() if value is not UNSET}

@@ -84,6 +84,18 @@ def take_if_set(attribute: str, instance: Any) -> Any:
     return ABSENT if value is None and attribute not in vars(instance) else value
 
 
+def take_if_given(record: str, attribute: str, take: Callable[[Any], Any] | None, instance: Any) -> Any:
+    """The same, for a class that has a `record` of the members that it was given."""
+    if attribute not in user_code.get(instance, record):
+        return ABSENT
+    return user_code.get(instance, attribute) if take is None else take(instance)
+
+
+def take_stored(attribute: str, instance: Any) -> Any:
+    """The same, going round whatever the class has for getting an attribute."""
+    return vars(instance).get(attribute, ABSENT)
+
+
 def missing_member(label: str, name: str, strays: Sequence[str] = ()) -> errors.SerializationError:
     """A map lacks a member that has no default. `strays` are the names in it that are no member's."""
     close = _nearest(name, strays)

@@ -3,3 +3,12 @@ cdef class InstanceCodec(adapters.WrapperCodec):
     cdef bint needs_writing
 
     cdef object _read_other(self, reading.PlainDecoder source, item)
+
+
+cdef class AsItIsCodec(codec.Codec):
+    cdef codec.Codec inner
+
+
+cdef class ObjectsCodec(adapters.WrapperCodec):
+    cdef codec.Codec others
+    cdef bint takes_containers

@@ -86,6 +86,41 @@ class InstanceCodec(adapters.WrapperCodec):
         return found
 
 
+class AsItIsCodec(codec.Codec):
+    """Gives the object that is due itself, for a library that takes any. Other input is read by `inner`."""
+
+    def __init__(self, inner: codec.Codec) -> None:
+        super().__init__(inner.label)
+        self.inner, self.contract = inner, inner.contract
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        if isinstance(decoder, reading.PlainDecoder):
+            source: reading.PlainDecoder = decoder
+            item = source.next_item()
+            if item is not NotImplemented and not isinstance(item, nodes.Node):
+                source.pass_item()
+                return item
+        return self.inner.read(decoder)
+
+
+class ObjectsCodec(adapters.WrapperCodec):
+    """Plain data is read by `inner`, and so is any container if it `takes_containers`. `others` reads the rest."""
+
+    def __init__(self, inner: codec.Codec, others: codec.Codec, takes_containers: bool) -> None:
+        super().__init__(inner)
+        self.others, self.takes_containers = others, takes_containers
+        self.parts = None
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        if isinstance(decoder, reading.PlainDecoder):
+            source: reading.PlainDecoder = decoder
+            item = source.next_item()
+            is_plain = (nodes.plain_token(item) >= 0 and type(item) is not tuple) or item is NotImplemented
+            if not (is_plain or isinstance(item, nodes.Node) or (self.takes_containers and reading.is_container(item))):
+                return self.others.read(decoder)
+        return self.inner.read(decoder)
+
+
 def _attribute(item: Any, attribute: str, name: str) -> Any:
     """A member, by its attribute or else by its name. That of a flattened class may be on either object."""
     outer, _, inner = attribute.partition(".")

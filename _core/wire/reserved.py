@@ -26,7 +26,7 @@ def unescape(key: str) -> str:
 
 def unknown_type(name: str, label: str, choices: Iterable[str]) -> errors.SerializationError:
     """A payload names a type that is not declared or registered, or does not fit its slot."""
-    known = ", ".join(sorted(choices)) or "none"
+    known = messages.list_choices(sorted(choices), name) or "none"
     return errors.SerializationError(
         f"the type {messages.quote(name)} is not registered as a kind of {label} (known: {known}); "
         "pass its class in types= to the serializer",

@@ -8,7 +8,7 @@ import weakref
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from shapeshift._core.codecs import recovery
 from shapeshift._core.codecs.adapters import DeferredCodec
@@ -21,7 +21,7 @@ from shapeshift.contracts import Contract
 from shapeshift.mapping.converter_lookup import Converters
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.registry import Registry
-from shapeshift.mapping.shapes import Scope, Shape, UnmappableError
+from shapeshift.mapping.shapes import NoMappingError, Scope, Shape, UnmappableError
 
 T = TypeVar("T")
 
@@ -33,23 +33,42 @@ _mappers: weakref.WeakSet[Mapper] = weakref.WeakSet()
 def _renew_locks() -> None:
     """A thread that was mapping a type does not live on in a forked child. Nothing that it made was visible yet."""
     for mapper in _mappers:
-        mapper._lock = _thread.RLock()
+        lock = _thread.RLock()
+        for other in mapper._family.values():
+            other._lock = lock
 
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_renew_locks)
 
 
+class Manner(NamedTuple):
+    """What holds for a value and for all within it. Each manner has a mapper of its own."""
+
+    # It is saved state, where every value must come back as what it was.
+    is_state: bool = False
+    # Another library's rule for the types that it writes in its own way, which is given the usual rule.
+    spelling: Callable[[Inspection, Shape, Callable[[Shape], Codec]], Codec | None] | None = None
+    # It is within a case of a union, where a type with no mapping is refused only when a value has it.
+    is_partial: bool = False
+
+
 class Mapper:
     """A serializer's codecs. A type's codecs become visible together, and only if all of them could be made."""
 
     def __init__(
-        self, serializer: Format, begin: Callable[[Mapper], Inspection], gathers_faults: bool, is_state: bool
+        self,
+        serializer: Format,
+        begin: Callable[[Mapper], Inspection],
+        gathers_faults: bool,
+        manner: Manner,
+        family: dict[Manner, Mapper] | None = None,
     ) -> None:
-        # It is for saved state, where every value must come back as what it was.
-        self.is_state = is_state
-        self._for_state: Mapper | None = self if is_state else None
-        self.keeps_types = is_state or serializer.type_mode is TypeMode.AGGRESSIVE
+        self.manner, self.is_state = manner, manner.is_state
+        self._family = {manner: self} if family is None else family
+        # The cases of unions that have proved to hold a type with no mapping.
+        self.partial_cases: set[tuple[int, str]] = set()
+        self.keeps_types = self.is_state or serializer.type_mode is TypeMode.AGGRESSIVE
         # Its codecs go on past a fault, to find the others.
         self.gathers_faults = gathers_faults
         self._begin = begin
@@ -61,18 +80,22 @@ class Mapper:
         self.hooked = serializer.on_serialize is not None or serializer.on_deserialize is not None
         self.escapes_keys = self.tracks or self.keeps_types
         self.finished: dict[Any, Any] = {}
-        self._lock = _thread.RLock()
+        self._lock: Any = next(iter(family.values()))._lock if family else _thread.RLock()
         # The classes of values that codecs have met, each with the caches that hold it.
         self._met: dict[type, list[dict[type, Any]]] = {}
         self._most_met = _MOST_MET_CLASSES
         self._forgotten: weakref.WeakSet[type] = weakref.WeakSet()
         _mappers.add(self)
 
-    def for_state(self) -> Mapper:
-        """The mapper for a class that travels as its whole state, and for all within it."""
-        if self._for_state is None:
-            self._for_state = Mapper(self.serializer, self._begin, self.gathers_faults, True)
-        return self._for_state
+    def within(self, make: Callable[[Inspection], Codec], **changes: Any) -> Codec:
+        """Makes a codec, and all within it, in another manner."""
+        manner = self.manner._replace(**changes)
+        # They share one lock, since each may lead to another.
+        with self._lock:
+            if manner not in self._family:
+                self._family[manner] = Mapper(self.serializer, self._begin, self.gathers_faults, manner, self._family)
+        codec: Codec = self._family[manner].inspect(make)
+        return codec
 
     def remember(self, cache: dict[type, Any], cls: type, find: Callable[[type], T]) -> T:
         """What a codec needs for a value's class, put in its cache until too many classes have been met."""
@@ -116,14 +139,23 @@ class Mapper:
     def inspect(self, make: Callable[[Inspection], Any]) -> Any:
         """Runs a function that makes codecs, and then finishes them."""
         with self._lock:
-            work = self._begin(self)
-            try:
-                made = make(work)
-                work.finish()
-            except UnmappableError as error:
-                raise TypeError(f"{work.where}: {error}" if work.where else str(error)) from None
-            self.finished.update(work.made)
-            return made
+            while True:
+                work = self._begin(self)
+                try:
+                    made = make(work)
+                    work.finish()
+                except UnmappableError as error:
+                    if (
+                        isinstance(error, NoMappingError)
+                        and work.case is not None
+                        and work.case not in self.partial_cases
+                    ):
+                        # The members of classes are mapped too late to be taken back, so it all starts again.
+                        self.partial_cases.add(work.case)
+                        continue
+                    raise TypeError(f"{work.where}: {error}" if work.where else str(error)) from None
+                self.finished.update(work.made)
+                return made
 
 
 class Inspection(ABC):
@@ -139,7 +171,11 @@ class Inspection(ABC):
         self.encoder = mapper.serializer.create_encoder()
         self.encoder.apply_limits(Limits())
         self.made: dict[Any, Codec] = {}
+        # What a rule has worked out about a type, and need not keep for later ones.
+        self.notes: dict[Any, Any] = {}
         self.where = ""
+        # The nearest case of a union that has led here.
+        self.case: tuple[int, str] | None = None
         self._expanding: dict[Any, DeferredCodec | None] = {}
         self._members: deque[Callable[[], None]] = deque()
         self._assembling: deque[Callable[[], None]] = deque()
@@ -147,7 +183,14 @@ class Inspection(ABC):
 
     def later(self, task: Callable[[], None]) -> None:
         """Maps the members of a class once the present type is done."""
-        self._members.append(task)
+        case = self.case
+
+        def in_case() -> None:
+            self.case = case
+            task()
+            self.case = None
+
+        self._members.append(in_case)
 
     def assemble(self, task: Callable[[], None]) -> None:
         """Gives a class's codec its parts, once the members of every class have been mapped."""
@@ -196,14 +239,27 @@ class Inspection(ABC):
     def exact_or_hooked(self, shape: Shape) -> Codec:
         """`exact`, except that with hooks a type needs no mapping until they decline one of its values."""
 
+    def as_case(self, shape: Shape, make: Callable[[Inspection], Codec]) -> Codec:
+        """Makes the codec of a union's case. The union still works if that case cannot be wholly mapped."""
+        # A shape with a part that cannot be hashed, as a Callable has, does not equal itself when it is made again.
+        case = (id(shape.origin), shape.label)
+        if case in self.mapper.partial_cases:
+            return self.mapper.within(make, is_partial=True)
+        outer, self.case = self.case, case
+        codec = make(self)
+        self.case = outer
+        return codec
+
     def tentatively(self, make: Callable[[], Codec]) -> Codec:
         """Makes a codec. If it cannot be made, nothing of it is left to finish."""
         sizes = [
             (done, len(done)) for done in (self.made, self._expanding, self._members, self._assembling, self._last)
         ]
+        case = self.case
         try:
             return make()
         except UnmappableError:
+            self.case = case
             for done, size in sizes:
                 while len(done) > size:
                     done.popitem() if isinstance(done, dict) else done.pop()

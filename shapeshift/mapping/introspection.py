@@ -9,13 +9,17 @@ import typing
 from collections.abc import Iterator
 from typing import Any
 
-from shapeshift._core.codecs.values.secrets import is_secret
+from shapeshift.mapping.pydantic import recognition
 from shapeshift.mapping.scopes import HEAP_TYPE, own_annotations
-from shapeshift.mapping.shapes import UnmappableError
+from shapeshift.mapping.shapes import NoMappingError
 
 _IMMUTABLE_TYPE = 1 << 8
 _STATELESS_BASES = (object, typing.Generic, typing.Protocol, abc.ABC)
 _NOT_ASKED_FOR = ("__init__", "__subclasshook__", "__annotate__", "__annotate_func__")
+
+# What another library validates, and so has the last word on: a class with members, and a type of single values.
+is_judged_class, is_judged_value = recognition.is_model, recognition.is_value_type
+has_private_state, held_by_secret = recognition.has_private_state, recognition.held_by_secret
 
 
 def library_name(cls: Any) -> str:
@@ -78,7 +82,7 @@ def refuse_native_state(cls: type, saved: tuple[type, ...] = ()) -> None:
             why = (
                 "has no built-in mapping" if base is cls else f"derives from {base.__name__}, whose state would be lost"
             )
-            raise UnmappableError(f"{cls.__name__} {why}; pass a converter or a Surrogate for it in converters=")
+            raise NoMappingError(f"{cls.__name__} {why}; pass a converter or a Surrogate for it in converters=")
 
 
 def initializers(cls: type) -> Iterator[tuple[type, types.FunctionType]]:
@@ -107,20 +111,3 @@ def has_members_of(cls: type, protocol: type) -> bool:
 def private_spellings(cls: type, name: str) -> set[str]:
     """The attributes that `self._name` and `self.__name` stand for in a class or its bases."""
     return {f"_{name}", *(f"_{base.__name__.lstrip('_')}__{name}" for base in cls.__mro__)}
-
-
-def is_pydantic_model(cls: Any) -> bool:
-    """Whether a class is one of pydantic's models or dataclasses."""
-    if not isinstance(cls, type):
-        return False
-    return derives_from(cls, "pydantic.BaseModel") or (
-        hasattr(cls, "__pydantic_validator__") and hasattr(cls, "__dataclass_fields__")
-    )
-
-
-def is_pydantic_type(cls: Any) -> bool:
-    """Whether a class is one of pydantic's types for a value, such as HttpUrl or AwareDatetime."""
-    if not hasattr(cls, "__get_pydantic_core_schema__") or not isinstance(cls, type):
-        return False
-    from_pydantic = any(library_name(base).startswith("pydantic") for base in cls.__mro__)
-    return from_pydantic and not is_pydantic_model(cls) and not is_secret(cls)

@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Union
 
+from shapeshift._core.codecs.adapters import RefusedCodec
 from shapeshift._core.codecs.values.scalars import MissingAsNoneCodec, OptionalCodec
 from shapeshift._core.value import Value
 from shapeshift._core.wire.codec import Codec
 from shapeshift._format_base import Format
 from shapeshift._lazy import LazyModule
-from shapeshift.contracts import OptionalContract
+from shapeshift.contracts import EnumContract, OptionalContract
 from shapeshift.converters import Surrogate
 from shapeshift.mapping import introspection, metadata
 from shapeshift.mapping.classes import classes, member_settings, object_classes, states
 from shapeshift.mapping.collections import containers
+from shapeshift.mapping.demands import Share
 from shapeshift.mapping.describing import described, may_write_null
-from shapeshift.mapping.inspection import Inspection, Mapper
-from shapeshift.mapping.shapes import NONE, Shape, UnmappableError, union_of
+from shapeshift.mapping.inspection import Inspection, Manner, Mapper
+from shapeshift.mapping.shapes import NONE, Judge, NoMappingError, Shape, UnmappableError, union_of
 from shapeshift.mapping.values import coercion, constraints, marked_forms, scalars, secrets
 from shapeshift.marks import Tagged
 
@@ -26,11 +28,13 @@ if TYPE_CHECKING:
     from shapeshift.mapping import converters, hooks
     from shapeshift.mapping.collections import arrays
     from shapeshift.mapping.graphs import references
+    from shapeshift.mapping.pydantic import rules as judged
     from shapeshift.mapping.unions import subclasses, unions, untyped
 else:
     arrays = LazyModule("mapping.collections.arrays")
     converters = LazyModule("mapping.converters")
     hooks = LazyModule("mapping.hooks")
+    judged = LazyModule("mapping.pydantic.rules")
     references = LazyModule("mapping.graphs.references")
     subclasses = LazyModule("mapping.unions.subclasses")
     unions = LazyModule("mapping.unions.unions")
@@ -39,9 +43,13 @@ else:
 
 def mapper_for(serializer: Format, gathers_faults: bool) -> Mapper:
     """A mapper with no codecs yet. It raises for a mistake in the serializer's settings."""
-    mapper = Mapper(serializer, Rules, gathers_faults, serializer.whole_state)
+    mapper = Mapper(serializer, Rules, gathers_faults, Manner(serializer.whole_state))
     member_settings.check_settings(serializer)
     return mapper
+
+
+def _is_judged(shape: Shape) -> bool:
+    return shape.has(Judge) or introspection.is_judged_class(shape.origin)
 
 
 class Rules(Inspection):
@@ -58,8 +66,9 @@ class Rules(Inspection):
         demands = metadata.demands_of(shape)
         if (
             self.mapper.converters.find(shape) is not None
+            or shape.has(Judge)
             or demands.has_functions
-            or demands.share is metadata.Share.ALL
+            or demands.share is Share.ALL
         ):
             return otherwise(shape)
         meant = self.mapper.scope.expand(shape)
@@ -68,7 +77,7 @@ class Rules(Inspection):
         if shape.origin is Union and NONE in shape.args:
             rest = union_of([case for case in shape.args if case != NONE])
             rest = rest.with_marks(*shape.metadata)
-            inner = again(rest)
+            inner = self.as_case(rest, lambda work: getattr(work, again.__name__)(rest))
             if may_write_null(inner.contract):
                 return otherwise(Shape(Union, (NONE, rest)))
             contract = OptionalContract(shape.annotation, inner.contract)
@@ -84,12 +93,20 @@ class Rules(Inspection):
             codec = hooks.hooked(self, shape, content)
         if self.mapper.tracks:
             codec = references.shared(self.mapper, shape, codec)
-        return self.serializer.slot_codec(described(codec, content.contract))
+        described(codec, content.contract)
+        return judged.slot(self, shape, codec) if _is_judged(shape) else self.serializer.slot_codec(codec)
 
     def _content(self, shape: Shape) -> Codec:
+        if not shape.has(Judge) and self.mapper.converters.find(shape) is None:
+            demands = metadata.demands_of(shape)
+            if demands.share or introspection.is_judged_value(shape.origin):
+                return judged.outside_a_class(self, shape, demands)
         return constraints.rule(self, shape, self._unconstrained) or self._unconstrained(shape)
 
     def _unconstrained(self, shape: Shape) -> Codec:
+        return judged.content(self, shape, self._by_our_rules) if shape.has(Judge) else self._by_our_rules(shape)
+
+    def _by_our_rules(self, shape: Shape) -> Codec:
         converter = self.mapper.converters.find(shape)
         if isinstance(converter, Surrogate):
             # Its other type may lead back to this one.
@@ -106,21 +123,28 @@ class Rules(Inspection):
         try:
             return self.exact(shape)
         except UnmappableError as error:
-            if not self.mapper.hooked:
+            why = f"{self.where}: {error}" if self.where else str(error)
+            if self.mapper.hooked:
+                return hooks.unmapped(shape, why)
+            if not (self.mapper.manner.is_partial and isinstance(error, NoMappingError)):
                 raise
-            return hooks.unmapped(shape, f"{self.where}: {error}" if self.where else str(error))
+            return described(RefusedCodec(shape.label, why), EnumContract(shape.annotation, ()))
 
     def exact(self, shape: Shape) -> Codec:
+        spelling = self.mapper.manner.spelling
+        return self.once(
+            ("exact", shape), lambda: (spelling and spelling(self, shape, self._usual)) or self._usual(shape)
+        )
 
-        def make() -> Codec:
-            native = self.serializer.native_converter(shape.annotation, lambda: self._shared(shape))
-            if native is None or isinstance(native, Codec):
-                return native or self._shared(shape)
-            return converters.codec_for(self, shape, native, trusted=True)
-
-        return self.once(("exact", shape), make)
+    def _usual(self, shape: Shape) -> Codec:
+        native = self.serializer.native_converter(shape.annotation, lambda: self._shared(shape))
+        if native is None or isinstance(native, Codec):
+            return native or self._shared(shape)
+        return converters.codec_for(self, shape, native, trusted=True)
 
     def _shared(self, shape: Shape) -> Codec:
+        if _is_judged(shape) and not shape.has(Tagged):
+            return judged.exact(self, shape)
         # A rule's module is imported only for a type that it may claim.
         rules: list[Callable[[Inspection, Shape], Codec | None]] = [secrets.rule, scalars.rule]
         if shape.origin is Union or shape.has(Tagged):
@@ -133,6 +157,6 @@ class Rules(Inspection):
             codec = rule(self, shape)
             if codec is not None:
                 return codec
-        raise UnmappableError(
+        raise NoMappingError(
             f"{shape.label} has no built-in mapping; pass a converter or a Surrogate for it in converters="
         )

@@ -27,6 +27,18 @@ class UnmappableError(Exception):
     """Why a type cannot be mapped. The mapper adds where it was met, and raises TypeError."""
 
 
+class NoMappingError(UnmappableError):
+    """A type is declared rightly, and has no mapping."""
+
+
+class Judge:
+    """The base of a mark that says that another library has the last word on a type. No program sees one."""
+
+    def applies(self, mark: Any) -> bool:
+        """Whether that library sees to another of the type's marks."""
+        return False
+
+
 @dataclasses.dataclass(init=False, repr=False, eq=False)
 class Shape:
     """A type with its names resolved and its type variables replaced.
@@ -114,7 +126,10 @@ class Shape:
             plain = self.origin[args] if args else self.origin
         else:
             plain = types.GenericAlias(self.origin, args) if args else self.origin
-        return Annotated[(plain, *self.metadata)] if self.metadata else plain
+        shown = [mark for mark in self.metadata if not isinstance(mark, Judge)]
+        # typing hashes the marks of a union's cases.
+        shown = [mark for mark in shown if type(_identity(mark)) is tuple] if self.has(Judge) else shown
+        return Annotated[(plain, *shown)] if shown else plain
 
     @property
     def label(self) -> str:
@@ -210,7 +225,7 @@ class Scope:
             return self.bindings["Self"]
         if origin is Annotated:
             inner = self.shape(args[0], evaluating)
-            return inner.with_marks(*map(_as_mark, args[1:]))
+            return inner.with_marks(*map(as_mark, args[1:]))
         if origin is Literal or name == "Literal":
             return Shape(Literal, args)
         if origin is Union or origin is types.UnionType:
@@ -281,7 +296,7 @@ class Scope:
         return self.shape(value, (*evaluating, text))
 
 
-def _as_mark(mark: Any) -> Any:
+def as_mark(mark: Any) -> Any:
     """A piece of `Annotated` metadata. What is meant for this library is never passed over."""
     ours = (marks.Member, marks.Constraint, marks.Tagged, marks.Nested, marks.CollectUnknown, Converter, Surrogate)
     if isinstance(mark, type) and issubclass(mark, (*ours, marks.Epoch, marks.AsString, marks.Zoned)):

@@ -131,7 +131,7 @@ class Model(pydantic.BaseModel):
         (["a", 1, "b"], tuple[int, int, int], ["$[0]", "$[2]"]),
         ({"a": "a"}, Entries, ["$.a", "$"]),
         ({"x": "a", "a": "a", "y": 1, "z": []}, Open, ["$.x", "$.a", "$.z"]),
-        ({"a": 0, "c": ["a", "b"]}, Model, ["$.a", "$", "$.c[0]", "$.c[1]"]),
+        ({"a": 0, "c": ["a", "b"]}, Model, ["$.a", "$.c[0]", "$.c[1]", "$"]),
         ([{"sku": 1, "count": 0}, "a"], list[Line | int | None], ["$[0].sku", "$[0].count", "$[1]"]),
         ([{"sku": 1, "k": "Line"}, {"k": "x"}], list[Annotated[Line | Order, Tagged("k")]], ["$[0].sku", "$[1]"]),
         ({"a": ["a"], "b": [1, 2]}, dict[str, Annotated[list[int], Constraint(max_length=1)]], ["$.a[0]", "$.b"]),

@@ -160,6 +160,8 @@ LIMITS = [
 OPTIONS = {
     "naming": ["camel", "pascal", "kebab", "snake", "upper_snake", "upper_kebab", shouted],
     "omit_defaults": [True],
+    "omit_none": [True],
+    "omit_unset": [True],
     "unknown": ["skip", "error"],
     "enums": ["name"],
     "type_mode": [TypeMode.AGGRESSIVE, TypeMode.AGGRESSIVE, TypeMode.NONE],
@@ -465,6 +467,7 @@ class ClassMark:
 CLASS_MARKS = {
     "naming": ClassMark({"naming": "kebab"}),
     "omit_defaults": ClassMark({"omit_defaults": True}),
+    "omit_none": ClassMark({"omit_none": True}),
     "unknown": ClassMark({"unknown": "error"}),
     "whole_state": ClassMark({"whole_state": True}, kinds=OPEN_KINDS),
     "members_only": ClassMark({"members_only": True}, kinds=("plain",)),

@@ -40,7 +40,7 @@ class ClassCodec(codec.Codec):
         """Gives the codec its members, which are those of the maker."""
         self.table, self.indexes = maker.table, maker.table.indexes
         self.unknown, self.maker, self.other_input = unknown, maker, other_input
-        self.gathers_faults = self.plan.gathers_faults
+        self.gathers_faults, self.writes_extras = self.plan.gathers_faults, self.unknown.are_written
 
     def complete_writing(
         self,
@@ -241,9 +241,7 @@ class ClassCodec(codec.Codec):
             if member.filler is _REQUIRED:
                 if not self.gathers_faults:
                     raise member_plans.missing_member(self.label, member.name, strays)
-                # A library that builds the instance will say so itself, among the faults that only it can find.
-                if not self.plan.is_built_by_library:
-                    decoder.call.faults.add(member_plans.missing_member(self.label, member.name, strays), None)
+                decoder.call.faults.add(member_plans.missing_member(self.label, member.name, strays), None)
                 decoder.fill(base + index, _ABSENT)
                 continue
             factory: member_plans.Factory = member.filler
@@ -297,7 +295,8 @@ class ClassCodec(codec.Codec):
         table.follow_class()
         if self.guard is not None:
             self.guard.check(value)
-        self.start_map(encoder, table.count, tag_name, tag)
+        extras: dict[str, Any] | None = self.unknown.to_write(value, tag_name, tag) if self.writes_extras else None
+        self.start_map(encoder, table.count if extras is None else table.count + len(extras), tag_name, tag)
         index = 0
         step = -1
         try:
@@ -315,6 +314,9 @@ class ClassCodec(codec.Codec):
         finally:
             if step >= 0:
                 errors.note_step(table.names[step], value)
+        if extras is not None:
+            for name in extras:
+                self.unknown.write(encoder, name, extras)
         return encoder.write_end_map()
 
     def _write_some(self, encoder: encoding.Encoder, value: Any, bits: int, tag_name: str | None, tag: Any) -> int:
@@ -337,7 +339,7 @@ class ClassCodec(codec.Codec):
 
     def write_chosen(self, encoder: encoding.Encoder, value: Any, chosen: list[Any], tag_name: Any, tag: Any) -> int:
         """Writes the members, once they have been chosen."""
-        extras = self.unknown.to_write(value, tag_name, tag) if self.unknown.collects else None
+        extras = self.unknown.to_write(value, tag_name, tag) if self.writes_extras else None
         count = len(extras) if extras else 0
         for item in chosen:
             count += item is not _ABSENT

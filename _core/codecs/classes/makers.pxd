@@ -44,6 +44,10 @@ cdef class Caller(Constructor):
     pass
 
 
+cdef class Assigner(Constructor):
+    pass
+
+
 cdef class LibraryMaker(KeywordMaker):
     cdef object build
 

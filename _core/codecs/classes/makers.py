@@ -142,7 +142,7 @@ class EntriesMaker(KeywordMaker):
             return self.table.gather_entries(decoder, base, _ABSENT)
         entries = {} if instance is None else instance
         for member, value in self.take_values(decoder, base).items():
-            if member.take is None:
+            if member is not self.unknown.collector or member.parameter is not None:
                 entries[member.attribute] = value
             else:
                 self.add_extras(entries, value)
@@ -206,6 +206,13 @@ class Caller(Constructor):
         return instance
 
 
+class Assigner(Constructor):
+    """Runs no constructor, and assigns every member."""
+
+    def construct(self, instance: Any, values: dict[Any, Any]) -> Any:
+        return _assign_rest(self.plan, self.blank() if instance is None else instance, values)
+
+
 class LibraryMaker(KeywordMaker):
     """Hands a dict by parameter to another library, whose `build` raises our errors."""
 
@@ -214,18 +221,25 @@ class LibraryMaker(KeywordMaker):
         self.build = build
 
     def make(self, decoder: decoding.Decoder, base: int, instance: Any) -> Any:
-        plan, values = self.plan, self.take_values(decoder, base)
-        keywords = {member.parameter: value for member, value in values.items() if member.parameter}
-        if self.unknown.collects and plan.catch_all is not None and plan.catch_all.take is not None:
-            self.add_extras(keywords, values[plan.catch_all])
+        keywords: dict[Any, Any] = {}
+        for index in range(self.table.count):
+            member: member_plans.MemberPlan = self.table.plan_at(index)
+            if member.parameter is not None and decoder.held(base + index) is not _ABSENT:
+                keywords[member.parameter] = decoder.held(base + index)
+        collector: member_plans.MemberPlan = self.unknown.collector
+        if collector is not None and (collector.parameter is not None or decoder.top > base + self.table.count):
+            extras = self.unknown.collected(decoder.gather_dict(base + self.table.count, {}))
+            keywords.setdefault(collector.parameter, extras) if collector.parameter else self.add_extras(
+                keywords, extras
+            )
+        decoder.drop(base)
         try:
-            instance = self.build(keywords)
+            return self.build(keywords)
         except errors.SerializationError as error:
-            names: dict[Any, str] = {member.parameter: member.name for member in plan.members}
+            names: dict[Any, str] = {plan.parameter: plan.name for plan in self.plan.members}
             for part in (error, *error.joined):
                 part.steps_outward[-1:] = [names.get(step, step) for step in part.steps_outward[-1:]]
             raise
-        return _assign_rest(plan, instance, values)
 
 
 def _assign_rest(plan: plans.ClassPlan, instance: Any, values: dict[Any, Any]) -> Any:

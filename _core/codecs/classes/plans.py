@@ -15,7 +15,6 @@ class ClassPlan:
         self.members = members
         # Making an instance may run code of the class's.
         self.runs_code = True
-        self.is_built_by_library = False
         # A class that is closed refuses them by itself, whatever the serializer says.
         self.refuse_unknown = self.is_closed = False
         self.catch_all: MemberPlan | None = None

@@ -23,7 +23,10 @@ class EntrySelection(writing.Selection):
         self.plan = plan
 
     def item_of(self, index: int, value: Any) -> Any:
-        return value.get(self.table.attribute_at(index), _ABSENT)
+        member: member_plans.MemberPlan = self.table.plan_at(index)
+        if member.take is not None and member.written:
+            return member.take(value)
+        return value.get(member.attribute, _ABSENT) if member.written else _ABSENT
 
     def choose(self, value: Any) -> list[Any]:
         found = 0

@@ -1,9 +1,11 @@
 @cython.final
 cdef class UnknownMembers:
     cdef str label
-    cdef readonly object plan
+    cdef readonly object plan, collector
     cdef readonly Codec codec
-    cdef bint escapes_keys, collects, passes_unread
+    cdef bint escapes_keys, collects, passes_unread, are_written
+    cdef frozenset taken_names
+    cdef MemberTable holder
     cdef list declared
 
     cdef object read(self, Decoder decoder, name, bint is_tag)

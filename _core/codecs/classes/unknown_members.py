@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapeshift._core import errors, messages, user_code
+from shapeshift._core import errors, messages
 from shapeshift._core.call import definitions
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import plans
@@ -12,6 +12,8 @@ from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
 from shapeshift._core.wire.decoder import Decoder
 from shapeshift._core.wire.encoder import Encoder
+
+_ABSENT = member_plans.ABSENT
 
 
 class UnknownMembers:
@@ -26,6 +28,13 @@ class UnknownMembers:
         # One with no metadata can be skipped with no str made for its name.
         self.passes_unread = not (plan.refuse_unknown or self.collects or plan.tracked)
         self.declared = [name for member in plan.members for name in (member.name, *member.aliases)]
+        self.taken_names = frozenset(self.declared)
+        collector = plan.catch_all
+        self.collector: Any = collector
+        is_attribute = collector is not None and collector.take is None and not issubclass(plan.cls, dict)
+        self.holder = member_plans.bare_table(plan.cls, [collector.attribute]) if collector and is_attribute else None
+        # A class that only looks at them has none to write.
+        self.are_written = collector is not None and collector.written
 
     def read(self, decoder: Decoder, name: str, is_tag: bool) -> Any:
         """Consumes the value of an unknown member. Gives it if it is to be collected, and otherwise ABSENT."""
@@ -46,21 +55,35 @@ class UnknownMembers:
             definitions.skip_unwanted(decoder)
         else:
             definitions.skip_unwanted(decoder)
-        return member_plans.ABSENT
+        return _ABSENT
 
     def collected(self, entries: dict[str, Any]) -> dict[str, Any]:
         """What the collecting member is given."""
-        unescape = reserved.unescape if self.escapes_keys else str
-        return {unescape(name): value for name, value in entries.items() if value is not member_plans.ABSENT}
+        for value in entries.values():
+            if value is _ABSENT or self.escapes_keys:
+                unescape = reserved.unescape if self.escapes_keys else str
+                return {unescape(name): item for name, item in entries.items() if item is not _ABSENT}
+        return entries
 
-    def to_write(self, instance: Any, tag_name: str | None, tag: Any) -> dict[str, Any]:
-        """The collecting member's entries by their names on the wire."""
-        assert self.plan.catch_all is not None
-        attribute = self.plan.catch_all.attribute
-        if self.plan.catch_all.take is not None:
-            entries = self.plan.catch_all.take(instance)
+    def to_write(self, instance: Any, tag_name: str | None, tag: Any) -> dict[str, Any] | None:
+        """The collecting member's entries by their names on the wire, or None if there are none."""
+        if self.holder is not None:
+            entries = self.holder.get(0, instance)
         else:
-            entries = instance.get(attribute, {}) if type(instance) is dict else user_code.get(instance, attribute)
+            take = self.collector.take
+            entries = instance.get(self.collector.attribute, {}) if take is None else take(instance)
+        if type(entries) is not dict:
+            # A library has None for no extras.
+            return None if entries is None and self.collector.parameter is None else self._checked(entries, None, None)
+        given: dict[Any, Any] = entries
+        for name in given:
+            if type(name) is not str or self.escapes_keys or name in self.taken_names or name == tag_name:
+                return self._checked(given, tag_name, tag)
+        # The program's code may change them while they are written.
+        return given.copy() if given else None
+
+    def _checked(self, entries: Any, tag_name: Any, tag: Any) -> dict[str, Any]:
+        attribute = self.collector.attribute
         where = f"{self.label}.{attribute}"
         if type(entries) is not dict:
             raise messages.wrong_type(f"dict for {where}", entries)
@@ -79,9 +102,13 @@ class UnknownMembers:
     def write(self, encoder: Encoder, name: str, entries: Any) -> int:
         """Writes one of them into the open map."""
         assert self.codec is not None
+        is_written = False
         try:
             encoder.write_name(name)
-            return self.codec.write(encoder, entries[name])
-        except Exception:
-            errors.note_step(name)
-            raise
+            if not (self.codec.scalars and encoder.try_write_scalar(entries[name], self.codec.scalars)):
+                self.codec.write(encoder, entries[name])
+            is_written = True
+        finally:
+            if not is_written:
+                errors.note_step(name)
+        return 0

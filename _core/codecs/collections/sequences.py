@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from types import MappingProxyType
 from typing import Any
 
@@ -25,6 +25,10 @@ def container_kinds(kind: int, element_kinds: int) -> int:
 
 def plain_copy(encoder: encoding.Encoder, value: Any, cls: type, label: str) -> Any:
     """An instance of a subclass of a built-in collection, as the built-in that it will read back as."""
+    # A database's row has fields as a named tuple does, and equals a tuple without being one.
+    if cls is tuple and isinstance(value, Sequence) and not isinstance(value, tuple) and hasattr(value, "_fields"):
+        encoder.conversions += 1
+        return user_code.call(tuple, f"iterating over {type(value).__name__}", value)
     if cls not in type(value).__mro__ or hasattr(type(value), "_member_map_"):
         raise messages.wrong_type(label, value)
     encoder.conversions += 1

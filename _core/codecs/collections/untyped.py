@@ -29,7 +29,7 @@ class AnyCodec(codec.Codec):
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         found: codec.Codec = self.last.to(type(value))
         if found is None or type(value) is dict:
-            if type(value) is list:
+            if type(value) is list:  # type: ignore[comparison-overlap]
                 return self.lists.write(encoder, value)
             if type(value) is dict and encoder.has_text_keys(value):
                 return self.dicts.write(encoder, value)

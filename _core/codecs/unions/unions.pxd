@@ -23,7 +23,7 @@ cdef class UnionCodec(CasesCodec):
     @cython.locals(variant=subclasses.Variant, order=tuple)
     cdef object _read_by_trying(self, Decoder decoder, int token)
 
-    cpdef bint _reads_back(self, Decoder probe, case, value) except -1
+    cpdef bint reads_back(self, Decoder probe, case, value) except -1
 
 
 cdef class TaggedUnionCodec(CasesCodec):

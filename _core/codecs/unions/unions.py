@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _UNTAGGED, _UNSURE = tag_routes.UNTAGGED, tag_routes.UNSURE
 _MOST_RANKINGS = 256
 _LONGEST_REASON = 200
+_MOST_REASONS = 8
 
 
 class _Failure:
@@ -46,7 +47,9 @@ def _summary(error: errors.SerializationError) -> str:
 
 
 def _list_reasons(reasons: dict[Case, str]) -> str:
-    return "; ".join([f"{case.label}: {reason}" for case, reason in reasons.items()])
+    listed = [f"{case.label}: {reason}" for case, reason in reasons.items()]
+    more = len(listed) - _MOST_REASONS
+    return "; ".join(listed if more <= 0 else [*listed[:_MOST_REASONS], f"and {more} other cases"])
 
 
 def _no_case(label: str, reasons: dict[Case, str]) -> errors.SerializationError:
@@ -57,15 +60,15 @@ def _constant(answer: Any) -> Any:
     return lambda _: answer
 
 
-def _stands_for(found: Any, value: Any) -> bool:
+def stands_for(found: Any, value: Any) -> bool:
     """Whether what another case has read equals a value and is of its type, as a member of a str enum is a str."""
     if type(found) is not type(value):
         is_kind = type(value) in (str, int, float) and isinstance(found, type(value)) and type(found) is not bool
         return is_kind and found == value
     if type(value) is list or type(value) is tuple:
-        return len(found) == len(value) and all(map(_stands_for, found, value))
+        return len(found) == len(value) and all(map(stands_for, found, value))
     if type(value) is dict:
-        return len(found) == len(value) and all(map(_stands_for, found.items(), value.items()))
+        return len(found) == len(value) and all(map(stands_for, found.items(), value.items()))
     return value is None or (type(value) in (str, int, bool, bytes, float) and repr(found) == repr(value))
 
 
@@ -341,6 +344,13 @@ class UnionCodec(CasesCodec):
     def _no_fit(self, decoder: decoding.Decoder, reasons: dict[Case, str], survey: Any) -> Any:
         if not self.by_token[decoder.next_token()] and survey is None:
             raise decoder.mismatch(self.label)
+        for name, wire in survey[1] if survey is not None and len(reasons) > _MOST_REASONS else ():
+            if name in self.decisive and not [
+                case for case in reasons if case.outline and wire in case.outline.literals[name]
+            ]:
+                choices = messages.list_choices([repr(tag) for _, tag in self.decisive[name]], wire[1])
+                found = messages.spell_choice(wire[1])
+                return errors.SerializationError(f"expected one of {choices}, found {found}", [name], "tag")
         return _no_case(self.label, reasons)
 
     # Writing
@@ -374,9 +384,9 @@ class UnionCodec(CasesCodec):
         case, data = self.rehearse(encoder, value, order)
         if not (case.ambiguous and self.rehearses):
             return case, case.ambiguous
-        return case, not self.spare.read(encoder, data, self._reads_back, (case, value))
+        return case, not self.spare.read(encoder, data, self.reads_back, (case, value))
 
-    def _reads_back(self, probe: decoding.Decoder, case: Case, value: Any) -> bool:
+    def reads_back(self, probe: decoding.Decoder, case: Case, value: Any) -> bool:
         """Whether a value that a case has written bare, which is next, would be read as itself."""
         call_state.of(probe).is_probing = probe.strict = True
         token = probe.next_token()
@@ -391,7 +401,7 @@ class UnionCodec(CasesCodec):
                 return True
             variant: subclasses.Variant = earlier.variant
             try:
-                return _stands_for(variant.content.read(probe), value)
+                return stands_for(variant.content.read(probe), value)
             except errors.SerializationError:
                 probe.rewind(start)
         return False
@@ -422,7 +432,7 @@ class TaggedUnionCodec(CasesCodec):
     def variant_named(self, tag: Any) -> subclasses.Variant:
         variant = self.variants.get((type(tag), tag)) if type(tag) is str or type(tag) is int else None
         if variant is None:
-            choices = ", ".join([repr(choice) for _, choice in self.variants])
+            choices = messages.list_choices([repr(choice) for _, choice in self.variants], tag)
             found = "none" if tag is None else messages.spell_choice(tag)
             where = "the tag" if self.member is None else f"the member {messages.quote(self.member)}"
             raise errors.SerializationError(f"expected {where} to be one of {choices}, found {found}", code="tag")

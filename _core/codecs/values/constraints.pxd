@@ -24,11 +24,5 @@ cdef class StrictCodec(adapters.WrapperCodec):
     pass
 
 
-cdef class HandoverCodec(codec.Codec):
-    cdef public codec.Codec typed
-    cdef codec.Codec plain, writer
-    cdef public bint falls_back, fallback_is_lenient
-
-
 cdef class DerivedCodec(adapters.WrapperCodec):
     pass

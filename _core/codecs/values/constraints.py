@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import errors, user_code
-from shapeshift._core.call import call_state, definitions
+from shapeshift._core.call import definitions
 from shapeshift._core.codecs import adapters, member_plans
 from shapeshift._core.codecs.values.scalars import nearest_single
 from shapeshift._core.errors import SerializationError
@@ -113,17 +113,17 @@ class ValidatedCodec(adapters.WrapperCodec):
     """Another codec's values, passed through a function on reading, and shown to one on writing."""
 
     def __init__(
-        self, inner: codec.Codec, on_read: Callable[[Any], Any], on_write: Callable[[Any], Any] | None
+        self, inner: codec.Codec, on_read: Callable[[Any], Any] | None, on_write: Callable[[Any], Any] | None
     ) -> None:
         super().__init__(inner)
         self.scalars = 0
         self.on_read = on_read
         self.on_write = on_write
-        self.parts = None
+        self.parts = self.parts if on_read is None else None
 
     def read(self, decoder: decoding.Decoder) -> Any:
         value = self.inner.read(decoder)
-        return self.on_read(value)
+        return value if self.on_read is None else self.on_read(value)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         self.inner.write(encoder, value)
@@ -142,37 +142,6 @@ class StrictCodec(adapters.WrapperCodec):
             return self.inner.read(decoder)
         finally:
             decoder.strict = strict
-
-
-class HandoverCodec(codec.Codec):
-    """A value that another library will validate. It gets what `typed` reads, or else what `plain` does."""
-
-    def __init__(self, label: str, typed: codec.Codec | None, plain: codec.Codec, writer: codec.Codec) -> None:
-        super().__init__(label, 0, writer.scalars)
-        self.typed = typed
-        self.plain = plain
-        self.writer = writer
-        # Whether what `typed` refuses is left for the library to judge.
-        self.falls_back = self.fallback_is_lenient = False
-
-    def read(self, decoder: decoding.Decoder) -> Any:
-        if self.typed is None:
-            return self.plain.read(decoder)
-        if not self.falls_back:
-            return self.typed.read(decoder)
-        start = call_state.checkpoint(decoder)
-        try:
-            return self.typed.read(decoder)
-        except errors.LimitError:
-            raise
-        except errors.SerializationError:
-            if self.fallback_is_lenient and not decoder.allows_lenient():
-                raise
-        call_state.roll_back(decoder, start)
-        return self.plain.read(decoder)
-
-    def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return self.writer.write(encoder, value)
 
 
 class DerivedCodec(adapters.WrapperCodec):

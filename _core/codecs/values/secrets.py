@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import errors, user_code
@@ -14,11 +15,11 @@ _STORED_NAMES = ("secret_value", "value")
 
 
 def is_secret(cls: Any) -> bool:
-    """Whether a class is one of Starlette's secrets, or has the method that pydantic's have."""
+    """Whether a class is one of Starlette's secrets, or has `get_secret_value` and no members."""
     if not isinstance(cls, type):
         return False
     if any(callable(vars(base).get("get_secret_value")) for base in cls.__mro__):
-        return not hasattr(cls, "__dataclass_fields__") and not hasattr(cls, "__pydantic_fields__")
+        return not hasattr(cls, "__dataclass_fields__") and not hasattr(cls, "model_dump")
     return any(base.__name__ == "Secret" and str(base.__module__).startswith("starlette.") for base in cls.__mro__)
 
 
@@ -33,6 +34,31 @@ def refusal(cls: type) -> errors.SecretError:
     )
 
 
+def unless_masked(dump: Callable[[Any], Any], dump_objects: Callable[[Any], Any], mask: str, value: Any) -> Any:
+    """What another library writes for a value. It masks a secret without a word, and that would be read as the secret.
+
+    Only text that holds the `mask` is looked into.
+    """
+    dumped = dump(value)
+    texts = {leaf for leaf in _leaves(dumped) if type(leaf) is str and mask in leaf}
+    for leaf in _leaves(dump_objects(value)) if texts else ():
+        if is_secret(type(leaf)) and str(leaf) in texts | {repr(text.encode()) for text in texts} and str(leaf):
+            raise refusal(type(leaf))
+    return dumped
+
+
+def _leaves(data: Any) -> list[Any]:
+    waiting, found = [data], []
+    for part in waiting:
+        if isinstance(part, dict):
+            waiting += [*part, *part.values()]
+        elif isinstance(part, (list, tuple, set, frozenset)):
+            waiting += part
+        else:
+            found.append(part)
+    return found
+
+
 class SecretCodec(InterpretedCodec):
     """Reads a secret from the value that it holds, and refuses to write one."""
 
@@ -43,7 +69,18 @@ class SecretCodec(InterpretedCodec):
 
     def read_value(self, decoder: Any) -> Any:
         wrapped = self.inner.contract.kind == "primitive" and self._try_enter_stored_form(decoder)
-        held = self.inner.read_from(decoder)
+        held = refused = None
+        try:
+            held = self.inner.read_from(decoder)
+        except errors.LimitError:
+            raise
+        except errors.SerializationError as error:
+            refused = error.code
+        # Raised out here, since that error may repeat the value or one of its keys.
+        if refused is not None:
+            raise errors.SerializationError(
+                f"expected {self.label} of {self.inner.label}, found another value", code=refused
+            )
         if wrapped and not decoder.try_read_end_map():
             raise errors.SerializationError(f"expected {self.label}, found a map", code="type")
         return user_code.call(self.cls, f"{self.label}()", held)

@@ -19,3 +19,7 @@ cdef class DecimalCodec(codec.Codec):
 
     @cython.locals(digits=str, character=Py_UCS4)
     cdef object read(self, Decoder decoder)
+
+
+cdef class SpelledCodec(codec.Codec):
+    cdef object cls, spell

@@ -83,6 +83,19 @@ class UuidCodec(TextValueCodec):
         return self.table.get(0, key) if type(key) is self.cls else key
 
 
+class SpelledCodec(codec.Codec):
+    """Writes instances of one class as the text that `spell` gives."""
+
+    def __init__(self, cls: type, spell: Any) -> None:
+        super().__init__(cls.__name__)
+        self.cls, self.spell = cls, spell
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        return encoder.write_string(
+            self.spell(value if type(value) is self.cls else plain_instance(encoder, value, self.cls))
+        )
+
+
 class DecimalCodec(codec.Codec):
     """The format decides how: most have a number that keeps the digits."""
 

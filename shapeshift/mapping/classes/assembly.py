@@ -28,14 +28,16 @@ _CAN_PAUSE = COMPILED and sys.version_info < (3, 12)
 
 def allocates(cls: type, found: Structure) -> bool:
     """Whether an instance can exist before its members do."""
-    return found.form in ("entries", "state") or (introspection.allocates(cls) and found.build is None)
+    if found.allocates is not None:
+        return found.allocates
+    return found.form in ("entries", "state") or introspection.allocates(cls)
 
 
 def runs_code(plan: ClassPlan, found: Structure, is_direct: bool) -> bool:
     """Whether making an instance may. It `is_direct` if its constructor need not run."""
     if any(type(member.filler) is Factory and not member.filler.is_built_in for member in plan.members):
         return True
-    if found.form == "entries":
+    if found.form == "entries" and (is_direct or found.build is None):
         return plan.catch_all is not None
     has_methods = hasattr(plan.cls, "__after_deserialize__") or hasattr(plan.cls, "__del__")
     return not is_direct or has_methods or bool(found.post_init or found.validators)
@@ -63,11 +65,15 @@ def maker_of(table: MemberTable, unknown: UnknownMembers, found: Structure, is_d
     before, after = hasattr(cls, "__before_deserialize__"), hasattr(cls, "__after_deserialize__")
     shared = (table, allocates(cls, found), found.blank)
     maker: makers.Maker
-    if found.form == "entries":
+    if found.form == "entries" and (is_direct or found.build is None):
         return makers.EntriesMaker(table, True, dict, unknown)
     if found.form == "state":
         maker = makers.Maker(*shared)
-    elif found.build is not None:
+    elif found.skips_constructor:
+        maker = makers.Assigner(*shared, unknown, is_hand_written=False, positional_only=())
+    elif is_direct and found.make_maker is not None:
+        maker = found.make_maker(table, unknown)
+    elif found.build is not None and not is_direct:
         maker = makers.LibraryMaker(*shared, unknown, build=found.build)
     elif is_direct and (found.validators or found.post_init):
         maker = makers.Finisher(table, found.validators, found.validation_switch, found.post_init)
@@ -93,13 +99,18 @@ def complete_writing(codec: ClassCodec, selection: writing.Selection | None, gua
     before, after = hasattr(plan.cls, "__before_serialize__"), hasattr(plan.cls, "__after_serialize__")
     callbacks = writing.WritingCallbacks(before, after) if before or after else None
     is_in_order = order == tuple(range(table.count))
-    are_attributes = plan.catch_all is None and not any(member.take for member in plan.members)
+    has_extras = plan.catch_all is not None and plan.catch_all.written
+    are_attributes = not any(member.take for member in plan.members)
+    # Extras go last, unless they are to be sorted among the members.
+    is_usual = are_attributes and not (has_extras and (plan.sorts or codec.cls is dict))
     every = None
-    if are_attributes and callbacks is None and all(member.written and not member.omit for member in plan.members):
+    if is_usual and callbacks is None and all(member.written and not member.omit for member in plan.members):
         members, names = [table.plans[at] for at in order], [table.encoded_names[at] for at in order]
         every = table if is_in_order else MemberTable(table.cls, members, names)
     if selection is None:
-        selection = (writing.SparseSelection if are_attributes and is_in_order else writing.Selection)(table)
+        selection = (
+            writing.SparseSelection if are_attributes and is_in_order and not has_extras else writing.Selection
+        )(table)
     codec.complete_writing(selection, order, every, guard, callbacks)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 from shapeshift import marks
@@ -13,20 +14,20 @@ from shapeshift._core.codecs.classes.positional import PositionalCodec
 from shapeshift._core.codecs.classes.typed_dicts import EntrySelection, TypedDictCodec
 from shapeshift._core.codecs.classes.unknown_members import UnknownMembers
 from shapeshift._core.codecs.classes.writing import Guard, Selection
-from shapeshift._core.codecs.values.constraints import DerivedCodec, ValidatedCodec
+from shapeshift._core.codecs.values.constraints import DerivedCodec
 from shapeshift._core.settings import Settings
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
 from shapeshift._lazy import LazyModule
 from shapeshift._option_values import Role, TypeMode
 from shapeshift.contracts import NO_DEFAULT, MemberContract, ObjectContract
-from shapeshift.mapping import introspection
+from shapeshift.mapping import metadata
 from shapeshift.mapping.classes import assembly, member_settings, naming, object_classes, omission, states
 from shapeshift.mapping.collections import containers
 from shapeshift.mapping.describing import described, own_docstring
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.kinds.structure import Field, Structure
-from shapeshift.mapping.shapes import ANY, Shape, UnmappableError, is_class
+from shapeshift.mapping.shapes import NoMappingError, Shape, UnmappableError, is_class
 from shapeshift.marks import CollectUnknown, Member
 from shapeshift.unset import UNSET
 
@@ -44,17 +45,18 @@ class TagMember(Settings):
         self._settle(name=name)
 
 
-def rule(work: Inspection, shape: Shape) -> Codec | None:
-    """The codec of a class. Its members are mapped later."""
+def rule(work: Inspection, shape: Shape, describe: Callable[[], Structure] | None = None) -> Codec | None:
+    """The codec of a class, which another library may `describe`. Its members are mapped later."""
     cls = shape.origin
     if not is_class(cls):
         return None
     if (home := vars(cls).get("__shapeshift_format__")) is not None:
-        raise UnmappableError(f"{cls.__name__} is a value that only {home} has; pass a converter for it in converters=")
+        raise NoMappingError(f"{cls.__name__} is a value that only {home} has; pass a converter for it in converters=")
     if not work.mapper.is_state and states.is_whole(work.mapper, cls):
-        own: Codec = work.mapper.for_state().inspect(lambda other: other.exact(shape))
-        return own
-    found = states.describe(work.mapper, shape)
+        return work.mapper.within(lambda other: other.exact(shape), is_state=True)
+    found = describe() if describe and not states.is_whole(work.mapper, cls) else states.describe(work.mapper, shape)
+    if found.spelling not in (None, work.mapper.manner.spelling):
+        return work.mapper.within(lambda other: other.exact(shape), spelling=found.spelling)
     given = member_settings.given_settings(work.serializer, cls)
     member_settings.add_computed(work.mapper, shape, found, given)
     member_settings.check_attributes(work.serializer, cls, found)
@@ -120,7 +122,6 @@ class _Members:
     def complete(self) -> None:
         work, plan, found, cls = self.work, self.plan, self.found, self.shape.origin
         plan.is_state, plan.also_takes = found.form == "state", found.also_takes
-        plan.is_built_by_library = found.build is not None
         plan.tracked, plan.gathers_faults = work.mapper.tracks, work.mapper.gathers_faults
         plan.sorts = work.serializer.sort_keys and not isinstance(self.codec, PositionalCodec)
         for field in found.fields:
@@ -128,9 +129,10 @@ class _Members:
             self._add(field)
         work.where = self.shape.label
         if found.extras is not None:
-            extras = member_plans.MemberPlan("extra entries", "")
-            extras.parameter, extras.take = None, found.extras.take
-            self._collect_into(extras, Shape(dict, (Shape(str), found.extras.shape())))
+            take = found.extras.take
+            extras = member_plans.MemberPlan(take if isinstance(take, str) else "extra entries", "")
+            extras.parameter, extras.take, extras.written = None, take if callable(take) else None, take is not None
+            self._collect_into(extras, Shape(dict, (Shape(str), found.extras.shape())), found.extras.read_as)
         keeps_unknown = plan.catch_all is not None and (found.extras is None or found.extras.are_kept)
         plan.is_closed = found.refuses_unknown
         refuses_unknown = self.options.get("unknown", work.serializer.unknown) == "error" and not keeps_unknown
@@ -144,11 +146,16 @@ class _Members:
         has_callback = hasattr(cls, "__before_deserialize__")
         if has_callback and not self.allocates:
             raise UnmappableError("__before_deserialize__ needs a blank instance, and this class allows none")
-        takes_all = len(self.members) == len(found.fields) and not any(m.computed for m in self.contract.members)
-        is_direct = found.transparent and takes_all and not has_callback
-        for member, field in zip(self.members, found.fields if is_direct else (), strict=False):
-            if member.filler is member_plans.ABSENT:
+        takes_all = len(self.members) == len(found.fields)
+        is_filled = found.make_maker is None
+        is_direct = found.transparent and takes_all and not (is_filled and has_callback)
+        for described_member, field in zip(self.contract.members, found.fields if is_direct else (), strict=False):
+            is_direct &= not described_member.computed or (not is_filled and field.role == "derived")
+        for member, field in zip(self.members, found.fields if is_direct and is_filled else (), strict=False):
+            if member.filler is member_plans.ABSENT and (field.factory or field.default is not NO_DEFAULT):
                 member.filler = field.default if field.factory is None else member_plans.Factory(field.factory)
+        for member in self.members if found.other_input else ():
+            member.filler = member_plans.ABSENT if member.filler is member_plans.REQUIRED else member.filler
         self._check_names()
         positions = self._positions() if isinstance(self.codec, PositionalCodec) else None
         is_named = positions is None and (found.form == "state" or not keeps_unknown)
@@ -160,17 +167,15 @@ class _Members:
         if keeps_unknown and self.collected is not None:
             self.contract.collected = self.collected.contract
         plan.runs_code = assembly.runs_code(plan, found, is_direct)
-        other_input = (
-            ValidatedCodec(work.content(ANY), found.build, None) if found.build and found.builds_from_anything else None
-        )
-        work.assemble(functools.partial(self._assemble, is_direct, other_input, positions))
+        work.assemble(functools.partial(self._assemble, is_direct, positions))
 
-    def _assemble(self, is_direct: bool, other_input: Codec | None, positions: list[int] | None) -> None:
+    def _assemble(self, is_direct: bool, positions: list[int] | None) -> None:
         codec, plan, label = self.codec, self.plan, self.shape.label
         assembly.pause_within(codec)
         table = assembly.table_of(self.work, codec.cls, plan)
         unknown = UnknownMembers(label, plan, self.collected, self.work.mapper.escapes_keys)
-        codec.complete_reading(unknown, assembly.maker_of(table, unknown, self.found, is_direct), other_input)
+        maker = assembly.maker_of(table, unknown, self.found, is_direct)
+        codec.complete_reading(unknown, maker, self.found.other_input)
         selection = None if positions is None else Selection(table)
         assembly.complete_writing(
             codec, EntrySelection(table, label, plan) if codec.cls is dict else selection, self.guard
@@ -186,8 +191,8 @@ class _Members:
                 raise UnmappableError("it is ignored but has no default, so it could not be read; give it one")
             self.plan.ignored |= {field.parameter}
             return
-        if introspection.derives_from(type(field.default), "pydantic.FieldInfo"):
-            raise UnmappableError("Field() is a default only in one of pydantic's classes; put it in Annotated")
+        if metadata.library_of(field.default)[1] == "FieldInfo":
+            raise UnmappableError("Field() is a default only in its own library's classes; put it in Annotated")
         member = member_plans.MemberPlan(field.attribute, self._name(field, settings))
         member.parameter = field.parameter
         member.assigned = field.assigned_too or (field.parameter is None and field.role not in ("tag", "derived"))
@@ -216,11 +221,8 @@ class _Members:
             flattening.group_of(self.work, field, shape.with_marks(*tags), member) if settings.flatten else None
         )
         codec = self.groups[-1].codec if settings.flatten else self._codec(field, shape, member)
-        omit_defaults = self.options.get(
-            "omit_defaults", self.work.serializer.omit_defaults or self.found.omits_defaults
-        )
         if TagMember(member.name) not in self.shape.metadata:
-            member.omit = omission.omission(field, settings, codec.contract, omit_defaults, self.work)
+            self._omit(field, settings, member, codec)
         self.members.append(member)
         member.codec = codec
         self.keys.append(settings.key)
@@ -228,6 +230,16 @@ class _Members:
         # A dict that an endpoint returns is likely to have the attributes for its keys.
         self.spare_aliases.append(field.attribute if self.is_response else alias)
         self._describe(field, member, codec)
+
+    def _omit(self, field: Field, settings: Member, member: member_plans.MemberPlan, codec: Codec) -> None:
+        serializer, record = self.work.serializer, self.found.record_of_given
+        omit_defaults = self.options.get("omit_defaults", serializer.omit_defaults or self.found.omits_defaults)
+        omit_defaults &= self.found.omits_defaults or not omission.is_tag(codec.contract)
+        if field.default is None and self.options.get("omit_none", serializer.omit_none):
+            settings = settings.replace(omit_none=True)
+        member.omit = omission.omission(field, settings, codec.contract, omit_defaults, self.work)
+        if serializer.omit_unset and record is not None and field.role == "state" and field.optional:
+            member.take = functools.partial(member_plans.take_if_given, record, field.attribute, member.take)
 
     def _codec(self, field: Field, shape: Shape, member: member_plans.MemberPlan) -> Codec:
         codec = field.make_codec(self.work, shape, member) if field.make_codec else self.work.slot(shape)
@@ -289,7 +301,7 @@ class _Members:
             raise UnmappableError("it has write_if but no default, so it could not be read when left out; give it one")
         return member_plans.REQUIRED
 
-    def _collect_into(self, member: member_plans.MemberPlan, shape: Shape) -> None:
+    def _collect_into(self, member: member_plans.MemberPlan, shape: Shape, read_as: Shape | None = None) -> None:
         if self.plan.catch_all is not None:
             raise UnmappableError(f"{self.plan.catch_all.attribute} collects the unknown members already")
         if shape.origin is not dict or shape.argument(0) != Shape(str):
@@ -297,7 +309,12 @@ class _Members:
         if isinstance(self.codec, PositionalCodec):
             raise UnmappableError("a class that is written as a vector has no unknown names to collect")
         self.plan.catch_all = member
-        self.collected = self.work.child(self._guarded(member, self.work.slot(shape.argument(1))))
+        codec = self.work.slot(shape.argument(1))
+        if read_as is not None:
+            from shapeshift._core.codecs.handover import HandedCodec
+
+            codec = HandedCodec(self.work.slot(read_as), None, codec)
+        self.collected = self.work.child(self._guarded(member, codec))
 
     def _check_names(self) -> None:
         owners = naming.owners_of(member for member, group in zip(self.members, self.groups, strict=True) if not group)

@@ -51,6 +51,11 @@ def omission(field: Field, settings: Member, contract: Any, omit_defaults: bool,
     return omit if omit.by_class or omit.write_if or omit.if_none or omit.if_default else None
 
 
+def is_tag(contract: Any) -> bool:
+    """A Literal of one value is there to tell a reader what it has."""
+    return bool(contract.kind == "enum" and not contract.names and len(contract.values) == 1)
+
+
 def reads_back_none(field: Field) -> bool:
     """Whether the member can be None after reading a map that lacks it."""
     return field.default is None or (field.default is NO_DEFAULT and field.factory is None and not field.optional)

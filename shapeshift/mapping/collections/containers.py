@@ -22,6 +22,7 @@ from shapeshift._core.tokens import Kind, Token
 from shapeshift._core.wire.codec import Codec
 from shapeshift._lazy import LazyModule
 from shapeshift.contracts import MapContract, SequenceContract, SurrogateContract
+from shapeshift.mapping import introspection
 from shapeshift.mapping.describing import described, first_tokens, reachable_contracts, written_as
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import ANY, ELLIPSIS, NO_ITEMS, NONE, Shape, UnmappableError, is_class
@@ -73,6 +74,8 @@ _FACTORIES = (
 _SCALAR_TOKENS = {Token.STRING, Token.NUMBER, Token.BOOLEAN}
 # Marks a collection that is written under Any with no tag, and so reads back as a list or a dict.
 AS_PLAIN_DATA = object()
+# Marks a mapping that has any of its keys as a key, where the format allows that, and never as the first of a pair.
+WITH_NATIVE_KEYS = object()
 
 
 class _Setting(Settings):
@@ -88,6 +91,10 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     """The codec of a collection, or None."""
     if not is_class(shape.origin):
         return None
+    if introspection.derives_from(shape.origin, "sqlalchemy.Row"):
+        # Only a query makes one. It equals the tuple that it reads back as.
+        is_wrapped = len(shape.args) == 1 and shape.args[0].origin is tuple
+        return work.exact(shape.args[0] if is_wrapped else Shape(tuple, shape.args))
     if shape.origin is tuple and shape.args and shape.args[-1] != ELLIPSIS:
         items = [work.child(work.slot(item)) for item in shape.args if item != NO_ITEMS]
         return _tuple(work, work.container(fixed_tuple(shape, items)))
@@ -253,6 +260,7 @@ def _bare_mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     _require_hashable(key_shape, "a key")
     element = work.child(work.slot(item))
     key, style, token = _key(work, key_shape)
+    style = "native" if WITH_NATIVE_KEYS in shape.metadata else style
     if _waits(work, shape) and style in ("dynamic", "pairs"):
         key = saved_collections.WaitingKeyCodec(key)
     contract = MapContract(shape.annotation, key.contract, element.contract, style)
@@ -318,4 +326,6 @@ def plain_kind(cls: type) -> Any:
         return abc.Mapping
     if issubclass(cls, (list, tuple, collections.deque, abc.Set, abc.ValuesView, collections.UserList)):
         return abc.Collection
-    return abc.Iterable if cls is types.GeneratorType else None
+    if introspection.derives_from(cls, "sqlalchemy.Row"):
+        return abc.Collection
+    return abc.Iterable if cls is types.GeneratorType or introspection.derives_from(cls, "django.QuerySet") else None

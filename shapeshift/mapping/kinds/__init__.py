@@ -13,12 +13,11 @@ from shapeshift.mapping.kinds.structure import Structure
 from shapeshift.mapping.scopes import ClassScopes
 from shapeshift.mapping.shapes import Shape
 
-# The first that claims a class has it. pydantic and SQLAlchemy make dataclasses of their own. Each comes with the
-# module that a program must have imported to have such a class.
+# The first that claims a class has it. SQLAlchemy makes dataclasses of its own. Each comes with the module
+# that a program must have imported to have such a class.
 _KINDS: tuple[tuple[Any, str], ...] = (
     (LazyModule("mapping.kinds.typed_dicts"), "typing"),
     (LazyModule("mapping.kinds.named_tuples"), "collections"),
-    (LazyModule("mapping.kinds.pydantic_classes"), "pydantic"),
     (LazyModule("mapping.kinds.msgspec_structs"), "msgspec"),
     (LazyModule("mapping.kinds.sqlalchemy_classes"), "sqlalchemy"),
     (LazyModule("mapping.kinds.attrs_classes"), "attr"),

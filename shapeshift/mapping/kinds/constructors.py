@@ -12,7 +12,7 @@ from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds.structure import Field, OtherState, Structure
 from shapeshift.mapping.scopes import ClassScopes, is_class_variable, own_annotations
-from shapeshift.mapping.shapes import UnmappableError
+from shapeshift.mapping.shapes import NoMappingError, UnmappableError
 
 _OR_CONVERT = "or pass a converter or a Surrogate for the class in converters="
 
@@ -62,7 +62,7 @@ def by_signature(scopes: ClassScopes, declared: list[Field], adds_members: bool)
     constructor = inspect.unwrap(getattr(cls, name))
     written = isinstance(constructor, types.FunctionType) and constructor.__module__ != "typing"
     if not written and not declared and not dataclasses.is_dataclass(cls):
-        raise UnmappableError(
+        raise NoMappingError(
             f"{cls.__name__} declares no members; make it a dataclass, give it an annotated __init__, {_OR_CONVERT}"
         )
     annotations = own_annotations(constructor) if written else {}

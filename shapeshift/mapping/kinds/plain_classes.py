@@ -4,7 +4,7 @@ from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import constructors
 from shapeshift.mapping.kinds.structure import Structure
 from shapeshift.mapping.scopes import ClassScopes
-from shapeshift.mapping.shapes import UnmappableError
+from shapeshift.mapping.shapes import NoMappingError
 
 # Classes that people try to write, and what to write instead.
 _INSTEAD = {
@@ -24,6 +24,6 @@ def describe(scopes: ClassScopes) -> Structure:
     cls = scopes.cls
     for name, instead in _INSTEAD.items():
         if introspection.derives_from(cls, name):
-            raise UnmappableError(f"a {cls.__name__} has no built-in mapping; write {instead}")
+            raise NoMappingError(f"a {cls.__name__} has no built-in mapping; write {instead}")
     introspection.refuse_native_state(cls)
     return constructors.by_signature(scopes, list(constructors.annotated_attributes(scopes, cls.__mro__)), True)

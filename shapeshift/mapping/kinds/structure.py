@@ -4,7 +4,10 @@ import dataclasses
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
+from shapeshift._core.codecs.classes.makers import Maker
+from shapeshift._core.codecs.classes.unknown_members import UnknownMembers
 from shapeshift._core.codecs.member_plans import MemberPlan
+from shapeshift._core.primitives.members import MemberTable
 from shapeshift._core.wire.codec import Codec
 from shapeshift._records import record
 from shapeshift.contracts import NO_DEFAULT
@@ -54,9 +57,12 @@ class Extras:
     """The entries that a class takes without declaring them. They are passed to it among its members."""
 
     shape: Callable[[], Shape]
-    take: Callable[[Any], dict[str, Any]]
+    # What gives an instance's entries, or the attribute that holds them. None if it has none to write.
+    take: Callable[[Any], dict[str, Any]] | str | None
     # False if the class only looks at them, as a validator does at an old name.
     are_kept: bool = True
+    # The type that they are read as, if that is not the one that they are written as.
+    read_as: Shape | None = None
 
 
 @record
@@ -91,11 +97,21 @@ class Structure:
     post_init: str | None = None
     hand_written: bool = False
     positional_only: tuple[tuple[str, Any], ...] = ()
+    # Whether an instance can exist before its members do, if the class's constructor does not decide that.
+    allocates: bool | None = None
+    # Its members are assigned to a blank instance, which may run code of its library's.
+    skips_constructor: bool = False
     # Makes a blank instance in place of `object.__new__`.
     blank: Callable[[], Any] | None = None
-    # Makes an instance from a dict by parameter, in place of calling the class. It raises our errors.
+    # Unless it can be filled: makes an instance from a dict by parameter, in place of the class. It raises our errors.
     build: Callable[[Any], Any] | None = None
-    # `build` is also given any value that is not a map.
-    builds_from_anything: bool = False
+    # It may supply a member that is missing, and `other_input` reads any value that is not a map.
+    other_input: Codec | None = None
+    # For a `transparent` class that is not filled by assignment: gives its maker.
+    make_maker: Callable[[MemberTable, UnknownMembers], Maker] | None = None
+    # The attribute that holds the names of the members that an instance was given.
+    record_of_given: str | None = None
+    # Its library's rule for the values within it, as a `Manner` has that.
+    spelling: Any = None
     # For a class that is not written as its members after all: makes its codec.
     make_codec: Callable[[Inspection], Codec] | None = None

@@ -22,11 +22,11 @@ _GENERATED = ("_dataclass_getstate", "_dataclass_setstate", "slots_getstate", "s
 
 
 def claims(cls: type) -> bool:
-    """Tuples and other libraries' classes are all state already, but for a pydantic model's private attributes."""
+    """Tuples and other libraries' classes are all state already, but for a model's private attributes."""
     if introspection.is_typed_dict(cls) or introspection.is_named_tuple(cls) or hasattr(cls, "_sa_class_manager"):
         return False
-    if introspection.is_pydantic_model(cls):
-        return bool(getattr(cls, "__private_attributes__", None))
+    if introspection.is_judged_class(cls):
+        return introspection.has_private_state(cls)
     return not introspection.derives_from(cls, "msgspec.Struct")
 
 
@@ -48,7 +48,7 @@ def describe(scopes: ClassScopes, given: Container[str] = ()) -> Structure:
     gets, sets = has_own(cls, "__getstate__"), has_own(cls, "__setstate__")
     fields = []
     for field in constructors.annotated_attributes(scopes, cls.__mro__):
-        if _is_stored(cls, field.attribute) and not (gets and sets and introspection.is_pydantic_model(cls)):
+        if _is_stored(cls, field.attribute) and not (gets and sets and introspection.is_judged_class(cls)):
             field.default, field.factory = _default(cls, field.attribute)
             is_shared = hasattr(cls, field.attribute) and not isinstance(getattr(cls, field.attribute), _SLOT)
             has_default = field.default is not NO_DEFAULT or field.factory is not None

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
-from collections.abc import Iterator
+import operator
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, Union
 
 from shapeshift._core.codecs.classes.classes import ClassCodec
@@ -25,40 +27,54 @@ from shapeshift.mapping.collections import containers
 from shapeshift.mapping.describing import described, first_tokens, written_as
 from shapeshift.mapping.inspection import Inspection, Mapper
 from shapeshift.mapping.registry import fits
-from shapeshift.mapping.shapes import NONE, Shape, UnmappableError, is_class
+from shapeshift.mapping.shapes import NONE, Judge, Shape, UnmappableError, is_class
 from shapeshift.mapping.unions import subclasses
 from shapeshift.mapping.values import coercion, scalars
 from shapeshift.mapping.values.constraints import TaggedByAttribute
 from shapeshift.marks import Tagged
 
 _MOST_LITERAL_COMBINATIONS = 256
+_MOST_NAMED_CASES = 8
+# It is given the cases for each token.
+Overrule = Callable[[list[tuple[Case, ...]]], None] | None
 
 
-def rule(work: Inspection, shape: Shape) -> Codec | None:
-    """The codec of a union, or of any type that is marked `Tagged`."""
+def rule(work: Inspection, shape: Shape, kind: type[UnionCodec] = UnionCodec, overrule: Overrule = None) -> Codec:
+    """The codec of a union, or of any type that is marked `Tagged`.
+
+    Where another library chooses the case, `overrule` may change which of them are `ambiguous`.
+    """
     tagged = shape.marked(Tagged)
     shapes = list(dict.fromkeys(_flatten(work.mapper, shape.without(Tagged), ())))
     if tagged is not None:
         return _tagged_union(work, shape, shapes, tagged)
     tags = _distinct_tags(work.mapper, shapes)
-    cases = [Case(Variant(tag, case, work.content(case)), case.label) for tag, case in zip(tags, shapes, strict=True)]
+    contents = [work.as_case(case, operator.methodcaller("content", case)) for case in shapes]
+    cases = [Case(Variant(*parts), parts[1].label) for parts in zip(tags, shapes, contents, strict=True)]
     contract = UnionContract(shape.annotation, [CaseContract(c.variant.tag, c.variant.content.contract) for c in cases])
-    if all(isinstance(case.variant.content, ScalarCodec) for case in cases):
+    if overrule is None and all(isinstance(case.variant.content, ScalarCodec) for case in cases):
         return described(scalars.of_kinds(work, sum({case.variant.content.scalars for case in cases})), contract)
     plain_call = not work.mapper.tracks and not work.mapper.hooked
     finder = Cases(work.mapper, shape, cases)
-    codec = UnionCodec(shape.label, finder, cases, plain_call)
+    codec = kind(_brief(shape), finder, cases, plain_call)
     # The contract is not known to be whole before then, and other unions may look at it.
     for case in contract.cases:
         case.tagged = "sometimes"
-    work.last(lambda: _settle(work, codec, finder, contract))
+    work.last(lambda: _settle(work, codec, finder, contract, overrule))
     return described(codec, contract)
+
+
+def _brief(shape: Shape) -> str:
+    """A union's label, for errors."""
+    more = len(shape.args) - _MOST_NAMED_CASES
+    is_long = shape.origin is Union and more > 1
+    return f"{Shape(Union, shape.args[:_MOST_NAMED_CASES]).label} | {more} others" if is_long else shape.label
 
 
 def _flatten(mapper: Mapper, shape: Shape, aliases: tuple[Shape, ...]) -> Iterator[Shape]:
     claimed = bool(aliases or shape.origin is not Union) and mapper.converters.find(shape) is not None
     meant = None if claimed else mapper.scope.expand(shape)
-    if claimed or shape.has(Tagged) or (aliases and metadata.demands_of(shape).limits_values):
+    if claimed or shape.has(Tagged) or shape.has(Judge) or (aliases and metadata.demands_of(shape).limits_values):
         yield shape
     elif shape.origin is Union:
         for case in shape.args:
@@ -70,7 +86,7 @@ def _flatten(mapper: Mapper, shape: Shape, aliases: tuple[Shape, ...]) -> Iterat
 
 
 def _tag(mapper: Mapper, shape: Shape) -> str:
-    if is_class(shape.origin) and not shape.args and shape != NONE and not shape.metadata:
+    if is_class(shape.origin) and not shape.args and shape.bare() != NONE and not shape.without(Judge).metadata:
         return mapper.registry.names_of(shape.origin)[0]
     return shape.label
 
@@ -82,7 +98,7 @@ def _distinct_tags(mapper: Mapper, shapes: list[Shape]) -> Iterator[str]:
         yield f"{_tag(mapper, shape)}#{earlier + 1}" if earlier else _tag(mapper, shape)
 
 
-def _settle(work: Inspection, codec: UnionCodec, finder: Cases, contract: UnionContract) -> None:
+def _settle(work: Inspection, codec: UnionCodec, finder: Cases, contract: UnionContract, overrule: Overrule) -> None:
     """Orders the cases for each token, and marks those whose values could be taken for another's."""
     cases = finder.cases
     binary_is_text = work.serializer.is_text or work.serializer.has_one_kind_of_string
@@ -106,8 +122,14 @@ def _settle(work: Inspection, codec: UnionCodec, finder: Cases, contract: UnionC
             for token in tokens[case][1]
         )
     has_objects = any(case.outline or isinstance(case.variant.content, SubclassCodec) for case in cases)
+    # What has ever been written with a tag must be read with it.
+    may_have_tags = work.mapper.hooked or not maps or any(case.ambiguous for case in cases)
+    if overrule is not None:
+        overrule(by_token)
+        # In another library's document, a $type that no case could need is data.
+        has_objects = work.mapper.keeps_types or any(isinstance(case.variant.content, SubclassCodec) for case in cases)
     reads_tags = work.serializer.type_mode is not TypeMode.NONE and (
-        work.mapper.hooked or not maps or any(case.ambiguous for case in cases) or (has_objects and len(maps) > 1)
+        may_have_tags or any(case.ambiguous for case in cases) or (has_objects and len(maps) > 1)
     )
     for case, described_case in zip(cases, contract.cases, strict=True):
         # A map with free keys could have a $type of its own.
@@ -218,7 +240,7 @@ def _may_lose_map(case: Case, maps: tuple[Case, ...]) -> bool:
     written = [member for member in inner.contract.members if member.written]
     always = frozenset(member.name for member in written if member.always_written)
     own = {name: values for name, values in case.outline.literals.items() if name in always}
-    rivals = [other for other in maps if other is case or not _ruled_out(other, own)]
+    rivals = [other for other in maps if other is case or not is_ruled_out(other, own)]
     if len(rivals) == 1:
         return False
     if len(always) < len(written) or case.outline.collects:
@@ -236,7 +258,7 @@ def _may_lose_map(case: Case, maps: tuple[Case, ...]) -> bool:
     )
 
 
-def _ruled_out(rival: Case, literals: dict[str, frozenset[Any]]) -> bool:
+def is_ruled_out(rival: Case, literals: dict[str, frozenset[Any]]) -> bool:
     outline = rival.outline
     return outline is not None and any(
         values.isdisjoint(outline.literals.get(outline.members.get(name, ""), values))
@@ -266,7 +288,7 @@ def closeness(shape: Shape, cls: type) -> int | None:
         return 0 if any(type(value) is cls for value in shape.args) else None
     if declared is Union:
         return min((found for case in shape.args if (found := closeness(case, cls)) is not None), default=None)
-    if declared is Any or not is_class(declared) or introspection.is_pydantic_type(declared):
+    if declared is Any or not is_class(declared) or introspection.is_judged_value(declared):
         return 1000
     made = containers.SEQUENCES.get(declared) or containers.MAPPINGS.get(declared)
     declared = dict if introspection.is_typed_dict(declared) else declared
@@ -355,12 +377,12 @@ def _tagged_union(work: Inspection, shape: Shape, shapes: list[Shape], tagged: T
     mapper = work.mapper
     given = {mapper.scope.shape(declared): tag for declared, tag in tagged.tags.items()}
     shapes = list(dict.fromkeys(case for declared in shapes for case in _with_subclasses(mapper, declared)))
-    contents = [subclasses.exact_content(work, case) for case in shapes]
+    contents = [work.as_case(case, functools.partial(subclasses.exact_content, shape=case)) for case in shapes]
     contract = UnionContract(shape.annotation, [], tagged.member)
     variants: list[Variant] = []
     cases: list[Case] = []
     finder = Cases(mapper, shape, cases)
-    codec = TaggedUnionCodec(shape.label, finder, contents, tagged.member)
+    codec = TaggedUnionCodec(_brief(shape), finder, contents, tagged.member)
 
     def complete() -> None:
         if isinstance(tagged, TaggedByAttribute):

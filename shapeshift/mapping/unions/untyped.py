@@ -132,7 +132,7 @@ class Dynamic:
             return work.once(("under Any", as_plain), lambda: containers.mapping(work, as_plain, escapes))
         if cls in containers.SEQUENCES and cls is not list:
             return work.exact(as_plain)
-        if introspection.library_name(cls) == "decimal.Decimal" and not tagged:
+        if introspection.library_name(cls) == "decimal.Decimal" and not tagged and self.mapper.manner.spelling is None:
             return UndeclaredDecimalCodec(cls, self.mapper.serializer.is_text)
         if messages.is_pandas_null(cls):
             return MissingCodec(None, work.serializer.nan_as_null)

@@ -9,19 +9,12 @@ from typing import Any, Union
 from shapeshift._core.codecs.adapters import DeferredCodec
 from shapeshift._core.codecs.values.constraints import Checks, ConstrainedCodec, StrictCodec, ValidatedCodec
 from shapeshift._core.wire.codec import Codec
-from shapeshift._lazy import LazyModule
 from shapeshift.contracts import Contract
-from shapeshift.mapping import introspection, metadata
+from shapeshift.mapping import metadata
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import NONE, Shape, UnmappableError, is_class
 from shapeshift.marks import Constraint, Tagged
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from shapeshift.mapping.pydantic import pydantic_values
-else:
-    pydantic_values = LazyModule("mapping.pydantic.pydantic_values")
 
 _NUMBERS = ("integer", "float", "decimal")
 
@@ -34,11 +27,8 @@ def rule(work: Inspection, shape: Shape, unmarked: Callable[[Shape], Codec]) -> 
     """The codec of a type whose marks demand something, or None. `unmarked` maps a type and passes those marks by."""
     demands = metadata.demands_of(shape)
     converted = work.mapper.converters.find(shape) is not None
-    if not converted and (demands.share or introspection.is_pydantic_type(shape.origin)):
-        codec = pydantic_values.adapted(work, shape, demands)
-        return described(codec, _annotated(work, codec.contract, demands.notes, []))
     if demands.share:
-        raise UnmappableError(f"{shape.label} has both a converter and marks that pydantic must apply; keep one")
+        raise UnmappableError(f"{shape.label} has both a converter and marks that another library must apply; keep one")
     if not demands.limits_values and not demands.notes:
         return None
     if converted or (not demands.limits_values and shape.origin is not Any):
@@ -55,11 +45,10 @@ def rule(work: Inspection, shape: Shape, unmarked: Callable[[Shape], Codec]) -> 
         if isinstance(step, Constraint):
             _check_applies(step, shape, inner.contract)
             codec = ConstrainedCodec(codec, Checks(step), getattr(inner.contract, "format", None) == "float32")
-        elif isinstance(step, metadata.Check):
-            codec = ValidatedCodec(codec, step.function, step.function if step.holds_for_writing else None)
         else:
-            codec = ValidatedCodec(codec, pydantic_values.validator(step.mark, shape.label), None)
-    described(codec, _annotated(work, inner.contract, demands.notes, demands.constraints))
+            on_read = step.function if step.holds_for_reading else None
+            codec = ValidatedCodec(codec, on_read, step.function if step.holds_for_writing else None)
+    described(codec, annotated(work, inner.contract, demands.notes, demands.constraints))
     return work.rigid(codec, "a value with a validator") if demands.has_functions else codec
 
 
@@ -70,19 +59,20 @@ def _discriminated(shape: Shape, attribute: str | None) -> Shape:
     return shape.with_marks(TaggedByAttribute(attribute)) if attribute and simple else shape
 
 
-def _annotated(work: Inspection, original: Contract, notes: Mapping[str, Any], added: list[Constraint]) -> Contract:
-    annotated = copy.copy(original)
+def annotated(work: Inspection, original: Contract, notes: Mapping[str, Any], added: list[Constraint]) -> Contract:
+    """A contract with more to say."""
+    copied = copy.copy(original)
 
     def refresh() -> None:
-        annotated.__class__ = type(original)
-        vars(annotated).update(vars(original))
-        annotated.notes = {**original.notes, **notes}
-        annotated.constraints = (*original.constraints, *added)
+        copied.__class__ = type(original)
+        vars(copied).update(vars(original))
+        copied.notes = {**original.notes, **notes}
+        copied.constraints = (*original.constraints, *added)
 
     refresh()
     # A class or a recursive alias has its whole contract only later.
     work.last(refresh)
-    return annotated
+    return copied
 
 
 def _check_applies(constraint: Constraint, shape: Shape, contract: Any) -> None:

@@ -1,4 +1,4 @@
-"""Secrets, such as pydantic's and Starlette's."""
+"""Secrets, which are read and never written."""
 
 from __future__ import annotations
 
@@ -9,17 +9,15 @@ from shapeshift.mapping import introspection
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.scopes import ClassScopes
-from shapeshift.mapping.shapes import ANY, Shape
+from shapeshift.mapping.shapes import Shape
 
 
 def rule(work: Inspection, shape: Shape) -> Codec | None:
     """The codec of a secret, or None."""
     if not is_secret(shape.origin):
         return None
-    held = Shape(bytes) if introspection.derives_from(shape.origin, "pydantic.SecretBytes") else Shape(str)
-    for base, scope in ClassScopes(shape, work.mapper.scope.supplied).by_class.items():
-        if introspection.library_name(base) == "pydantic.Secret":
-            held = scope.bindings.get(base.__parameters__[0], ANY)  # type: ignore[attr-defined]
+    scope = work.mapper.scope
+    held = scope.shape(introspection.held_by_secret(shape.origin, ClassScopes(shape, scope.supplied).by_class))
     inner = work.content(held)
     contract = SurrogateContract(shape.annotation, inner.contract, notes={"writeOnly": True})
     return work.rigid(described(SecretCodec(shape.origin, inner), contract), "a secret")

@@ -121,12 +121,13 @@ def test_a_shared_value_meets_the_constraints_of_each_slot(referring):
         s.deserialize(s.serialize((shared, shared), tuple[list[int], list[int]]), declared)
 
 
-def test_validators_run_only_on_reading(s):
+def test_validators_run_only_on_reading_and_a_predicate_both_ways(s):
     doubled = Annotated[int, AfterValidator(lambda number: number * 2), at.Le(10)]
     assert (wire(s, 3, doubled), read(s, 3, doubled)) == (3, 6)
     with refused("$", "at most 10"):
         read(s, 6, doubled)
-    assert wire(s, "A", at.LowerCase[str]) == "A"
+    with refused("$", "islower"):
+        s.serialize("A", at.LowerCase[str])
     with refused("$[0]", "islower"):
         read(s, ["A"], list[at.LowerCase[str]])
     assert read(s, None, Annotated[int | None, AfterValidator(lambda number: number or 0)]) == 0

@@ -1,1 +1,0 @@
-cpdef object validate(run, data, label, parameters=*)

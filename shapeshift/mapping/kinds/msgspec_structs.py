@@ -8,6 +8,7 @@ from typing import Any, Literal, Union
 
 from shapeshift._core.codecs import member_plans
 from shapeshift.mapping import introspection
+from shapeshift.mapping.kinds import msgspec_values
 from shapeshift.mapping.kinds.structure import Field, Structure
 from shapeshift.mapping.scopes import ClassScopes
 from shapeshift.mapping.shapes import Shape, union_of
@@ -34,6 +35,7 @@ def describe(scopes: ClassScopes) -> Structure:
         "vector" if config.array_like else "attributes",
         refuses_unknown=config.forbid_unknown_fields,
         omits_defaults=config.omit_defaults,
+        spelling=msgspec_values.rule,
     )
 
 

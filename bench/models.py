@@ -7,6 +7,7 @@ from typing import Any, NotRequired, Optional, TypedDict
 
 import attrs
 import msgspec
+import pydantic
 
 _numbers = itertools.count()
 
@@ -32,6 +33,11 @@ def typed_dict(name, fields):
 
 def struct_class(name, fields):
     return msgspec.defstruct(name, fields, kw_only=True)
+
+
+def model_class(name, fields):
+    declared = {field[0]: (field[1], *(field[2:] or [...])) for field in fields}
+    return pydantic.create_model(name, __config__={"protected_namespaces": ()}, **declared)
 
 
 def infer(values, make_class):

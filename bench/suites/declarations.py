@@ -6,7 +6,6 @@ from functools import partial
 from typing import Annotated
 
 import msgspec
-import pydantic
 
 from bench import timing
 from bench.report import require, table
@@ -51,12 +50,6 @@ class Struct(msgspec.Struct):
     price: float
 
 
-class Model(pydantic.BaseModel):
-    name: str
-    count: int
-    price: float
-
-
 def records(cls):
     if cls is Batch:
         rows = records(Bare)
@@ -72,17 +65,11 @@ def with_msgspec(cls):
     return msgspec.json.Decoder(list[cls]).decode, msgspec.json.encode, records(cls)
 
 
-def with_pydantic(cls):
-    adapter = pydantic.TypeAdapter(list[cls])
-    return adapter.validate_json, adapter.dump_json, records(cls)
-
-
 ROWS = [
     ("dataclasses with constraints", Constrained, "msgspec", partial(with_msgspec, Constrained)),
     ("lists in classes with __post_init__", Batch, "msgspec", partial(with_msgspec, Batch)),
     ("plain classes", Plain, "msgspec, dataclasses", partial(with_msgspec, Bare)),
     ("msgspec structs", Struct, "msgspec", partial(with_msgspec, Struct)),
-    ("pydantic models", Model, "pydantic", partial(with_pydantic, Model)),
 ]
 
 

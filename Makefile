@@ -14,7 +14,7 @@ SANITIZED = $(call within,sanitized) PYTHONMALLOC=malloc UBSAN_OPTIONS=print_sta
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2 \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$PWD/edges.so" $(abspath $(RUN))
 
-.PHONY: demo test sanitize sanitized fuzz variant x86-64 mingw lint docs bench build clean
+.PHONY: demo test oldest sanitize sanitized fuzz variant x86-64 mingw lint docs bench build clean
 
 demo: build
 	$(RUN) docs/demo.py
@@ -25,6 +25,10 @@ test: build $(VENV)/group-test
 	echo "Compiled mode"; SHAPESHIFT_PURE=0 $(PYTEST); compiled=$$?; \
 	wait $$pure; pure=$$?; echo "Pure-Python mode"; cat build/pure.log; \
 	test $$compiled = 0 && test $$pure = 0
+
+oldest: build $(VENV)/group-test
+	$(RUN) -m pip install -q --upgrade --target build/oldest 'pydantic==2.10.0' 'pydantic-settings==2.6.*'
+	PYTHONPATH=build/oldest $(PYTEST) tests/mapping/pydantic
 
 # The suite against another build, such as: make variant NAME=public CFLAGS=-DSS_PUBLIC_API
 NAME ?= default

@@ -64,7 +64,8 @@ class PlainEncoder(tree_encoder.TreeEncoder):
     def take_map(self) -> Any:
         for at in range(self.base, self.values.top, 2):
             # A tuple that is a key has been written as a list.
-            if type(self.values.held(at)) is not str and type(self.values.held(at)) in (list, dict):
+            key = self.values.held(at)
+            if type(key) is list or type(key) is dict:
                 parts = self.values.gather_list(self.base, None)
                 return dict(zip(map(hashing.as_key, parts[::2]), parts[1::2], strict=True))
         return tree_encoder.TreeEncoder.take_map(self)

@@ -176,8 +176,14 @@ def optional(work: Inspection, shape: Shape, part: Part) -> Shape:
 def _is_as_defined(work: Inspection, shape: Shape, part: Part) -> bool:
     """Whether a node is no other than its class's own, so that one codec serves wherever that is declared."""
     cls = shape.origin
-    if not recognition.is_model(cls) or shape.args or not vars(cls).get("__pydantic_complete__"):
+    if not recognition.is_model(cls) or shape.args:
         return False
+    if not vars(cls).get("__pydantic_complete__"):
+        # A class that puts off building its schema has it here already, under a reference that nothing has changed.
+        is_deferred = getattr(cls, "model_config", {}).get("defer_build")
+        if not is_deferred or part.node.get("ref") != f"{cls.__module__}.{cls.__qualname__}:{id(cls)}":
+            return False
+        work.notes.setdefault(("part", shape.bare()), Part(part.schema, part.node, _NO_CONFIG))
     own = part_of(work, shape.bare())
     return list(map(_outline, own.schema.layers(own.node))) == list(map(_outline, part.schema.layers(part.node)))
 

@@ -60,6 +60,8 @@ UNDECLARED = re.compile(r"^static (?=(?:int |PyObject \*)__pyx_(?:pw|pf|getprop|
 TRACEBACK_ENTRY = re.compile(r'__Pyx_AddTraceback\("[^"]*", [\w, ]+\);(?P<is_caught>(?=\s+if \(__Pyx_GetException))?')
 # An except clause counts on finding a traceback.
 SHARED_ENTRY = "{ extern PyFrameObject *ss_compiled_frame; PyTraceBack_Here(ss_compiled_frame); }"
+# Remembering that a method is not overridden takes room, and pays only for the bases of YAML's and TOML's coders.
+OVERRIDDEN_IN_PYTHON = ("wire.tree_encoder", "wire.encoder")
 OWN_FLAGS = shlex.split(os.environ.get("CFLAGS", ""))
 # With -g in CFLAGS, compiled functions keep their symbols, their unwind tables and their lines in tracebacks.
 DEBUGS = any(flag.startswith("-g") and flag != "-g0" for flag in OWN_FLAGS)
@@ -146,7 +148,7 @@ class BuildLibrary(build_ext):
             marked.write_text(with_attributes(generated.read_text("utf-8"), module.name), "utf-8")
             macros = [(f"PyInit_{module.name.rpartition('.')[2]}", init_function(module.name))]
             macros += [("CYTHON_NO_PYINIT_EXPORT", "1"), ("CYTHON_CLINE_IN_TRACEBACK", "0")]
-            macros += [("CYTHON_USE_DICT_VERSIONS", "0")]
+            macros += [] if module.name.endswith(OVERRIDDEN_IN_PYTHON) else [("CYTHON_USE_DICT_VERSIONS", "0")]
             flags += self.preludes[for_speed]
             self.compiler.compile([str(marked)], folder, macros, [str(INCLUDE)], extra_postargs=flags)
         return found

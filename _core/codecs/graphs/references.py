@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
+import collections
 from typing import Any
 
 from shapeshift._core import errors, messages, tokens
@@ -12,6 +12,7 @@ from shapeshift._core.codecs.graphs.sharing import Sharing
 from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding
 
 _UNMADE = object()
+_DEQUE = collections.deque
 
 
 class _TooManyLevelsError(errors.DepthError):
@@ -138,7 +139,7 @@ class ReferenceCodec(adapters.WrapperCodec):
             return self._write_outermost(encoder, graph, value)
         graph.resumed = 0
         number = number or graph.written.add(value, self)
-        is_instance = not isinstance(value, (list, dict, set)) and type(value) is not deque
+        is_instance = not isinstance(value, (list, dict, set)) and type(value) is not _DEQUE
         is_instance = is_instance and not (self.holds_nodes and value.kind == "vector")
         if may_cut and graph.cuts is not None and graph.levels >= tokens.Parts.EACH:
             graph.cuts.append(number)

@@ -79,7 +79,8 @@ class Rules(Inspection):
             rest = rest.with_marks(*shape.metadata)
             inner = self.as_case(rest, lambda work: getattr(work, again.__name__)(rest))
             if may_write_null(inner.contract):
-                return otherwise(Shape(Union, (NONE, rest)))
+                union = otherwise(Shape(Union, (NONE, rest)))
+                return judged.beside_none(union, inner) if _is_judged(rest) and not self.mapper.tracks else union
             contract = OptionalContract(shape.annotation, inner.contract)
             optional = MissingAsNoneCodec if self.serializer.nan_as_null else OptionalCodec
             return coercion.optional(self, described(optional(inner), contract))

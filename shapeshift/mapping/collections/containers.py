@@ -61,6 +61,7 @@ MAPPINGS: dict[Any, type] = {
 FROZEN_DICT: Any = getattr(builtins, "frozendict", None)
 MAPPINGS |= {FROZEN_DICT: FROZEN_DICT} if FROZEN_DICT else {}
 _EMPTY_BY_CALLING = (list, set, dict, int, float, str, bool, bytes, collections.deque, collections.Counter)
+_QUERIES = ("django.QuerySet", "sqlalchemy.Result", "sqlalchemy.FilterResult")
 _ROUNDING = ("float32", "epoch-s", "epoch-ms", "epoch-us")
 _FACTORIES = (
     *_EMPTY_BY_CALLING,
@@ -328,4 +329,4 @@ def plain_kind(cls: type) -> Any:
         return abc.Collection
     if introspection.derives_from(cls, "sqlalchemy.Row"):
         return abc.Collection
-    return abc.Iterable if cls is types.GeneratorType or introspection.derives_from(cls, "django.QuerySet") else None
+    return abc.Iterable if cls is types.GeneratorType or introspection.derives_from(cls, *_QUERIES) else None

@@ -11,7 +11,7 @@ from shapeshift.mapping import introspection
 from shapeshift.mapping.kinds import data_classes
 from shapeshift.mapping.kinds.structure import Field, OtherState, Structure
 from shapeshift.mapping.scopes import ClassScopes
-from shapeshift.mapping.shapes import ANY, NONE, Shape
+from shapeshift.mapping.shapes import ANY, NONE, Shape, union_of
 
 
 def claims(cls: type) -> bool:
@@ -53,7 +53,7 @@ def _shape_of(attribute: Any) -> Shape:
         return Shape(set if made is set else list, (one,)) if attribute.uselist else Shape(Union, (one, NONE))
     column = attribute.columns[0]
     shape = _python_type(column.type)
-    return Shape(Union, (shape, NONE)) if shape != ANY and getattr(column, "nullable", True) else shape
+    return union_of([shape, NONE]) if shape != ANY and getattr(column, "nullable", True) else shape
 
 
 def _python_type(column_type: Any) -> Shape:
@@ -66,7 +66,9 @@ def _python_type(column_type: Any) -> Shape:
     except NotImplementedError:
         found = object
     if found is object and hasattr(column_type, "impl_instance"):
-        return _python_type(column_type.impl_instance)
+        stored = _python_type(column_type.impl_instance)
+        # A decorator's values may be of the type that it stores, or of any other.
+        return stored if stored == ANY else Shape(Union, (stored, ANY))
     return ANY if found is object else Shape(found)
 
 

@@ -15,7 +15,7 @@ from shapeshift._core.codecs.handover import Chain, LibraryCall, Stash, is_json
 from shapeshift._core.codecs.values import secrets
 from shapeshift._core.errors import SerializationError
 from shapeshift.mapping.pydantic import nodes
-from shapeshift.mapping.pydantic.nodes import Node, Schema
+from shapeshift.mapping.pydantic.nodes import Changes, Node, Schema
 from shapeshift.mapping.shapes import ANY, UnmappableError
 
 _MASK = "**********"
@@ -113,8 +113,10 @@ def after_validator(mark: Any) -> LibraryCall:
     return of_function(adapter(ANY.with_marks(mark).annotation, label).validate_python, label)
 
 
-def validator(schema: Schema, node: Node, config: Node, label: str, mode: str, **keywords: Any) -> LibraryCall:
-    """Validates by one node, in one of these modes.
+def validator(
+    schema: Schema, node: Node, config: Node, label: str, mode: str, edits: Changes | None = None, **keywords: Any
+) -> LibraryCall:
+    """Validates by one node, with any `edits` to those within it, in one of these modes.
 
     "python": as `validate_python` does.
     "made": the same, for data that we have partly made. Its instances are not validated again.
@@ -124,13 +126,14 @@ def validator(schema: Schema, node: Node, config: Node, label: str, mode: str, *
     """
 
     def prepare(call: LibraryCall) -> None:
-        core, whole = _core(), schema.standalone(node)
-        own = core.SchemaValidator(whole, config)
+        core, whole = _core(), schema.standalone(node, edits)
+        make = _rebuilt if edits else core.SchemaValidator
+        own = make(whole, config)
         if mode == "python":
             call.of_value = functools.partial(own.validate_python, **keywords)
             return
-        changes = _changes_for_made_data(schema, node, config, mode)
-        lenient = _rebuilt(schema.standalone(node, changes), config) if changes else own
+        changes = _changes_for_made_data(schema, node, config, mode, edits)
+        lenient = _rebuilt(schema.standalone(node, changes | (edits or {})), config) if changes else own
         # What is strict about JSON's kinds would refuse them among Python's.
         call.of_value = functools.partial(lenient.validate_python, **{"strict": False} | keywords)
         if mode == "json":
@@ -140,7 +143,7 @@ def validator(schema: Schema, node: Node, config: Node, label: str, mode: str, *
             first = core.core_schema.no_info_before_validator_function(stash.waiting.pop, whole)
             call.spell, call.of_text = (
                 stash,
-                functools.partial(core.SchemaValidator(first, config).validate_json, **keywords),
+                functools.partial(make(first, config).validate_json, **keywords),
             )
             if mode == "members":
                 call.spell, call.of_value = None, Chain([stash, call.of_text])
@@ -164,20 +167,29 @@ def follows_changes() -> bool:
     return _can_rebuild() or sys.modules["pydantic"].VERSION.startswith("2.10.")
 
 
-def _changes_for_made_data(schema: Schema, start: Node, config: Node, mode: str) -> dict[int, nodes.Change]:
+def _changes_for_made_data(schema: Schema, start: Node, config: Node, mode: str, edits: Changes | None) -> Changes:
     """What we have made is not validated again, and a union still reads what is JSON in JSON's mode."""
-    changes: dict[int, nodes.Change] = {}
+    changes: Changes = {}
     for node in schema.walk(start):
         inner = schema.class_node(node) if node["type"] in nodes.FUNCTIONS else None
         if inner is not None and inner["type"] != "typed-dict":
             changes[id(node)] = functools.partial(_around, functools.partial(_unless_instance, inner["cls"]))
-    for node, own_config in schema.given_json(start, config) if mode == "json" else ():
-        if node["type"] == "union" and not schema.needs_its_class(node):
-            read = functools.cache(
-                lambda node=node, own=own_config: _core().SchemaValidator(schema.standalone(node), own)
-            )
-            changes[id(node)] = functools.partial(_around, functools.partial(_as_json, read))
+    configs = {id(node): own for node, own in schema.configured(start, config)}
+    given_json = {id(node) for node, _ in schema.configured(start, config, nodes.SEE_INPUT)} if mode == "json" else ()
+    for node in schema.walk(start) if mode != "made" else ():
+        if node["type"] == "union" and id(node) in configs and not schema.needs_its_class(node):
+            make = functools.partial(_in_json_mode, schema, node, configs[id(node)], edits, id(node) in given_json)
+            changes[id(node)] = functools.partial(_around, functools.partial(_as_json, functools.cache(make)))
     return changes
+
+
+def _in_json_mode(schema: Schema, node: Node, config: Node, edits: Changes | None, as_text: bool) -> Chain:
+    core, whole = _core(), schema.standalone(node, edits)
+    if as_text:
+        return Chain([core.to_json, _rebuilt(whole, config).validate_json])
+    stash = Stash()
+    first = core.core_schema.no_info_before_validator_function(stash.waiting.pop, whole)
+    return Chain([stash, _rebuilt(first, config).validate_json])
 
 
 def _around(function: Callable[[Any, Any], Any], node: Node) -> Node:
@@ -191,7 +203,7 @@ def _unless_instance(cls: type, value: Any, handler: Any) -> Any:
 
 
 def _as_json(make_validator: Callable[[], Any], value: Any, handler: Any) -> Any:
-    return make_validator().validate_json(_core().to_json(value)) if is_json(value) else handler(value)
+    return make_validator()(value) if is_json(value) else handler(value)
 
 
 def _explain(label: str, error: Exception, data: Any) -> Exception:

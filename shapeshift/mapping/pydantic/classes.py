@@ -40,30 +40,15 @@ _HOLDERS = {"model": "model-fields", "dataclass": "dataclass-args", "typed-dict"
 _NOTES = ("title", "description", "examples", "deprecated")
 
 
-def read_paths(holder: Part, attribute: str, field: Node) -> list[list[Any]]:
-    """The paths that pydantic reads a member from. Nearly all are one name."""
-    alias, config = field.get("validation_alias"), holder.config
-    paths = (
-        []
-        if alias is None
-        else [[alias]]
-        if isinstance(alias, str)
-        else alias
-        if isinstance(alias[0], list)
-        else [alias]
-    )
-    paths = paths if config.get("validate_by_alias", True) else []
-    by_name = not paths or config.get("validate_by_name") or config.get("populate_by_name")
-    return paths + [[attribute]] * bool(by_name and [attribute] not in paths)
-
-
 def _is_written_as_members(part: Part) -> bool:
     own, (holder, fields) = part.schema.layers(part.node)[-1], parts.fields_of(part)
     every = [*part.schema.layers(part.node), *([] if own is holder.node else part.schema.layers(own["schema"]))]
     if any("serialization" in node for node in every) or holder.kind != _HOLDERS[own["type"]]:
         return False
     computed = holder.node.get("computed_fields", ())
-    names = [path[0] for name, field in fields.items() for path in read_paths(holder, name, field) if len(path) == 1]
+    names = [
+        path[0] for name, field in fields.items() for path in parts.read_paths(holder, name, field) if len(path) == 1
+    ]
     names += [field.get("alias") or field["property_name"] for field in computed]
     return len(set(names)) == len(names) and all(map(nodes.is_known, (own, holder.node, *fields.values(), *computed)))
 
@@ -82,7 +67,7 @@ def reads_members(work: Inspection, part: Part) -> bool:
         return False
     for attribute, field in fields.items():
         inner = holder.at(field["schema"])
-        if any(len(path) > 1 for path in read_paths(holder, attribute, field)):
+        if any(len(path) > 1 for path in parts.read_paths(holder, attribute, field)):
             return False
         if inner.kind == "default" and (inner.setting("validate_default") or not nodes.is_known(inner.node)):
             return False
@@ -140,7 +125,7 @@ def _accepts(cls: Any) -> Callable[[Any], bool] | None:
 def _written_whole(work: Inspection, shape: Shape, part: Part) -> Codec:
     if part.stage is not Stage.VALUE:
         return inputs.plain(work)
-    writers.refuse_settings(work, shape)
+    writers.refuse_settings(work, shape, part)
     writer = writers.dumped(work, shape, part, _accepts(shape.origin) if part.schema.class_node(part.node) else None)
     if writer.contract.kind == "undocumented":
         described(writer, UndocumentedContract(shape.origin))
@@ -273,7 +258,7 @@ class _Class:
 
     def _field(self, attribute: str, node: Node) -> Field:
         work, whole = self.work, self.holder.at(node["schema"])
-        part, paths = parts.without_default(whole), read_paths(self.holder, attribute, node)
+        part, paths = parts.without_default(whole), parts.read_paths(self.holder, attribute, node)
         names = [path[0] for path in paths if len(path) == 1]
         written = next(
             name for name in (node.get("serialization_alias"), attribute, *names) if name in (names or [attribute])
@@ -387,8 +372,7 @@ class _Class:
 
     def _by_the_class(self, field: Field, part: Part, shape: Shape, plan: member_plans.MemberPlan) -> Codec:
         """Writes a member whose serializer is given the instance too."""
-        if part.node.get("serialization", {}).get("type") != "function-plain":
-            writers.refuse_settings(self.work, shape)
+        writers.refuse_settings(self.work, shape, part)
         label = f"{self.shape.label}.{field.attribute}"
         dump = calls.serializer(part.schema, self.own, part.config, label, False, include={field.attribute})
         plan.take = lambda instance: next(iter(dump(instance).values()), member_plans.ABSENT)

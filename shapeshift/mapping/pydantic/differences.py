@@ -12,7 +12,7 @@ from shapeshift._core.errors import SerializationError, as_step
 from shapeshift.mapping import metadata
 from shapeshift.mapping.classes import member_settings, object_classes, states
 from shapeshift.mapping.inspection import Inspection
-from shapeshift.mapping.pydantic import parts, recognition
+from shapeshift.mapping.pydantic import parts, recognition, settings
 from shapeshift.mapping.pydantic.parts import Part
 from shapeshift.mapping.shapes import Shape
 from shapeshift.mapping.unions.unions import closeness
@@ -114,6 +114,16 @@ def _may_have_our_forms(work: Inspection, shape: Shape, part: Part) -> object:
 def has_settings(work: Inspection, shape: Shape) -> bool:
     """Whether a `Member` is about a type, or about anything within it."""
     return _anywhere(_has_settings, work, shape)
+
+
+def _leaves_out(work: Inspection, shape: Shape, part: Part) -> bool:
+    is_class = part.schema.class_node(part.node) is not None
+    return is_class and any(member.ignore or member.write_if for member in settings.of_members(work, part).values())
+
+
+def leaves_out(work: Inspection, shape: Shape) -> bool:
+    """Whether a class within a type has a member that we are not to write."""
+    return _anywhere(_leaves_out, work, shape)
 
 
 def is_spelled_otherwise(work: Inspection, shape: Shape) -> bool:

@@ -14,7 +14,7 @@ from shapeshift.mapping.collections import containers
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.introspection import library_name
-from shapeshift.mapping.pydantic import calls, differences, nodes, parts, recognition
+from shapeshift.mapping.pydantic import calls, differences, nodes, parts, recognition, settings
 from shapeshift.mapping.pydantic.parts import Part, Stage
 from shapeshift.mapping.shapes import ANY, ELLIPSIS, Shape, UnmappableError
 
@@ -47,8 +47,9 @@ def call_for(work: Inspection, shape: Shape, part: Part, **keywords: Any) -> Lib
     if layers[-1]["type"] == "model" and not layers[-1].get("config", {}).get("strict"):
         layers += part.schema.layers(layers[-1]["schema"])
     sees_objects = any(layer["type"] in nodes.SEE_INPUT or layer.get("custom_init") for layer in layers)
+    edits = settings.changes(work, part) if differences.is_spelled_otherwise(work, shape) else None
     mode = "python" if parts.reads_objects(work) else "objects" if sees_objects else "json"
-    return calls.validator(part.schema, part.node, part.config, shape.label, mode, **keywords)
+    return calls.validator(part.schema, part.node, part.config, shape.label, mode, edits, **keywords)
 
 
 def checked(work: Inspection, shape: Shape, call: LibraryCall) -> LibraryCall:

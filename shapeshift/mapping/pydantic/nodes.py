@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from shapeshift.mapping.shapes import UnmappableError
 
 Node = dict[str, Any]
-Change = Callable[[Node], Node]
+# Functions from a node to another, by the `id()` of the node that each is for.
+Changes = dict[int, Any]
 
 OLDEST = (2, 10)
 ANY_NODE: Node = {"type": "any"}
@@ -113,7 +114,7 @@ def _within(holder: Any) -> Iterator[Node]:
             yield from _within(part)
 
 
-def _rewritten(holder: Any, changes: Mapping[int, Change]) -> Any:
+def _rewritten(holder: Any, changes: Changes) -> Any:
     if type(holder) in (list, tuple):
         return type(holder)(_rewritten(part, changes) for part in holder)
     if not isinstance(holder, dict):
@@ -171,17 +172,17 @@ class Schema:
             seen.update(fresh)
             waiting += fresh.values()
 
-    def standalone(self, node: Node, changes: Mapping[int, Change] | None = None) -> Node:
-        """A node with the definitions that it needs, and with changes to some nodes within, by their `id()`."""
+    def standalone(self, node: Node, changes: Changes | None = None) -> Node:
+        """A node with the definitions that it needs, and with changes to some nodes within."""
         names = {found["schema_ref"]: None for found in self.walk(node) if found["type"] == "definition-ref"}
         whole = {"type": "definitions", "schema": node, "definitions": [self.definitions[name] for name in names]}
         return _rewritten(whole, changes) if changes else whole
 
-    def given_json(self, start: Node, config: Node) -> Iterator[tuple[Node, Node]]:
-        """The nodes from one on that no validator stands before, each with the configuration of its class."""
+    def configured(self, start: Node, config: Node, stops: tuple[str, ...] = ()) -> Iterator[tuple[Node, Node]]:
+        """The nodes from one on, short of those of some types, each with the configuration of its class."""
         waiting, seen = [(self.resolve(start), config)], set()
         for node, own in waiting:
-            if id(node) not in seen and node["type"] not in SEE_INPUT and not node.get("custom_init"):
+            if id(node) not in seen and node["type"] not in stops and not node.get("custom_init"):
                 seen.add(id(node))
                 yield node, own
                 keys = node.keys() - _DATA - {"serialization"}

@@ -289,6 +289,23 @@ def fields_of(part: Part) -> tuple[Part, dict[str, Node]]:
     return part.at(holder, config=own.get("config", _NO_CONFIG), is_changed=False), by_attribute
 
 
+def read_paths(holder: Part, attribute: str, field: Node) -> list[list[Any]]:
+    """The paths that pydantic reads a member from. Nearly all are one name."""
+    alias, config = field.get("validation_alias"), holder.config
+    paths = (
+        []
+        if alias is None
+        else [[alias]]
+        if isinstance(alias, str)
+        else alias
+        if isinstance(alias[0], list)
+        else [alias]
+    )
+    paths = paths if config.get("validate_by_alias", True) else []
+    by_name = not paths or config.get("validate_by_name") or config.get("populate_by_name")
+    return paths + [[attribute]] * bool(by_name and [attribute] not in paths)
+
+
 def without_default(part: Part) -> Part:
     """The part of a member's value."""
     return part.at(part.node["schema"]) if part.kind == "default" and "serialization" not in part.node else part
@@ -332,6 +349,11 @@ def within(work: Inspection, shape: Shape) -> Iterator[Shape]:
         yield optional(work, shape, part)
     elif (inner := inner_of(part)) is not None:
         yield joined(work, shape, inner)
+    elif part.kind == "json" and "schema" in part.node:
+        yield joined(work, shape, part.at(part.node["schema"]))
+    elif "schema" in part.node.get("serialization", ()):
+        # A validator has taken the place of the type's own node, which is kept for writing.
+        yield joined(work, shape, part.at(part.node["serialization"]["schema"]))
 
 
 def inner_of(part: Part) -> Part | None:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from shapeshift._core.codecs.handover import HandedCodec
+from shapeshift._core.codecs.handover import HandedCodec, SwitchCodec
+from shapeshift._core.codecs.values.scalars import OptionalCodec
 from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift._core.plain.instances import AsItIsCodec, ObjectsCodec
+from shapeshift._core.tokens import Token
 from shapeshift._core.wire.codec import Codec
 from shapeshift.mapping.classes import classes as class_rules
 from shapeshift.mapping.describing import described
@@ -38,6 +40,11 @@ def slot(work: Inspection, shape: Shape, codec: Codec) -> Codec:
     keywords = {"from_attributes": True} if serializer.attributes else {}
     others = inputs.handed(work, shape, part, codec, AsItIsCodec(work.content(ANY)), **keywords)
     return ObjectsCodec(codec, others, differences.is_spelled_otherwise(work, shape))
+
+
+def beside_none(union: Codec, inner: Codec) -> Codec:
+    """For an optional type whose own value may be null, and so has a tag. pydantic judges all that has none."""
+    return HandedCodec(SwitchCodec({Token.START_MAP: union}, OptionalCodec(inner)), None, union)
 
 
 def content(work: Inspection, shape: Shape, ours: inputs.Ours) -> Codec:

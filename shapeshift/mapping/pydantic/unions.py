@@ -111,7 +111,7 @@ def _tag_member(work: Inspection, part: Part, cases: dict[Shape, Node]) -> Tagge
             not tag
             or tag.kind != "literal"
             or "serialization" in tag.node
-            or len(classes.read_paths(holder, attribute, fields[attribute])) != 1
+            or len(parts.read_paths(holder, attribute, fields[attribute])) != 1
         ):
             return None
         if differences.is_made_here(work, case, inner):

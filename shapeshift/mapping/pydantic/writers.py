@@ -26,8 +26,13 @@ from shapeshift.marks import Member
 
 Forgive = Callable[[Any], tuple[Codec, Any] | None]
 _PRIMITIVES = {"string": "string", "integer": "integer", "number": "float", "boolean": "boolean"}
-# JSON Schema has no such formats, and a schema that names one may be refused.
-_FORMATS = ("date-time", "date", "time", "duration", "uuid", "uri", "email", "ipv4", "ipv6")
+# The formats that pydantic spells as our schemas describe them.
+_FORMATS = ("date-time", "date", "time", "uuid", "uri", "email", "ipv4", "ipv6")
+# With one of these settings, the type of what is written is not the usual one.
+_NUMBER_SETTINGS: dict[str, tuple[str, ...]] = dict.fromkeys(
+    ("date", "time", "datetime", "timedelta"), ("ser_json_temporal", "ser_json_timedelta")
+)
+_NUMBER_SETTINGS["float"] = ("ser_json_inf_nan",)
 # Our text for such a key is pydantic's.
 ALIKE_KEYS = ("int", "uuid", "date", "enum", "literal")
 
@@ -40,6 +45,11 @@ def contract_of(shape: Shape, part: Part) -> Contract:
         for found in part.schema.walk(part.node.get("serialization", {}).get("return_schema", part.node))
     )
     kind, format_name = calls.written_type(part.schema, part.node) if is_told and not is_whole else ("", None)
+    if any(
+        part.config.get(key) not in (None, "iso8601", "null", "constants")
+        for key in _NUMBER_SETTINGS.get(part.kind, ())
+    ):
+        kind = ""
     if part.kind == "json":
         kind, format_name = "string", None
     if kind not in _PRIMITIVES:
@@ -56,10 +66,14 @@ def dumped(work: Inspection, shape: Shape, part: Part, accepts: Any = None, is_s
     return work.rigid(described(codec, contract_of(shape, part)), "a value that pydantic writes")
 
 
-def refuse_settings(work: Inspection, shape: Shape) -> None:
+def refuse_settings(work: Inspection, shape: Shape, part: Part) -> None:
     """A serializer that is given the members writes them by pydantic's rules, and would write what we leave out."""
-    # Those of the member that holds it are still ours.
-    if differences.has_settings(work, shape.without(Member)):
+    # One that makes its own value may need no names of ours. It may still give an instance, to be written whole.
+    is_own = part.node.get("serialization", {}).get("type") == "function-plain" and not part.schema.class_node(
+        part.node
+    )
+    # The settings of the member that holds it are still ours.
+    if (differences.leaves_out if is_own else differences.has_settings)(work, shape.without(Member)):
         raise UnmappableError(
             f"pydantic writes this {shape.label} by itself, so a Member of a class within it cannot be honoured; "
             "say it with pydantic's Field instead"
@@ -107,8 +121,7 @@ def writer(work: Inspection, shape: Shape, part: Part) -> Codec:
         return HandedCodec(codec, None, codec, forgiving(work, shape, part))
     elif not serialization and (own := inputs.arbitrary(work, shape, part)) is not None:
         return own
-    if serialization.get("type") != "function-plain":
-        refuse_settings(work, shape)
+    refuse_settings(work, shape, part)
     return dumped(work, shape, part)
 
 

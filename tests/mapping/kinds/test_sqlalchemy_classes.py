@@ -96,6 +96,16 @@ class Mood(enum.Enum):
     GLAD = "glad"
 
 
+class Words(sqlalchemy.TypeDecorator):
+    impl, cache_ok = String, True
+
+    def process_bind_param(self, words, _):
+        return " ".join(words)
+
+    def process_result_value(self, text, _):
+        return text.split()
+
+
 class Shop(Classic):
     __tablename__ = "shop"
     id = Column(Integer, primary_key=True)
@@ -104,6 +114,7 @@ class Shop(Classic):
     rent = Column(sqlalchemy.Numeric(asdecimal=False))
     mood = Column(sqlalchemy.Enum(Mood))
     extra = Column(sqlalchemy.JSON)
+    words = Column(Words)
     doubled = column_property(id * 2)
     items = relationship("Item")
 
@@ -124,6 +135,7 @@ ITEMS = sqlalchemy.Table(
 )
 Classic.registry.map_imperatively(Item, ITEMS)
 SHOP = {"name": "tea", "opened": "2000-01-02", "rent": 1.5, "mood": "glad", "extra": [{"a": 1}], "items": [{"id": 7}]}
+SHOP |= {"words": ["a", "b"]}
 
 
 @pytest.fixture
@@ -152,6 +164,7 @@ def test_rows_are_tuples(s, session):
     for declared in (Any, list[tuple[int, dt.date]], list[sqlalchemy.Row], list[Sequence[Any]]):
         assert wire(s, rows, declared) == [[1, "2000-01-02"]]
     assert s.deserialize(s.serialize(rows), list[sqlalchemy.Row[int, dt.date]]) == rows
+    assert wire(s, session.scalars(sqlalchemy.select(Shop.id))) == [1]
     assert wire(s, [row._mapping for row in rows]) == [{"id": 1, "opened": "2000-01-02"}]
 
 

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+import types
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
@@ -114,6 +115,36 @@ def test_a_member_that_a_serializer_would_write_anyway_is_refused(make):
         make(members={Inner: {"is_admin": Member(ignore=True)}}).contract(Wrapped)
 
 
+class Account(BaseModel, from_attributes=True):
+    user_name: str = ""
+    is_admin: Annotated[bool, Member(ignore=True)] = False
+
+
+def holding(declared):
+    return pydantic.create_model("Holder", held=(declared, ...))
+
+
+@pytest.mark.parametrize(
+    "declared",
+    [
+        Annotated[Account, pydantic.PlainSerializer(lambda account: account)],
+        Annotated[Account, pydantic.PlainValidator(Account.model_validate)],
+        pydantic.Json[Account],
+    ],
+)
+def test_a_member_that_pydantic_would_not_ignore_is_refused(make, declared):
+    with pytest.raises(TypeError, match="cannot be honoured"):
+        make().contract(holding(declared))
+
+
+@pytest.mark.skipif(pydantic.VERSION.startswith(("2.11.", "2.12.")), reason="it reuses each class's validator")
+def test_our_settings_follow_a_map_that_a_validator_has_moved(make):
+    s, cls = make(naming="camel"), holding(Annotated[list[Account], pydantic.BeforeValidator(lambda one: [one])])
+    for hidden in ("is_admin", "isAdmin"):
+        assert read(s, {"held": {"userName": "a", hidden: True}}, cls).held == [Account(user_name="a")]
+    assert s.from_plain(types.SimpleNamespace(is_admin=True), Account).is_admin is False
+
+
 class Request(BaseModel):
     method: Literal["tools/list"] = "tools/list"
     id: int | None
@@ -155,7 +186,9 @@ def test_the_schema_agrees_with_what_is_written():
         anything: Any
 
     s = JsonSerializer()
-    value = Rich(price=1, span=1, link="a://b", text="[1]", count=1, wave=1j, either=Inner(), anything=b"a")
+    value = Rich(
+        price=1, span=dt.timedelta(400), link="a://b", text="[1]", count=1, wave=1j, either=Inner(), anything=b"a"
+    )
     written, schema = json.loads(s.serialize(value)), s.json_schema(Rich)
     jsonschema.validate(written, schema)
     for name in ("price", "span", "count", "either"):

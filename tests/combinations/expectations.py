@@ -62,6 +62,9 @@ def is_same_leaf(expected, back):
         return False
     if isinstance(expected, np.ndarray):
         return back.dtype == expected.dtype and np.array_equal(back, expected) and back.flags.c_contiguous
+    if type(getattr(back, "tzinfo", None)).__name__ == "TzInfo":
+        # pydantic has a class of its own for an offset.
+        return back.isoformat() == expected.isoformat()
     # A repr shows the sign of a zero, the scale of a Decimal and the zone of a datetime.
     return back == expected if isinstance(expected, Value) else repr(back) == repr(expected)
 
@@ -79,7 +82,7 @@ class Expectation:
         self.keeps_types = self.draw.keeps_types
         self.read_for = {}
         self.taken = {}
-        self.models = 0
+        self.models = self.structs = 0
 
     def check(self, declared, node, back, path):
         cases = cases_of(declared)
@@ -199,6 +202,7 @@ class Expectation:
         members = dict(back) if record.kind == "TypedDict" else attributes_of(back, record)
         is_whole = is_saved_whole(record, self.draw)
         self.models += record.kind == "pydantic"
+        self.structs += record.kind == "Struct"
         outer, self.keeps_types = self.keeps_types, self.keeps_types or is_whole
         for field in record.fields:
             if field.name not in node.content:
@@ -215,6 +219,7 @@ class Expectation:
             declared = inner.recipe if field.recipe[0] in SELF_KINDS else field.recipe
             self.check(declared, inner, members.pop(field.name), f"{path}.{field.name}")
         self.models -= record.kind == "pydantic"
+        self.structs -= record.kind == "Struct"
         self.keeps_types = outer
         if is_whole and "stray" in node.content:
             require("stray" in members, path, "the attribute stray", members)
@@ -234,7 +239,12 @@ class Expectation:
             # The enum is registered.
             is_kept = keeps_types or kind in keeps or (kind == "Color" and has_tags)
             expected = node.content if is_kept else self.plain_leaf(kind, node.content)
-            if kind == "Decimal" and not keeps_types and self.draw.options.get("own_extensions") is False:
+            is_msgspecs = self.structs and self.draw.format in ("json", "msgpack", "plain text")
+            if (
+                kind == "Decimal"
+                and not keeps_types
+                and (is_msgspecs or self.draw.options.get("own_extensions") is False)
+            ):
                 expected = str(node.content)
             elif kind == "Decimal" and not keeps_types and self.is_written_as_int(node.content):
                 expected = int(expected)

@@ -85,9 +85,12 @@ def forgiving(work: Inspection, shape: Shape, part: Part) -> Forgive:
     untyped, call = work.content(ANY), inputs.call_for(work, shape, part)
     dump = calls.serializer(part.schema, part.node, part.config, shape.label, False)
 
+    trusts = functools.cache(lambda: part.is_changed or part.schema.has_functions(part.node))
+    runs_code = functools.cache(lambda: part.schema.runs_code(part.node))
+
     def forgive(value: Any) -> tuple[Codec, Any] | None:
-        is_trusted = part.is_changed or part.schema.has_functions(part.node)
-        if not is_trusted and (part.schema.runs_code(part.node) or isinstance(value, abc.Iterator)):
+        is_trusted = trusts()
+        if not is_trusted and (runs_code() or isinstance(value, abc.Iterator)):
             return None
         try:
             data = dump(value)

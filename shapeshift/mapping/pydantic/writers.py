@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-from collections import abc
+from collections import OrderedDict, abc
 from collections.abc import Callable
 from typing import Any
 
@@ -131,7 +131,8 @@ def writer(work: Inspection, shape: Shape, part: Part) -> Codec:
 def _collection(work: Inspection, shape: Shape, part: Part) -> Codec | None:
     inner = tuple(parts.elements(work, shape, part))
     if parts.is_mapping(part):
-        return mapping(work, shape, part, abc.Mapping, *inner)
+        is_ordered = part.kind == "ordered-dict" or shape.origin is OrderedDict
+        return mapping(work, shape, part, OrderedDict if is_ordered else abc.Mapping, *inner)
     if parts.is_fixed(part):
         vector = work.exact(Shape(tuple, inner or (NO_ITEMS,)))
         as_tuple = SurrogateCodec(shape.label, vector, lambda value: isinstance(value, tuple), tuple, tuple, True)
@@ -160,7 +161,7 @@ def mapping(work: Inspection, shape: Shape, part: Part, origin: type, key: Shape
     ours = work.exact(Shape(origin, (key_shape(work, key) or key, item)))
     if key_shape(work, key) or not parts.spells_json(work) or differences.is_spelled_otherwise(work, key):
         return ours
-    by_name = work.exact(Shape(dict, (Shape(str), item)))
+    by_name = work.exact(Shape(origin, (Shape(str), item)))
     keys = {"type": "dict", "keys_schema": part.node["keys_schema"]}
     dump = calls.serializer(part.schema, keys, part.config, shape.label, False)
     read = None if part.schema.runs_code(keys) else inputs.call_for(work, shape, part.at(keys))
@@ -174,7 +175,8 @@ def mapping(work: Inspection, shape: Shape, part: Part, origin: type, key: Shape
             is_kept = len(names) == len(value) and (read is None or not has_pairs or _are_same(read(names), value))
         except SerializationError:
             is_kept = False
-        return (by_name, dict(zip(names, value.values(), strict=True))) if is_kept else (ours, value)
+        made = OrderedDict if isinstance(value, OrderedDict) else dict
+        return (by_name, made(zip(names, value.values(), strict=True))) if is_kept else (ours, value)
 
     contract = MapContract(shape.annotation, ours.contract.key, ours.contract.value, "dynamic" if has_pairs else "text")
     return described(PickingCodec(shape.label, pick), contract)

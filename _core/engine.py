@@ -3,6 +3,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from shapeshift._core import errors, messages, tokens
 from shapeshift._core.primitives import pool
 from shapeshift._core.wire import codec, inputs
@@ -106,17 +108,20 @@ class Engine:
         if root is None:
             root = self._last_written.note(declared, self._codec_for(declared))
         encoder.begin()
+        is_written = False
         try:
             root.write(encoder, value)
             data = encoder.finish()
             if encoder.went_deep:
                 check_depth(self._read_part, data, root)
-            return data
-        except (errors.DepthError, RecursionError) as error:
-            raise messages.explain_depth(error, False, self._can_refer) from None
+            is_written = True
         finally:
             encoder.end()
             self._encoder_pool.keep(encoder)
+            # An except clause would cost every call a twentieth of a small message's time.
+            if not is_written and isinstance(error := sys.exception(), (errors.DepthError, RecursionError)):
+                raise messages.explain_depth(error, False, self._can_refer) from None
+        return data
 
     def _read(self, declared: Any, part: codec.Codec | None, data: Any) -> Any:
         decoder: decoding.Decoder = self._decoder_pool.take()

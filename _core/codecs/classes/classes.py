@@ -295,8 +295,23 @@ class ClassCodec(codec.Codec):
         table.follow_class()
         if self.guard is not None:
             self.guard.check(value)
-        extras: dict[str, Any] | None = self.unknown.to_write(value, tag_name, tag) if self.writes_extras else None
+        if self.writes_extras:
+            return self._write_with_extras(encoder, value, tag_name, tag)
+        self.start_map(encoder, table.count, tag_name, tag)
+        self._write_each(table, encoder, value)
+        return encoder.write_end_map()
+
+    def _write_with_extras(self, encoder: encoding.Encoder, value: Any, tag_name: Any, tag: Any) -> int:
+        table: Any = self.every
+        extras: dict[str, Any] | None = self.unknown.to_write(value, tag_name, tag)
         self.start_map(encoder, table.count if extras is None else table.count + len(extras), tag_name, tag)
+        self._write_each(table, encoder, value)
+        if extras is not None:
+            for name in extras:
+                self.unknown.write(encoder, name, extras)
+        return encoder.write_end_map()
+
+    def _write_each(self, table: members.MemberTable, encoder: encoding.Encoder, value: Any) -> int:
         index = 0
         step = -1
         try:
@@ -314,10 +329,7 @@ class ClassCodec(codec.Codec):
         finally:
             if step >= 0:
                 errors.note_step(table.names[step], value)
-        if extras is not None:
-            for name in extras:
-                self.unknown.write(encoder, name, extras)
-        return encoder.write_end_map()
+        return 0
 
     def _write_some(self, encoder: encoding.Encoder, value: Any, bits: int, tag_name: str | None, tag: Any) -> int:
         table = self.table

@@ -143,7 +143,8 @@ class OursFirstCodec(HandedCodec):
         self.parts = (quick,)
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        start = call_state.checkpoint(decoder)
+        # Plain data adds nothing to what a call remembers, so its place is enough.
+        start = decoder.mark() if self.quick.kinds else call_state.checkpoint(decoder)
         strict, refusals = decoder.strict, decoder.lenient_refusals
         decoder.strict = strict or not self.is_lenient
         try:
@@ -155,7 +156,7 @@ class OursFirstCodec(HandedCodec):
                 raise
         finally:
             decoder.strict, decoder.lenient_refusals = strict, refusals
-        call_state.roll_back(decoder, start)
+        decoder.rewind(start) if self.quick.kinds else call_state.roll_back(decoder, start)
         return self.hand_over(decoder, self.source.read(decoder))
 
     def hand_over(self, decoder: decoding.Decoder, data: Any) -> Any:

@@ -121,7 +121,8 @@ class RecordingMaker(makers.Maker):
         extras = self._extras(decoder, base) if self.unknown.collects else None
         count = self.entries.count
         index: int = 0
-        decoder.drop(base + count)
+        if decoder.top > base + count:
+            decoder.drop(base + count)
         while index < count and decoder.held(base + index) is not _ABSENT:
             index += 1
         given = set(self.all_given) if index == count else self._push_with_defaults(decoder, base)
@@ -129,7 +130,8 @@ class RecordingMaker(makers.Maker):
             entries = self.entries.gather_entries(decoder, decoder.top - count, _ABSENT)
         else:
             entries = self._validated(decoder, base, decoder.top - count)
-        decoder.drop(base)
+        if decoder.top > base:
+            decoder.drop(base)
         if extras:
             given.update(extras)
         assembly = self.assembly

@@ -4,6 +4,7 @@ cpdef bint is_json(data) except -1
 @cython.final
 cdef class LibraryCall:
     cdef object explain, prepare
+    cdef LibraryCall prepared
     cdef public object of_value, of_text, spell
 
     cdef object ask(self, data)

@@ -40,13 +40,14 @@ def as_made(value: Any) -> Any:
 class LibraryCall:
     """A function of one value, whose exceptions `explain` turns into our errors.
 
-    If it has a `spell`, data that JSON can hold goes through that to `of_text` instead. `prepare` sets the functions
-    at the first call, since most values never need them.
+    If it has a `spell`, data that JSON can hold goes through that to `of_text` instead. A `prepare` sets the
+    functions of another such call when one is first needed, since most values never need them.
     """
 
     def __init__(self, explain: Callable[[Exception, Any], Exception], prepare: Any) -> None:
         self.explain = explain
         self.prepare = prepare
+        self.prepared: LibraryCall | None = None
         self.of_value: Any = None
         self.of_text: Any = None
         self.spell: Any = None
@@ -56,12 +57,16 @@ class LibraryCall:
 
     def ask(self, data: Any) -> Any:
         """The same as calling it."""
-        if self.of_value is None:
-            self.prepare(self)
+        ready: LibraryCall | None = self if self.prepare is None else self.prepared
+        if ready is None:
+            # Another thread must see all of the functions or none.
+            ready = LibraryCall(self.explain, None)
+            self.prepare(ready)
+            self.prepared = ready
         try:
-            if self.spell is not None and is_json(data):
-                return self.of_text(self.spell(data))
-            return self.of_value(data)
+            if ready.spell is not None and is_json(data):
+                return ready.of_text(ready.spell(data))
+            return ready.of_value(data)
         except Exception as error:
             failure = self.explain(error, data)
         # Raised out here, since the library's error holds the input and would be our context.

@@ -37,6 +37,19 @@ def as_made(value: Any) -> Any:
     return _MADE[type(value)](value) if type(value) in _MADE else value
 
 
+def with_exact_offset(cls: Any, data: Any) -> Any:
+    """Makes a time or datetime whose offset has seconds, which is outside RFC 3339. Other data stays as it is."""
+    if type(data) is str:
+        text: str = data
+        sign: int = max(text.rfind("+", 8), text.rfind("-", 8))
+        if sign > 0 and text.count(":", sign) == 2:
+            try:
+                return cls.fromisoformat(text)
+            except ValueError:
+                pass
+    return data
+
+
 class LibraryCall:
     """A function of one value, whose exceptions `explain` turns into our errors.
 

@@ -72,6 +72,11 @@ def shows_kinds(work: Inspection) -> bool:
     return work.serializer.format_name in ("json", "plain", "toml") or not work.serializer.is_text
 
 
+def may_have_exact_offset(work: Inspection, part: Part) -> bool:
+    """Whether a value may be our text for a time whose offset has seconds. pydantic drops those, and refuses them."""
+    return part.kind in ("time", "datetime") and not parts.reads_objects(work) and work.serializer.format_name != "toml"
+
+
 def _has_settings(work: Inspection, shape: Shape, part: Part) -> object:
     if any(isinstance(mark, (marks.Member, marks.CollectUnknown)) for mark in shape.metadata):
         return True
@@ -105,7 +110,7 @@ def _may_have_our_forms(work: Inspection, shape: Shape, part: Part) -> object:
         return any(node["type"] not in parts.SCALARS for node in parts.cases(work, shape, part).values())
     if parts.is_mapping(part):
         return part.node.get("keys_schema", {"type": "any"})["type"] != "str" and "keys_schema" in part.node
-    if part.kind == "float" and work.serializer.nan_as_null:
+    if (part.kind == "float" and work.serializer.nan_as_null) or may_have_exact_offset(work, part):
         return True
     is_typed = part.kind in (*parts.LEAVES, "enum", "literal", "url", "json") and not shows_kinds(work)
     return is_typed or part.kind in ("decimal", "complex")

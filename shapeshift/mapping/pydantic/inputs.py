@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
-from shapeshift._core.codecs.handover import Chain, HandedCodec, LibraryCall, OursFirstCodec, SwitchCodec
+from shapeshift._core.codecs.handover import (
+    Chain,
+    HandedCodec,
+    LibraryCall,
+    OursFirstCodec,
+    SwitchCodec,
+    with_exact_offset,
+)
 from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift._core.plain.instances import AsItIsCodec, ObjectsCodec
 from shapeshift._core.tokens import Token
@@ -55,11 +63,19 @@ def call_for(work: Inspection, shape: Shape, part: Part, **keywords: Any) -> Lib
 def checked(work: Inspection, shape: Shape, call: LibraryCall) -> LibraryCall:
     """A validator, and then our own checks of all that it has built."""
     check = differences.checker(work, shape)
-    if check is None:
-        return call
-    both = LibraryCall(lambda error, _: error, None)
-    both.of_value = Chain([call, check])
-    return both
+    return call if check is None else chained(call, check)
+
+
+def chained(*steps: Callable[[Any], Any]) -> LibraryCall:
+    """Functions that raise our own errors, as one call."""
+    call = LibraryCall(lambda error, _: error, None)
+    call.of_value = Chain(steps)
+    return call
+
+
+def exact_offset(part: Part) -> Callable[[Any], Any]:
+    """What makes a time or a datetime of our text, if its offset has seconds."""
+    return functools.partial(with_exact_offset, parts.LEAVES[part.kind])
 
 
 def handed(
@@ -173,6 +189,9 @@ def _leaf(work: Inspection, shape: Shape, part: Part) -> Codec:
         return or_plain(work, typed)
     if part.kind == "complex":
         return for_tokens(work, {Token.START_VECTOR: typed})
+    if differences.may_have_exact_offset(work, part):
+        text = plain(work) if differences.shows_kinds(work) else or_plain(work, work.content(Shape(str)))
+        return HandedCodec(text, chained(exact_offset(part)), text)
     if differences.shows_kinds(work):
         is_exact = part.kind == "decimal" and work.serializer.format_name != "plain"
         return for_tokens(work, {Token.NUMBER: typed}) if is_exact else plain(work)

@@ -65,6 +65,9 @@ def ours_first(work: Inspection, shape: Shape, part: Part, quick: Codec, writer:
     both = [
         inputs.checked(work, shape, inputs.call_for(work, shape, part, **given)) for given in ({}, {"strict": True})
     ]
+    if kind is SpanFirstCodec and differences.may_have_exact_offset(work, part):
+        # Its text does not come through the source.
+        both = [inputs.chained(inputs.exact_offset(part), call) for call in both]
     source = work.content(inputs.as_input(work, shape))
     is_lenient = work.serializer.coerce and not is_strict
     forgive = writers.forgiving(work, shape, part)

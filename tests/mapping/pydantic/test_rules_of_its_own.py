@@ -15,7 +15,7 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import PydanticUseDefault
 from typing_extensions import TypedDict
 
-from shapeshift import SerializationError
+from shapeshift import SerializationError, msgpack, yaml
 from shapeshift.json import JsonSerializer
 from tests.support import read, refused, wire
 
@@ -224,3 +224,28 @@ def test_an_error_does_not_repeat_a_secret(s):
             read(s, plain, declared)
         assert "hunter2" not in str(caught.value)
         assert caught.value.__context__ is None
+
+
+class Sighting(BaseModel):
+    at: dt.datetime
+    aware: pydantic.AwareDatetime
+    daily: dt.time
+    either: list[dt.datetime | int]
+
+
+class WrappedSighting(Sighting):
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def unchanged(cls, data):
+        return data
+
+
+@pytest.mark.parametrize("cls", [Sighting, WrappedSighting])
+@pytest.mark.parametrize("format_", [JSON, msgpack, yaml])
+@pytest.mark.parametrize("seconds", [-2670, 1172, 1172.5, 3600])
+def test_an_offset_keeps_its_seconds(cls, format_, seconds):
+    at = dt.datetime(1930, 1, 1, tzinfo=dt.timezone(dt.timedelta(seconds=seconds)))
+    value = cls(at=at, aware=at, daily=at.timetz(), either=[at, 1])
+    back = format_.deserialize(format_.serialize(value), cls)
+    assert back == value
+    assert back.at.utcoffset() == back.daily.utcoffset() == at.utcoffset()

@@ -78,6 +78,8 @@ CACHES = {
     "ReferenceCodec": {"tracked"},
     "StateCodec": {"by_attribute", "known"},
     "SecondLookCodec": {"thorough"},
+    "LibraryCall": {"prepared"},
+    "RecordingMaker": {"some_given"},
 }
 
 
@@ -111,7 +113,8 @@ def check_codecs_stay(trial):
         step(s)
     for part, attributes in before:
         changed = {name for name, value in vars(part).items() if not is_same(value, attributes.get(name))}
-        assert changed <= CACHES.get(type(part).__name__, set()), f"{type(part).__name__} has changed: {changed}"
+        caches = {name for cls in type(part).__mro__ for name in CACHES.get(cls.__name__, ())}
+        assert changed <= caches, f"{type(part).__name__} has changed: {changed}"
     return len(before)
 
 

@@ -6,11 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from shapeshift._core import errors, tokens
-from shapeshift._core.codecs.unions import subclasses, tag_routes, unions
+from shapeshift._core.codecs.unions import unions
 from shapeshift._core.codecs.unions.cases import Case
 from shapeshift._core.wire import codec, decoder as decoding, navigation, reserved
-
-_UNTAGGED, _UNSURE = tag_routes.UNTAGGED, tag_routes.UNSURE
 
 
 class JudgedUnionCodec(unions.UnionCodec):
@@ -36,15 +34,7 @@ class JudgedUnionCodec(unions.UnionCodec):
         """After `complete`: only for these tokens is a sole case sure to be the one."""
         self.sole_by_token = tuple([sole if at in certain else None for at, sole in enumerate(self.sole_by_token)])
 
-    def read(self, decoder: decoding.Decoder) -> Any:
-        decoder.check_stack()
-        value = _UNSURE if self.routes is None else self.routes.read(decoder)
-        if value is not _UNSURE and value is not _UNTAGGED:
-            return value
-        token = decoder.next_token()
-        variant: subclasses.Variant | None = self.sole_by_token[token]
-        if variant is not None:
-            return variant.content.read(decoder)
+    def read_in_doubt(self, decoder: decoding.Decoder, token: Any) -> Any:
         if token == tokens.Token.START_MAP and self.reads_tags:
             tag, wrapped = navigation.find_tag(decoder, reserved.TYPE, True)
             if tag is not None:

@@ -21,7 +21,7 @@ cdef class UnionCodec(CasesCodec):
     @cython.locals(variant=subclasses.Variant, token=int)
     cdef object read(self, Decoder decoder)
     @cython.locals(variant=subclasses.Variant, order=tuple)
-    cdef object _read_by_trying(self, Decoder decoder, int token)
+    cdef object read_in_doubt(self, Decoder decoder, int token)
 
     cpdef bint reads_back(self, Decoder probe, case, value) except -1
 

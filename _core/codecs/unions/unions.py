@@ -207,9 +207,10 @@ class UnionCodec(CasesCodec):
         variant = self.sole_by_token[token]
         if variant is not None:
             return variant.content.read(decoder)
-        return self._read_by_trying(decoder, token)
+        return self.read_in_doubt(decoder, token)
 
-    def _read_by_trying(self, decoder: decoding.Decoder, token: Any) -> Any:
+    def read_in_doubt(self, decoder: decoding.Decoder, token: Any) -> Any:
+        """A value whose case neither a route nor its first token has settled."""
         # A map comes later, because it may have a tag even where no case is a map.
         if not self.by_token[token] and token != tokens.Token.START_MAP:
             token = _other_token(decoder, token, self.by_token)

@@ -229,9 +229,10 @@ class LibraryMaker(KeywordMaker):
         collector: member_plans.MemberPlan = self.unknown.collector
         if collector is not None and (collector.parameter is not None or decoder.top > base + self.table.count):
             extras = self.unknown.collected(decoder.gather_dict(base + self.table.count, {}))
-            keywords.setdefault(collector.parameter, extras) if collector.parameter else self.add_extras(
-                keywords, extras
-            )
+            if collector.parameter:
+                keywords.setdefault(collector.parameter, extras)
+            else:
+                self.add_extras(keywords, extras)
         decoder.drop(base)
         try:
             return self.build(keywords)

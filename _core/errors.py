@@ -154,6 +154,13 @@ class UnmappableValueError(TypeError):
         return f"{spell_path(self.steps_outward)}: {self.args[0]}"
 
 
+class WriteOnlyError(TypeError):
+    """A view that leaves out a required member was read through. Its arguments name the class and the member."""
+
+    def __str__(self) -> str:
+        return f"this view leaves out {self.args[1]}, which {self.args[0]} requires, so it can only be written"
+
+
 def spell_path(steps_outward: list[str | int]) -> str:
     """A path as a message has it."""
     from shapeshift._core.path import Path

@@ -77,6 +77,10 @@ class ObjectContract(Contract):
     description: str | None = None
     # The contracts of the attributes whose own members are among `members`, where they have a dotted `attribute`.
     flattened: dict[str, ObjectContract] = field(default_factory=dict, repr=False)
+    # The attribute that has the `collected` members, with their contract.
+    collectors: dict[str, Contract] = field(default_factory=dict, repr=False)
+    # The attributes that are ignored or that a view leaves out, each with whether an instance requires it.
+    left_out: dict[str, bool] = field(default_factory=dict, repr=False)
 
 
 @record

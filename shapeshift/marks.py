@@ -210,8 +210,42 @@ class CollectUnknown(Settings):
     """Marks the `dict[str, T]` member that takes all the members that its class does not declare."""
 
 
+class ViewMark(Settings):
+    """The base of `Exclude` and `Only`."""
+
+    names: tuple[str, ...]
+
+    def __init__(self, *names: str) -> None:
+        if not names or not all(type(name) is str and all(name.split(".")) for name in names):
+            kind = type(self).__name__
+            raise TypeError(f'{kind} takes the names of attributes, as in {kind}("id", "owner.name"), not {names!r}')
+        self._settle(names=names)
+
+    @property
+    def paths(self) -> list[tuple[str, ...]]:
+        """Each name as its attributes."""
+        return [tuple(name.split(".")) for name in self.names]
+
+    def __hash__(self) -> int:
+        return hash(self.names)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self.names
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self.names))})"
+
+
+class Exclude(ViewMark):
+    """A view of a class without some members: `Annotated[User, Exclude("password", "owner.email")]`."""
+
+
+class Only(ViewMark):
+    """A view of a class with only some members: `Annotated[User, Only("id", "owner.name")]`."""
+
+
 # Their names in messages and in pickles.
-for _mark in (Member, Constraint, ClassOptions, Epoch, AsString, Zoned, Tagged, Nested, CollectUnknown):
+for _mark in (Member, Constraint, ClassOptions, Epoch, AsString, Zoned, Tagged, Nested, CollectUnknown, Exclude, Only):
     _mark.__module__ = "shapeshift"
 
 

@@ -8,11 +8,11 @@ from shapeshift._core.codecs.adapters import SurrogateCodec
 from shapeshift._core.codecs.converters import Acceptance, ConverterCodec
 from shapeshift._core.wire.codec import Codec
 from shapeshift.context import SerializationContext
-from shapeshift.contracts import SurrogateContract, UndocumentedContract
+from shapeshift.contracts import PrimitiveContract, SurrogateContract, UndocumentedContract
 from shapeshift.converters import Surrogate
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
-from shapeshift.mapping.shapes import Shape, is_class
+from shapeshift.mapping.shapes import Shape, UnmappableError, is_class
 
 
 def _acceptance(shape: Shape, exactly: bool) -> Acceptance:
@@ -34,6 +34,8 @@ def codec_for(work: Inspection, shape: Shape, converter: Any, trusted: bool = Fa
         codec = SurrogateCodec(shape.label, inner, accepts, converter.to_surrogate, converter.from_surrogate, False)
         return work.rigid(described(codec, SurrogateContract(shape.annotation, inner.contract)), "a surrogate")
     contract = converter.contract(lambda declared: work.slot(work.mapper.scope.shape(declared)).contract)
+    if work.view and not trusted and not isinstance(contract, PrimitiveContract):
+        raise UnmappableError(f"a converter writes {shape.label}, so a view cannot leave anything out of it")
     runner = ConverterCodec(converter, _acceptance(shape, not (converter.subclasses or trusted)), SerializationContext)
     described(runner, contract or UndocumentedContract(shape.annotation, converter))
     if not trusted:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import _thread
+import copy
 import os
 import weakref
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from shapeshift._core.codecs import recovery
 from shapeshift._core.codecs.adapters import DeferredCodec
@@ -23,9 +24,13 @@ from shapeshift.mapping.describing import described
 from shapeshift.mapping.registry import Registry
 from shapeshift.mapping.shapes import NoMappingError, Scope, Shape, UnmappableError
 
+if TYPE_CHECKING:
+    from shapeshift.mapping.views.filters import View
+
 T = TypeVar("T")
 
 _MOST_CODECS = 20_000
+_MOST_MANNERS = 2000
 _MOST_MET_CLASSES = 512
 _mappers: weakref.WeakSet[Mapper] = weakref.WeakSet()
 
@@ -51,6 +56,15 @@ class Manner(NamedTuple):
     spelling: Callable[[Inspection, Shape, Callable[[Shape], Codec]], Codec | None] | None = None
     # It is within a case of a union, where a type with no mapping is refused only when a value has it.
     is_partial: bool = False
+    # What is left out of it. A class or a collection gives each of its parts a narrower view.
+    view: View | None = None
+
+
+class Recipe:
+    """A mark that makes its type's codec itself, from the type without the mark. No program sees one."""
+
+    def __init__(self, make: Callable[[Inspection, Shape], Codec]) -> None:
+        self.make = make
 
 
 class Mapper:
@@ -87,14 +101,18 @@ class Mapper:
         self._forgotten: weakref.WeakSet[type] = weakref.WeakSet()
         _mappers.add(self)
 
-    def within(self, make: Callable[[Inspection], Codec], **changes: Any) -> Codec:
-        """Makes a codec, and all within it, in another manner."""
+    def relative(self, **changes: Any) -> Mapper:
+        """The mapper of another manner."""
         manner = self.manner._replace(**changes)
         # They share one lock, since each may lead to another.
         with self._lock:
             if manner not in self._family:
                 self._family[manner] = Mapper(self.serializer, self._begin, self.gathers_faults, manner, self._family)
-        codec: Codec = self._family[manner].inspect(make)
+        return self._family[manner]
+
+    def within(self, make: Callable[[Inspection], Codec], **changes: Any) -> Codec:
+        """Makes a codec, and all within it, in another manner."""
+        codec: Codec = self.relative(**changes).inspect(make)
         return codec
 
     def remember(self, cache: dict[type, Any], cls: type, find: Callable[[type], T]) -> T:
@@ -125,7 +143,7 @@ class Mapper:
 
     def is_crowded(self) -> bool:
         """Whether it is time for a new mapper. A program that makes classes as it runs must not keep them all."""
-        return len(self.finished) > _MOST_CODECS
+        return len(self.finished) > _MOST_CODECS or len(self._family) > _MOST_MANNERS
 
     def root(self, declared: Any) -> Codec:
         """The codec of an annotation."""
@@ -154,8 +172,16 @@ class Mapper:
                         self.partial_cases.add(work.case)
                         continue
                     raise TypeError(f"{work.where}: {error}" if work.where else str(error)) from None
-                self.finished.update(work.made)
+                for part in work.by_view.values():
+                    part.mapper.finished.update(part.made)
                 return made
+
+
+class _Place:
+    """How far an inspection has come."""
+
+    where = ""
+    case: tuple[int, str] | None = None
 
 
 class Inspection(ABC):
@@ -173,13 +199,40 @@ class Inspection(ABC):
         self.made: dict[Any, Codec] = {}
         # What a rule has worked out about a type, and need not keep for later ones.
         self.notes: dict[Any, Any] = {}
-        self.where = ""
-        # The nearest case of a union that has led here.
-        self.case: tuple[int, str] | None = None
+        self.view = mapper.manner.view
+        self.by_view = {self.view: self}
+        self._place, self._partial_cases = _Place(), mapper.partial_cases
         self._expanding: dict[Any, DeferredCodec | None] = {}
         self._members: deque[Callable[[], None]] = deque()
         self._assembling: deque[Callable[[], None]] = deque()
         self._last: deque[Callable[[], None]] = deque()
+
+    @property
+    def where(self) -> str:
+        """The member that is being mapped, for errors."""
+        return self._place.where
+
+    @where.setter
+    def where(self, where: str) -> None:
+        self._place.where = where
+
+    @property
+    def case(self) -> tuple[int, str] | None:
+        """The nearest case of a union that has led here."""
+        return self._place.case
+
+    @case.setter
+    def case(self, case: tuple[int, str] | None) -> None:
+        self._place.case = case
+
+    def viewed(self, view: View | None) -> Inspection:
+        """This inspection under another view. They finish together, since each may lead back to the other."""
+        view = view or None
+        if view not in self.by_view:
+            other = self.by_view[view] = copy.copy(self)
+            other.mapper, other.view = self.mapper.relative(view=view), view
+            other.made, other.notes, other._expanding = {}, {}, {}
+        return self.by_view[view]
 
     def later(self, task: Callable[[], None]) -> None:
         """Maps the members of a class once the present type is done."""
@@ -243,7 +296,7 @@ class Inspection(ABC):
         """Makes the codec of a union's case. The union still works if that case cannot be wholly mapped."""
         # A shape with a part that cannot be hashed, as a Callable has, does not equal itself when it is made again.
         case = (id(shape.origin), shape.label)
-        if case in self.mapper.partial_cases:
+        if case in self._partial_cases:
             return self.mapper.within(make, is_partial=True)
         outer, self.case = self.case, case
         codec = make(self)
@@ -252,9 +305,8 @@ class Inspection(ABC):
 
     def tentatively(self, make: Callable[[], Codec]) -> Codec:
         """Makes a codec. If it cannot be made, nothing of it is left to finish."""
-        sizes = [
-            (done, len(done)) for done in (self.made, self._expanding, self._members, self._assembling, self._last)
-        ]
+        own: list[Any] = [done for part in self.by_view.values() for done in (part.made, part._expanding)]
+        sizes = [(done, len(done)) for done in (*own, self.by_view, self._members, self._assembling, self._last)]
         case = self.case
         try:
             return make()

@@ -18,10 +18,10 @@ from shapeshift.mapping.classes import classes, member_settings, object_classes,
 from shapeshift.mapping.collections import containers
 from shapeshift.mapping.demands import Share
 from shapeshift.mapping.describing import described, may_write_null
-from shapeshift.mapping.inspection import Inspection, Manner, Mapper
+from shapeshift.mapping.inspection import Inspection, Manner, Mapper, Recipe
 from shapeshift.mapping.shapes import NONE, Judge, NoMappingError, Shape, UnmappableError, union_of
 from shapeshift.mapping.values import coercion, constraints, marked_forms, scalars, secrets
-from shapeshift.marks import Tagged
+from shapeshift.marks import Tagged, ViewMark
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from shapeshift.mapping.graphs import references
     from shapeshift.mapping.pydantic import rules as judged
     from shapeshift.mapping.unions import subclasses, unions, untyped
+    from shapeshift.mapping.views import marked as views
 else:
     arrays = LazyModule("mapping.collections.arrays")
     converters = LazyModule("mapping.converters")
@@ -39,6 +40,7 @@ else:
     subclasses = LazyModule("mapping.unions.subclasses")
     unions = LazyModule("mapping.unions.unions")
     untyped = LazyModule("mapping.unions.untyped")
+    views = LazyModule("mapping.views.marked")
 
 
 def mapper_for(serializer: Format, gathers_faults: bool) -> Mapper:
@@ -63,6 +65,10 @@ class Rules(Inspection):
 
     def _resolve(self, shape: Shape, again: Callable[[Shape], Codec], otherwise: Callable[[Shape], Codec]) -> Codec:
         """Sees through aliases and Optional, unless a converter or a validator claims them as they are."""
+        if (recipe := shape.marked(Recipe)) is not None:
+            return recipe.make(self, shape.without(Recipe))
+        if shape.has(ViewMark):
+            return views.rule(self, shape, getattr(Rules, again.__name__), again == self.slot)
         demands = metadata.demands_of(shape)
         if (
             self.mapper.converters.find(shape) is not None
@@ -92,7 +98,8 @@ class Rules(Inspection):
             return content
         if self.mapper.hooked:
             codec = hooks.hooked(self, shape, content)
-        if self.mapper.tracks:
+        # What is seen through a view is a copy, which must not stand for the whole object elsewhere.
+        if self.mapper.tracks and self.view is None:
             codec = references.shared(self.mapper, shape, codec)
         described(codec, content.contract)
         return judged.slot(self, shape, codec) if _is_judged(shape) else self.serializer.slot_codec(codec)
@@ -132,6 +139,8 @@ class Rules(Inspection):
             return described(RefusedCodec(shape.label, why), EnumContract(shape.annotation, ()))
 
     def exact(self, shape: Shape) -> Codec:
+        if shape.has(ViewMark):
+            return self.once(("exact", shape), lambda: views.rule(self, shape, Rules.exact))
         spelling = self.mapper.manner.spelling
         return self.once(
             ("exact", shape), lambda: (spelling and spelling(self, shape, self._usual)) or self._usual(shape)

@@ -299,7 +299,7 @@ class Scope:
 def as_mark(mark: Any) -> Any:
     """A piece of `Annotated` metadata. What is meant for this library is never passed over."""
     ours = (marks.Member, marks.Constraint, marks.Tagged, marks.Nested, marks.CollectUnknown, Converter, Surrogate)
-    if isinstance(mark, type) and issubclass(mark, (*ours, marks.Epoch, marks.AsString, marks.Zoned)):
+    if isinstance(mark, type) and issubclass(mark, (*ours, marks.Epoch, marks.AsString, marks.Zoned, marks.ViewMark)):
         raise UnmappableError(f"Annotated needs an instance of {mark.__name__}, not the class")
     return marks.Member(converter=mark) if isinstance(mark, (Converter, Surrogate)) else mark
 

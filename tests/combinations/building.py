@@ -93,6 +93,8 @@ class Builder:
         if kind in words.HOLDERS:
             cls = self.holders[recipe] = type(parts[1], (words.Opaque,), {"__module__": __name__})
             return Annotated[cls, words.HOLDERS[kind](self.api, cls, self.annotation(parts[0]))]
+        if kind in words.VIEWS:
+            return Annotated[self.annotation(parts[0]), getattr(self.api, kind)(*parts[1].split())]
         inner = tuple(map(self.annotation, parts))
         if kind == "Any":
             self.need(**{"types": [words.Color]} if "'Color'" in repr(recipe) else {})
@@ -260,7 +262,7 @@ class Maker:
         if kind in words.MAPS or kind == "extras":
             return words.MAPS.get(kind, dict)([(self.value(key), self.value(item)) for key, item in node.content])
         items = [self.value(item) for item in node.content]
-        if kind == "Any":
+        if kind == "Any" or kind in words.VIEWS:
             return items[0]
         if kind in words.HOLDERS:
             return self.builder.holders[node.recipe](*items)

@@ -95,6 +95,11 @@ class Expectation:
             require(is_same_leaf(expected, back), path, repr(expected), back)
         elif kind == "Any":
             self.check_undeclared(node.content[0], back, path, self.keeps_types)
+        elif kind in words.VIEWS:
+            # It is a copy, whatever else refers to the object.
+            _, record, names = node.recipe
+            hidden = [field.name for field in record.fields if (field.name in names.split()) == words.VIEWS[kind]]
+            self.check_record(node.content[0], back, path, hidden)
         elif not self.was_met(node, back, path):
             if isinstance(node.recipe, Record):
                 self.check_record(node, back, path)
@@ -194,7 +199,7 @@ class Expectation:
                     continue
         return require(False, path, f"the key {node}", keys)
 
-    def check_record(self, node, back, path):
+    def check_record(self, node, back, path, hidden=()):
         record = node.recipe
         if record.base and self.draw.type_mode is TypeMode.NONE:
             record = record.base
@@ -205,12 +210,12 @@ class Expectation:
         self.structs += record.kind == "Struct"
         outer, self.keeps_types = self.keeps_types, self.keeps_types or is_whole
         for field in record.fields:
-            if field.name not in node.content:
+            if field.name not in node.content or (field.name in hidden and record.kind == "TypedDict"):
                 continue
             inner = node.content[field.name]
             # A vector can leave out only its tail.
             is_held = field.mark == "write_if" and "positional" in record.marks and members[field.name] == inner.content
-            if field.mark and MEMBER_MARKS[field.mark].is_left_out(inner) and not is_held:
+            if field.name in hidden or (field.mark and MEMBER_MARKS[field.mark].is_left_out(inner) and not is_held):
                 inner = DEFAULTS[field.default](field.recipe)
             require(field.name in members, path, f"the member {field.name}", members)
             if field.mark == "flatten":

@@ -138,7 +138,7 @@ class MarkedTypes(Types):
     def makers(self):
         makers = [*super().makers(), self.record, self.record, self.family, self.tagged, self.holder, self.marked_list]
         makers += [self.abstract, self.abstract, self.known_record, self.set_of_records]
-        return makers if self.is_case else [*makers, self.undeclared, self.undeclared, self.optional]
+        return makers if self.is_case else [*makers, self.undeclared, self.undeclared, self.optional, self.view]
 
     def leaf(self):
         recipe = super().leaf()
@@ -149,6 +149,13 @@ class MarkedTypes(Types):
 
     def optional(self, depth):
         return ("union", self.any(depth), NONE)
+
+    def view(self, depth):
+        """It leaves out only members that have defaults, so that it can be read through."""
+        kind, record = self.pick(words.VIEWS), self.record(depth)
+        hidden = [field.name for field in record.fields if field.default and self.chance(0.7)]
+        names = [field.name for field in record.fields if (field.name in hidden) == words.VIEWS[kind]]
+        return (kind, record, " ".join(names)) if names and not is_saved_whole(record, self.draw) else record
 
     def abstract(self, depth):
         kind = "Iterable" if self.is_case else self.pick(words.ABSTRACT)
@@ -288,7 +295,7 @@ class Values(Chooser):
         kind, *parts = recipe
         if kind == "tuple":
             return Node(recipe, [self.of(part) for part in parts])
-        if kind == "Any" or kind in words.HOLDERS:
+        if kind == "Any" or kind in words.HOLDERS or kind in words.VIEWS:
             return Node(recipe, [self.of(parts[0])])
         if kind == "extras":
             return Node(recipe, [(Node(("str",), f"other{at}"), self.of(parts[0])) for at in range(self.size())])

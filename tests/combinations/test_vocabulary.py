@@ -89,7 +89,7 @@ def test_each_format_is_drawn():
 
 def test_each_entry_of_the_vocabulary_is_drawn(drawn):
     tables = (words.LEAVES, words.SEQUENCES, words.SETS, words.MAPS, words.ABSTRACT, words.LIST_MARKS, words.HOLDERS)
-    wanted = [name for table in (*tables, words.KINDS, FORMATS) for name in table]
+    wanted = [name for table in (*tables, words.VIEWS, words.KINDS, FORMATS) for name in table]
     wanted += [call for entry in FORMATS.values() for call in entry.calls]
     wanted += [form for _, forms in words.ABSTRACT.values() for form in forms]
     wanted += [f"class: {name}" for name in words.CLASS_MARKS] + [f"member: {name}" for name in words.MEMBER_MARKS]

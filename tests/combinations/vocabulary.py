@@ -362,6 +362,8 @@ HOLDERS = {
     "Surrogate": lambda api, cls, inner: api.Surrogate(cls, list[inner], lambda it: [it.held], lambda it: cls(*it)),
     "Converter": lambda api, cls, inner: api.subclass(Holding)(cls, inner),
 }
+# A mark on a class, and whether the members that it names are the ones that are left out.
+VIEWS = {"Exclude": True, "Only": False}
 # A mark on a union, and whether its cases must be classes.
 TAGS = {
     "Tagged": (lambda api, cases: api.Tagged("kind"), True),

@@ -46,7 +46,7 @@ class FlatMaker(makers.Maker):
             stop: int = start + (1 if group is None else group.codec.table.count)
             if group is None:
                 decoder.fill(own_base + index, decoder.held(start))
-            elif decoder.held(start) is not group:
+            elif decoder.held(start) is not group if stop > start else group.default_of is None:
                 decoder.fill(own_base + index, group.codec.maker.make(decoder, _push_again(decoder, start, stop), None))
             start = stop
         if not self.own.table.fill_constants(decoder, own_base):
@@ -151,6 +151,9 @@ class Gathered:
                 self.chosen[at] = selection.item_of(index, owner)
                 if self.chosen[at] is not _ABSENT:
                     return 0
+        if group.codec.plan.hides is not None:
+            # A view has asked for the loss.
+            return 0
         raise errors.SerializationError(
             f"the flattened member {group.attribute} has nothing to write, so it would read back as its default"
         )

@@ -8,6 +8,10 @@ cdef class Maker:
     cdef object make(self, Decoder decoder, Py_ssize_t base, instance)
 
 
+cdef class Refuser(Maker):
+    cdef tuple lack
+
+
 cdef class Filler(Maker):
     pass
 

@@ -47,6 +47,17 @@ class Maker:
         return instance
 
 
+class Refuser(Maker):
+    """For a class under a view that leaves out a required attribute."""
+
+    def __init__(self, table: members.MemberTable, label: str, attribute: str) -> None:
+        super().__init__(table, False)
+        self.lack = (label, attribute)
+
+    def make(self, decoder: decoding.Decoder, base: int, instance: Any) -> Any:
+        raise errors.WriteOnlyError(*self.lack)
+
+
 class Filler(Maker):
     """For a constructor that only assigns its arguments. It is not run."""
 

@@ -25,6 +25,8 @@ class ClassPlan:
         self.accounted_for: frozenset[str] = frozenset()
         # The parameters of the members that are ignored.
         self.ignored: frozenset[str | None] = frozenset()
+        # Under a view: whether a name on the wire is that of something which it leaves out.
+        self.hides: Callable[[str], bool] | None = None
         self.type_names: frozenset[str] | None = None
         # Whether instances of another class are written as this one's.
         self.also_takes: Callable[[type], bool] | None = None

@@ -7,6 +7,7 @@ cdef class UnknownMembers:
     cdef frozenset taken_names
     cdef MemberTable holder
     cdef list declared
+    cdef object hides
 
     cdef object read(self, Decoder decoder, name, bint is_tag)
     cdef dict collected(self, dict entries)

@@ -27,6 +27,7 @@ class UnknownMembers:
         self.collects = plan.catch_all is not None
         # One with no metadata can be skipped with no str made for its name.
         self.passes_unread = not (plan.refuse_unknown or self.collects or plan.tracked)
+        self.hides = plan.hides
         self.declared = [name for member in plan.members for name in (member.name, *member.aliases)]
         self.taken_names = frozenset(self.declared)
         collector = plan.catch_all
@@ -42,6 +43,8 @@ class UnknownMembers:
             found = decoder.read_string()
             if found not in self.plan.type_names:
                 raise reserved.unknown_type(found, self.label, self.plan.type_names)
+        elif self.hides is not None and self.hides(name):
+            definitions.skip_unwanted(decoder)
         elif self.codec is not None and not is_tag and not self.plan.refuse_unknown:
             if self.plan.gathers_faults:
                 decoder.call.faults.step = name
@@ -76,6 +79,8 @@ class UnknownMembers:
             # A library has None for no extras.
             return None if entries is None and self.collector.parameter is None else self._checked(entries, None, None)
         given: dict[Any, Any] = entries
+        if self.hides is not None:
+            given = {name: item for name, item in given.items() if not self.hides(name)}
         for name in given:
             if type(name) is not str or self.escapes_keys or name in self.taken_names or name == tag_name:
                 return self._checked(given, tag_name, tag)

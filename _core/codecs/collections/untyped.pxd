@@ -6,6 +6,10 @@ cdef class AnyCodec(codec.Codec):
     cdef object find_codec
 
 
+cdef class ByClassCodec(AnyCodec):
+    pass
+
+
 cdef class UndeclaredDecimalCodec(codec.Codec):
     cdef object cls
     cdef bint is_text

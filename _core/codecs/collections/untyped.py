@@ -9,7 +9,7 @@ from shapeshift._core import errors, tokens
 from shapeshift._core.codecs.collections import maps, sequences
 from shapeshift._core.codecs.values.scalars import plain_instance
 from shapeshift._core.primitives import pool
-from shapeshift._core.wire import codec, encoder as encoding
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding
 from shapeshift._core.wire.text_formats import number_from_digits
 
 _DIGITS_OF_LARGEST_FLOAT = 309
@@ -39,6 +39,23 @@ class AnyCodec(codec.Codec):
             self.last.note(type(value), found)
         encoder.check_stack()
         encoder.conversions += type(value) is not dict
+        return found.write(encoder, value)
+
+
+class ByClassCodec(AnyCodec):
+    """The same, where lists and dicts too have codecs of their own."""
+
+    def __init__(self, find_codec: Callable[[dict[type, codec.Codec], type], codec.Codec]) -> None:
+        super().__init__(find_codec)
+        self.kinds = 0
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        return decoder.read_plain(tokens.Kind.ANY)
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        if type(value) is not list and type(value) is not dict:
+            return AnyCodec.write(self, encoder, value)
+        found: codec.Codec = self.by_class.get(type(value)) or self.find_codec(self.by_class, type(value))
         return found.write(encoder, value)
 
 

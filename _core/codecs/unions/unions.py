@@ -385,7 +385,11 @@ class UnionCodec(CasesCodec):
         case, data = self.rehearse(encoder, value, order)
         if not (case.ambiguous and self.rehearses):
             return case, case.ambiguous
-        return case, not self.spare.read(encoder, data, self.reads_back, (case, value))
+        try:
+            return case, not self.spare.read(encoder, data, self.reads_back, (case, value))
+        except errors.WriteOnlyError:
+            # An earlier case has taken all that it needs of the value.
+            return case, True
 
     def reads_back(self, probe: decoding.Decoder, case: Case, value: Any) -> bool:
         """Whether a value that a case has written bare, which is next, would be read as itself."""

@@ -10,6 +10,7 @@ from shapeshift import marks
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import plans
 from shapeshift._core.codecs.classes.classes import ClassCodec
+from shapeshift._core.codecs.classes.makers import Refuser
 from shapeshift._core.codecs.classes.positional import PositionalCodec
 from shapeshift._core.codecs.classes.typed_dicts import EntrySelection, TypedDictCodec
 from shapeshift._core.codecs.classes.unknown_members import UnknownMembers
@@ -26,7 +27,7 @@ from shapeshift.mapping.classes import assembly, member_settings, naming, object
 from shapeshift.mapping.collections import containers
 from shapeshift.mapping.describing import described, own_docstring
 from shapeshift.mapping.inspection import Inspection
-from shapeshift.mapping.kinds.structure import Field, Structure
+from shapeshift.mapping.kinds.structure import Extras, Field, Structure
 from shapeshift.mapping.shapes import NoMappingError, Shape, UnmappableError, is_class
 from shapeshift.marks import CollectUnknown, Member
 from shapeshift.unset import UNSET
@@ -34,7 +35,9 @@ from shapeshift.unset import UNSET
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shapeshift.mapping.classes import flattening
+    from shapeshift.mapping.views import selected
 else:
+    selected = LazyModule("mapping.views.selected")
     flattening = LazyModule("mapping.classes.flattening")
 
 
@@ -52,6 +55,8 @@ def rule(work: Inspection, shape: Shape, describe: Callable[[], Structure] | Non
         return None
     if (home := vars(cls).get("__shapeshift_format__")) is not None:
         raise NoMappingError(f"{cls.__name__} is a value that only {home} has; pass a converter for it in converters=")
+    if work.view and states.is_whole(work.mapper, cls):
+        raise UnmappableError(f"{shape.label} is saved as its whole state, so it has no views; use Member(ignore=True)")
     if not work.mapper.is_state and states.is_whole(work.mapper, cls):
         return work.mapper.within(lambda other: other.exact(shape), is_state=True)
     found = describe() if describe and not states.is_whole(work.mapper, cls) else states.describe(work.mapper, shape)
@@ -112,7 +117,9 @@ class _Members:
         self.allocates = assembly.allocates(shape.origin, found)
         self.guard: Guard | None = None
         self.collected: Codec | None = None
-        self.keys: list[int | None] = []
+        # For each place in a vector: its key, and its member's index, or -1 if a view leaves that out.
+        self.places: list[tuple[int | None, int]] = []
+        self.hidden_names: set[str] = set()
         self.groups: list[Any] = []
         self.options = member_settings.options_of(work.serializer, shape.origin)
         self.is_response = work.serializer.role is Role.RESPONSE
@@ -132,7 +139,9 @@ class _Members:
             take = found.extras.take
             extras = member_plans.MemberPlan(take if isinstance(take, str) else "extra entries", "")
             extras.parameter, extras.take, extras.written = None, take if callable(take) else None, take is not None
-            self._collect_into(extras, Shape(dict, (Shape(str), found.extras.shape())), found.extras.read_as)
+            self._collect_extras(extras, found.extras)
+        if self.hidden_names and plan.hides is None:
+            plan.hides = self.hidden_names.__contains__
         keeps_unknown = plan.catch_all is not None and (found.extras is None or found.extras.are_kept)
         plan.is_closed = found.refuses_unknown
         refuses_unknown = self.options.get("unknown", work.serializer.unknown) == "error" and not keeps_unknown
@@ -174,7 +183,8 @@ class _Members:
         assembly.pause_within(codec)
         table = assembly.table_of(self.work, codec.cls, plan)
         unknown = UnknownMembers(label, plan, self.collected, self.work.mapper.escapes_keys)
-        maker = assembly.maker_of(table, unknown, self.found, is_direct)
+        lack = next((attribute for attribute, is_required in self.contract.left_out.items() if is_required), None)
+        maker = Refuser(table, label, lack) if lack else assembly.maker_of(table, unknown, self.found, is_direct)
         codec.complete_reading(unknown, maker, self.found.other_input)
         selection = None if positions is None else Selection(table)
         assembly.complete_writing(
@@ -190,18 +200,23 @@ class _Members:
             if not field.optional:
                 raise UnmappableError("it is ignored but has no default, so it could not be read; give it one")
             self.plan.ignored |= {field.parameter}
+            self.contract.left_out[field.attribute] = False
             return
         if metadata.library_of(field.default)[1] == "FieldInfo":
             raise UnmappableError("Field() is a default only in its own library's classes; put it in Annotated")
         member = member_plans.MemberPlan(field.attribute, self._name(field, settings))
+        member.aliases = tuple(map(self._escaped, (*settings.aliases, *field.aliases)))
+        work = self._within(field, settings, member, is_spread=shape.origin is dict)
+        if work is None:
+            self._leave_out(field, settings, member)
+            return
         member.parameter = field.parameter
         member.assigned = field.assigned_too or (field.parameter is None and field.role not in ("tag", "derived"))
         if self.found.form == "state":
             settings = settings.replace(flatten=False)
         elif shape.has(CollectUnknown) or (settings.flatten and shape.origin is dict):
-            self._collect_into(member, shape)
+            self.contract.collectors[field.attribute] = self._collect_into(work, member, shape).contract
             return
-        member.aliases = tuple(map(self._escaped, (*settings.aliases, *field.aliases)))
         member.written = field.role in ("state", "tag", "derived")
         member.take, member.leads = field.take, field.role == "tag"
         member.filler = self._filler(field, settings)
@@ -218,18 +233,37 @@ class _Members:
             raise UnmappableError("a member that is only read, or only written, cannot be flattened")
         tags = [mark for mark in self.shape.metadata if isinstance(mark, TagMember)]
         self.groups.append(
-            flattening.group_of(self.work, field, shape.with_marks(*tags), member) if settings.flatten else None
+            flattening.group_of(work, field, shape.with_marks(*tags), member) if settings.flatten else None
         )
-        codec = self.groups[-1].codec if settings.flatten else self._codec(field, shape, member)
+        codec = self.groups[-1].codec if settings.flatten else self._codec(work, field, shape, member)
         if TagMember(member.name) not in self.shape.metadata:
             self._omit(field, settings, member, codec)
+        self.places.append((settings.key, len(self.members)))
         self.members.append(member)
         member.codec = codec
-        self.keys.append(settings.key)
         alias = field.public_alias and self._renamed(field.public_alias)
         # A dict that an endpoint returns is likely to have the attributes for its keys.
         self.spare_aliases.append(field.attribute if self.is_response else alias)
         self._describe(field, member, codec)
+
+    def _within(
+        self, field: Field, settings: Member, member: member_plans.MemberPlan, is_spread: bool
+    ) -> Inspection | None:
+        """What maps a member under the view of its class. None if that leaves it out, which it never does a tag."""
+        view = self.work.view
+        if view is None or field.role == "tag" or TagMember(member.name) in self.shape.metadata:
+            return self.work.viewed(None)
+        if settings.flatten and not is_spread:
+            inner = view.of_flattened(field.attribute, [other.attribute for other in self.found.fields])
+        else:
+            inner = view.of_member(field.attribute)
+        return None if inner is None else self.work.viewed(inner)
+
+    def _leave_out(self, field: Field, settings: Member, member: member_plans.MemberPlan) -> None:
+        self.plan.ignored |= {field.parameter}
+        self.contract.left_out[field.attribute] = not field.optional
+        self.hidden_names |= {field.attribute, member.name, *member.aliases}
+        self.places.append((settings.key, -1))
 
     def _omit(self, field: Field, settings: Member, member: member_plans.MemberPlan, codec: Codec) -> None:
         serializer, record = self.work.serializer, self.found.record_of_given
@@ -241,8 +275,8 @@ class _Members:
         if serializer.omit_unset and record is not None and field.role == "state" and field.optional:
             member.take = functools.partial(member_plans.take_if_given, record, field.attribute, member.take)
 
-    def _codec(self, field: Field, shape: Shape, member: member_plans.MemberPlan) -> Codec:
-        codec = field.make_codec(self.work, shape, member) if field.make_codec else self.work.slot(shape)
+    def _codec(self, work: Inspection, field: Field, shape: Shape, member: member_plans.MemberPlan) -> Codec:
+        codec = field.make_codec(work, shape, member) if field.make_codec else work.slot(shape)
         if field.role == "derived":
             codec = DerivedCodec(codec)
         return self.work.child(self._guarded(member, codec), member.name)
@@ -301,7 +335,18 @@ class _Members:
             raise UnmappableError("it has write_if but no default, so it could not be read when left out; give it one")
         return member_plans.REQUIRED
 
-    def _collect_into(self, member: member_plans.MemberPlan, shape: Shape, read_as: Shape | None = None) -> None:
+    def _collect_extras(self, member: member_plans.MemberPlan, extras: Extras) -> None:
+        view, hidden = self.work.view, self.hidden_names
+        if view is not None and extras.are_kept:
+            self.plan.hides = lambda name: name in hidden or view.of_member(name) is None
+        shape = Shape(dict, (Shape(str), extras.shape()))
+        self._collect_into(
+            self.work if view and view.selects else self.work.viewed(None), member, shape, extras.read_as
+        )
+
+    def _collect_into(
+        self, work: Inspection, member: member_plans.MemberPlan, shape: Shape, read_as: Shape | None = None
+    ) -> Codec:
         if self.plan.catch_all is not None:
             raise UnmappableError(f"{self.plan.catch_all.attribute} collects the unknown members already")
         if shape.origin is not dict or shape.argument(0) != Shape(str):
@@ -309,12 +354,16 @@ class _Members:
         if isinstance(self.codec, PositionalCodec):
             raise UnmappableError("a class that is written as a vector has no unknown names to collect")
         self.plan.catch_all = member
-        codec = self.work.slot(shape.argument(1))
+        if work.view is not None and work.view.selects and member.written:
+            codec = selected.entries(work, shape.argument(1), member, self.codec.cls)
+        else:
+            codec = work.slot(shape.argument(1))
         if read_as is not None:
             from shapeshift._core.codecs.handover import HandedCodec
 
-            codec = HandedCodec(self.work.slot(read_as), None, codec)
+            codec = HandedCodec(work.slot(read_as), None, codec)
         self.collected = self.work.child(self._guarded(member, codec))
+        return codec
 
     def _check_names(self) -> None:
         owners = naming.owners_of(member for member, group in zip(self.members, self.groups, strict=True) if not group)
@@ -324,12 +373,14 @@ class _Members:
                 contract.aliases = member.aliases = (*member.aliases, alias)
 
     def _positions(self) -> list[int]:
-        keyed = [key for key in self.keys if key is not None]
-        if keyed and len(set(keyed)) < len(self.keys):
+        keyed = [key for key, _ in self.places if key is not None]
+        if keyed and len(set(keyed)) < len(self.places):
             raise UnmappableError("in a positional class, give every member a key of its own, or none")
-        positions = keyed or list(range(len(self.keys)))
+        positions = keyed or list(range(len(self.places)))
         by_position = [-1] * (max(positions, default=-1) + 1)
-        for index, position in enumerate(positions):
+        for (_, index), position in zip(self.places, positions, strict=True):
+            if index < 0:
+                continue
             by_position[position] = index
             self.contract.members[index].key = position
             if self.plan.gathers_faults:

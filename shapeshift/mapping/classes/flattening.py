@@ -67,6 +67,8 @@ def join(
     plan.members += members
     for name in ("catch_all", "type_names", "tracked", "sorts", "gathers_faults"):
         setattr(plan, name, getattr(own.plan, name))
+    hiders = [codec.plan.hides for codec in (own, *inner) if codec.plan.hides is not None]
+    plan.hides = (lambda name: any(hides(name) for hides in hiders)) if hiders else None
     plan.is_closed = own.plan.is_closed or any(codec.plan.is_closed for codec in inner)
     plan.refuse_unknown = own.plan.refuse_unknown or plan.is_closed
     flat.contract.unknown = "error" if plan.is_closed else flat.contract.unknown
@@ -79,7 +81,7 @@ def join(
 
 def _members_of(group: Group) -> list[member_plans.MemberPlan]:
     plan = group.codec.plan
-    if plan.catch_all is not None or not plan.members:
+    if plan.catch_all is not None or not (plan.members or plan.hides):
         lack = "collects unknown members" if plan.catch_all else "has no members"
         raise UnmappableError(f"{group.codec.label} {lack}, so {group.attribute} cannot be flattened")
     return list(plan.members if group.default_of is None else map(_without_default, plan.members))

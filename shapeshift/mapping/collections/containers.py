@@ -31,7 +31,9 @@ from shapeshift.mapping.values.scalars import fixed_tuple
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shapeshift._core.codecs.collections import saved_collections
+    from shapeshift.mapping.views import selected
 else:
+    selected = LazyModule("mapping.views.selected")
     saved_collections = LazyModule("_core.codecs.collections.saved_collections")
 
 # Each declared collection, and the class that it is read as.
@@ -96,8 +98,11 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         # Only a query makes one. It equals the tuple that it reads back as.
         is_wrapped = len(shape.args) == 1 and shape.args[0].origin is tuple
         return work.exact(shape.args[0] if is_wrapped else Shape(tuple, shape.args))
+    # pydantic passes a view through a set, which has no indexes.
+    if SEQUENCES.get(shape.origin, set) not in (set, frozenset) and work.view and work.view.names_elements:
+        return selected.collection(work, shape, False, rule)
     if shape.origin is tuple and shape.args and shape.args[-1] != ELLIPSIS:
-        items = [work.child(work.slot(item)) for item in shape.args if item != NO_ITEMS]
+        items = [work.child(_element(work, item)) for item in shape.args if item != NO_ITEMS]
         return _tuple(work, work.container(fixed_tuple(shape, items)))
     if shape.origin in SEQUENCES:
         codec = _hashed(work, shape, work.container(_sequence(work, shape)))
@@ -110,6 +115,10 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     return mapping(work, shape, work.mapper.escapes_keys) if shape.origin in MAPPINGS else None
 
 
+def _element(work: Inspection, item: Shape) -> Codec:
+    return work.viewed(work.view and work.view.of_element(None)).slot(item)
+
+
 def _with_iterators(work: Inspection, shape: Shape, others: Codec) -> Codec:
     from shapeshift._core.codecs.collections.iterators import IteratorCodec
     from shapeshift._core.wire.tree_encoder import TreeEncoder
@@ -118,7 +127,7 @@ def _with_iterators(work: Inspection, shape: Shape, others: Codec) -> Codec:
         raise UnmappableError("saving an iterator would use it up")
     if work.mapper.is_state:
         return others
-    element = work.child(work.slot(shape.argument(0)))
+    element = work.child(_element(work, shape.argument(0)))
     count = "ignored" if isinstance(work.encoder, TreeEncoder) else "needed"
     if work.serializer.streams_within_values:
         count = "ignored" if work.serializer.vector_header(0) is None else "first"
@@ -225,7 +234,8 @@ def _sequence(work: Inspection, shape: Shape) -> Codec:
     unique = made in (set, frozenset)
     if unique:
         _require_hashable(item, "an element of a set")
-    element = work.child(saved_collections.WaitingKeyCodec(work.slot(item)) if _waits(work, shape) else work.slot(item))
+    slot = work.slot(item) if unique else _element(work, item)
+    element = work.child(saved_collections.WaitingKeyCodec(slot) if _waits(work, shape) else slot)
     contract = SequenceContract(shape.annotation, element.contract, unique=unique)
     if shape.origin is list:
         return described(ListCodec(element), contract)
@@ -248,6 +258,8 @@ def _sequence(work: Inspection, shape: Shape) -> Codec:
 
 def mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     """The codec of a mapping."""
+    if work.view and work.view.names_elements:
+        return selected.collection(work, shape, True, functools.partial(mapping, escapes_keys=escapes_keys))
     codec = _bare_mapping(work, shape, escapes_keys)
     if shape.origin is FROZEN_DICT:
         return work.rigid(work.container(codec), "a frozendict")
@@ -259,8 +271,8 @@ def _bare_mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     key_shape = shape.argument(0)
     item = Shape(int) if made is collections.Counter else shape.argument(1)
     _require_hashable(key_shape, "a key")
-    element = work.child(work.slot(item))
-    key, style, token = _key(work, key_shape)
+    element = work.child(_element(work, item))
+    key, style, token = _key(work.viewed(None), key_shape)
     style = "native" if WITH_NATIVE_KEYS in shape.metadata else style
     if _waits(work, shape) and style in ("dynamic", "pairs"):
         key = saved_collections.WaitingKeyCodec(key)

@@ -7,6 +7,7 @@ members, pydantic gets the members as we have read them. If one sees the class's
 from __future__ import annotations
 
 import copy
+import dataclasses
 import functools
 import operator
 from collections.abc import Callable
@@ -31,7 +32,7 @@ from shapeshift.mapping.pydantic.marks import add_extra_notes
 from shapeshift.mapping.pydantic.nodes import ANY_NODE, Node
 from shapeshift.mapping.pydantic.parts import Part, Stage
 from shapeshift.mapping.scopes import ClassScopes
-from shapeshift.mapping.shapes import ANY, Shape
+from shapeshift.mapping.shapes import Shape
 from shapeshift.mapping.unions.unions import closeness
 from shapeshift.marks import CollectUnknown
 
@@ -297,7 +298,8 @@ class _Class:
             return part.at(stage=Stage.INPUT), ANY_NODE
         given = self.given.get(field.attribute)
         _, shape, settings = member_settings.resolve(self.work.mapper, field, given)
-        self.is_simple &= not (settings.ignore or settings.computed)
+        is_hidden = self.work.view is not None and self.work.view.of_member(field.attribute) is None
+        self.is_simple &= not (settings.ignore or settings.computed or is_hidden)
         is_spread = shape.has(CollectUnknown) or (settings.flatten and (shape.origin is dict or shape.has(Part)))
         if is_spread and declared is not None:
             field.shape, self.is_simple = lambda: declared.rewritten(parts.ours_alone), False
@@ -356,7 +358,7 @@ class _Class:
         self, field: Field, part: Part, read: Part | None, work: Inspection, shape: Shape, plan: member_plans.MemberPlan
     ) -> Codec:
         if any(node.get("is_field_serializer") for node in part.schema.walk(part.node, False)):
-            writer = self._by_the_class(field, part, shape, plan)
+            writer = self._by_the_class(work, field, part, shape, plan)
         else:
             writer = work.slot(shape)
         if read is not None and read.stage is Stage.INPUT:
@@ -367,31 +369,35 @@ class _Class:
             reader = work.slot(parts.member(work, _declared(shape), read))
         else:
             reader = work.slot(shape)
-        forgive = self._for_default(field, part, shape)
+        forgive = self._for_default(work, field, part, shape)
         return writer if reader is writer and forgive is None else HandedCodec(reader, None, writer, forgive)
 
-    def _by_the_class(self, field: Field, part: Part, shape: Shape, plan: member_plans.MemberPlan) -> Codec:
+    def _by_the_class(
+        self, work: Inspection, field: Field, part: Part, shape: Shape, plan: member_plans.MemberPlan
+    ) -> Codec:
         """Writes a member whose serializer is given the instance too."""
-        writers.refuse_settings(self.work, shape, part)
+        writers.refuse_settings(work, shape, part)
         label = f"{self.shape.label}.{field.attribute}"
-        dump = calls.serializer(part.schema, self.own, part.config, label, False, include={field.attribute})
+        told = {"include": True} | (work.view.as_keywords() if work.view else {})
+        told = {keyword: {field.attribute: inner} for keyword, inner in told.items()}
+        dump = writers.dumper(work, label, dataclasses.replace(part, node=self.own), **told)
         plan.take = lambda instance: next(iter(dump(instance).values()), member_plans.ABSENT)
-        untyped = self.work.content(ANY)
+        untyped = writers.of_dumps(work)
         return described(HandedCodec(untyped, None, untyped), writers.contract_of(shape, part))
 
-    def _for_default(self, field: Field, part: Part, shape: Shape) -> writers.Forgive | None:
+    def _for_default(self, work: Inspection, field: Field, part: Part, shape: Shape) -> writers.Forgive | None:
         """pydantic does not hold a default to its type. One that is not of it is written, if it can then be read."""
         default = field.default
         if default is NO_DEFAULT or default is None or closeness(shape, type(default)) is not None or field.omit:
             return None
         try:
-            data = calls.serializer(part.schema, part.node, part.config, shape.label, False)(default)
+            data = writers.dumper(work, shape.label, part)(default)
             if not part.schema.runs_code(part.node):
                 inputs.call_for(self.work, shape, part)(data)
         except SerializationError:
             field.omit = functools.partial(same, default)
             return None
-        untyped = self.work.content(ANY)
+        untyped = writers.of_dumps(work)
         return lambda value: (untyped, data) if same(value, default) else None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterator
 from typing import Any, Union
 
@@ -16,6 +17,7 @@ from shapeshift.mapping.pydantic import parts, recognition, settings
 from shapeshift.mapping.pydantic.parts import Part
 from shapeshift.mapping.shapes import Shape
 from shapeshift.mapping.unions.unions import closeness
+from shapeshift.mapping.views.filters import View
 
 _FORMS = (marks.Epoch, marks.AsString, marks.Zoned, marks.Width)
 _CALLBACKS = ("__before_deserialize__", "__after_deserialize__")
@@ -77,10 +79,16 @@ def may_have_exact_offset(work: Inspection, part: Part) -> bool:
     return part.kind in ("time", "datetime") and not parts.reads_objects(work) and work.serializer.format_name != "toml"
 
 
+def _is_marked_view(work: Inspection) -> bool:
+    """pydantic can be told of any other."""
+    return any(found.passes for found in work.view or ())
+
+
 def _has_settings(work: Inspection, shape: Shape, part: Part) -> object:
-    if any(isinstance(mark, (marks.Member, marks.CollectUnknown)) for mark in shape.metadata):
+    if any(isinstance(mark, (marks.Member, marks.CollectUnknown, marks.ViewMark)) for mark in shape.metadata):
         return True
-    return part.schema.class_node(part.node) and member_settings.given_settings(work.serializer, shape.origin)
+    is_class = part.schema.class_node(part.node)
+    return is_class and (_is_marked_view(work) or member_settings.given_settings(work.serializer, shape.origin))
 
 
 def _is_spelled_otherwise(work: Inspection, shape: Shape, part: Part) -> object:
@@ -123,6 +131,8 @@ def has_settings(work: Inspection, shape: Shape) -> bool:
 
 def _leaves_out(work: Inspection, shape: Shape, part: Part) -> bool:
     is_class = part.schema.class_node(part.node) is not None
+    if _has_view(work, shape, part):
+        return True
     return is_class and any(member.ignore or member.write_if for member in settings.of_members(work, part).values())
 
 
@@ -149,15 +159,28 @@ def _checks_of(work: Inspection, shape: Shape, part: Part | None = None) -> list
     return [step for step in steps if isinstance(step, marks.Constraint) or step.holds_for_reading]
 
 
-def checker(work: Inspection, shape: Shape) -> Callable[[Any], Any] | None:
-    """What holds a value, and all within it, to our constraints. None if it has none."""
-    if not _anywhere(_checks_of, work, shape):
+def _has_view(work: Inspection, shape: Shape, part: Part) -> bool:
+    return shape.has(marks.ViewMark) or (_is_marked_view(work) and part.schema.class_node(part.node) is not None)
+
+
+def has_views(work: Inspection, shape: Shape) -> bool:
+    """Whether an `Exclude` or an `Only` is about a type, or about anything within it."""
+    return _anywhere(_has_view, work, shape)
+
+
+def checker(work: Inspection, shape: Shape, saw_input: bool = False) -> Callable[[Any], Any] | None:
+    """What holds a value, and all within it, to our constraints. None if it has none.
+
+    If pydantic `saw_input`, it may have found a member that a view leaves out in some other place, so those count too.
+    """
+    is_viewed = saw_input and has_views(work, shape)
+    if not (is_viewed or _anywhere(_checks_of, work, shape)):
         return None
     checks = {found: _Check(work, found) for found in _reachable(work, shape)}
     for found, check in checks.items():
         inner = list(parts.within(work, found)) if work.mapper.converters.find(found) is None else []
         check.inner = [checks[each] for each in inner]
-    return checks[shape]
+    return functools.partial(checks[shape], view=work.view or View()) if is_viewed else checks[shape]
 
 
 class _Check:
@@ -167,9 +190,11 @@ class _Check:
         part = parts.part_of(work, shape) if shape.has(Part) or recognition.is_model(shape.origin) else None
         self.is_union = part is not None and part.kind in parts.UNIONS
         self.attributes = list(parts.members(work, shape, part)) if part and part.schema.class_node(part.node) else None
+        self.is_root = part is not None and bool(part.schema.layers(part.node)[-1].get("root_model"))
         self.collection = part and parts.collection_in(shape, part)
 
-    def __call__(self, value: Any) -> Any:
+    def __call__(self, value: Any, view: View | None = None) -> Any:
+        view = None if view is None else view.with_marks(self.shape.metadata)
         for step in self.steps if value is not None else ():
             if not isinstance(step, Checks):
                 step.function(value)
@@ -177,11 +202,22 @@ class _Check:
                 raise SerializationError(fault, code="constraint")
         for step, check, item in self._parts_of(value) if value is not None and self.inner else ():
             try:
-                check(item)
+                check(item, view if not view or self.attributes is None else self._narrowed(view, step, check, value))
             except SerializationError as error:
                 error.steps_outward += [] if step is None else [as_step(step)]
                 raise
         return value
+
+    def _narrowed(self, view: View, attribute: str, check: _Check, value: Any) -> View:
+        if self.is_root:
+            return view
+        if getattr(check.shape.marked(marks.Member), "flatten", False):
+            inner = view.of_flattened(attribute, self.attributes or ())
+        else:
+            inner = view.of_member(attribute)
+        if inner is None and _was_given(value, attribute):
+            raise SerializationError("the view leaves this member out, and a validator or an alias has set it")
+        return inner or View()
 
     def _parts_of(self, value: Any) -> Iterator[tuple[Any, _Check, Any]]:
         if self.attributes is not None:
@@ -200,3 +236,12 @@ class _Check:
         elif hasattr(value, "__len__"):
             for index, item in enumerate(value):
                 yield index, self.inner[min(index, len(self.inner) - 1)], item
+
+
+def _was_given(value: Any, attribute: str) -> bool:
+    field = getattr(value, "__dataclass_fields__", {}).get(attribute)
+    if field is None:
+        return attribute in getattr(value, "__pydantic_fields_set__", value)
+    info = getattr(value, "__pydantic_fields__", {}).get(attribute, field)
+    default = info.default_factory() if callable(info.default_factory) else info.default
+    return bool(field.init and getattr(value, attribute, default) != default)

@@ -62,7 +62,7 @@ def call_for(work: Inspection, shape: Shape, part: Part, **keywords: Any) -> Lib
 
 def checked(work: Inspection, shape: Shape, call: LibraryCall) -> LibraryCall:
     """A validator, and then our own checks of all that it has built."""
-    check = differences.checker(work, shape)
+    check = differences.checker(work, shape, saw_input=True)
     return call if check is None else chained(call, check)
 
 

@@ -100,6 +100,8 @@ def _tag_member(work: Inspection, part: Part, cases: dict[Shape, Node]) -> Tagge
     attribute = paths if isinstance(paths, str) else paths[0][0] if isinstance(paths, list) and paths[0] else None
     if attribute is None or not nodes.is_known(part.node) or not all(isinstance(t, str) for t in part.node["choices"]):
         return None
+    if work.view is not None and work.view.of_member(attribute) is None:
+        return None
     namings = set()
     for case, node in cases.items():
         inner = part.at(node)

@@ -22,6 +22,7 @@ from shapeshift.mapping.pydantic import calls, differences, inputs, nodes, parts
 from shapeshift.mapping.pydantic.nodes import ANY_NODE, Node
 from shapeshift.mapping.pydantic.parts import Part
 from shapeshift.mapping.shapes import ANY, NO_ITEMS, Shape, UnmappableError
+from shapeshift.mapping.views.filters import View
 from shapeshift.marks import Member
 
 Forgive = Callable[[Any], tuple[Codec, Any] | None]
@@ -57,12 +58,23 @@ def contract_of(shape: Shape, part: Part) -> Contract:
     return PrimitiveContract(shape.annotation, _PRIMITIVES[kind], format_name if format_name in _FORMATS else None)
 
 
+def dumper(work: Inspection, label: str, part: Part, is_strict: bool = False, **keywords: Any) -> Callable[[Any], Any]:
+    """pydantic's serializer for a part. It is told of a view that is in its own language."""
+    told = View(found for found in work.view or () if not found.passes).as_keywords()
+    return calls.serializer(part.schema, part.node, part.config, label, is_strict, **told | keywords)
+
+
+def of_dumps(work: Inspection) -> Codec:
+    """The codec for what that gives."""
+    return work.viewed(None).content(ANY)
+
+
 def dumped(work: Inspection, shape: Shape, part: Part, accepts: Any = None, is_strict: bool = False) -> Codec:
     """Writes what pydantic's serializer gives."""
     # A value that no validator can have changed must be of its type.
     is_strict |= not (part.is_changed or part.kind == "any" or part.schema.runs_code(part.node))
-    dump = calls.serializer(part.schema, part.node, part.config, shape.label, is_strict)
-    codec = SurrogateCodec(shape.label, work.content(ANY), accepts, dump, dump, True)
+    dump = dumper(work, shape.label, part, is_strict)
+    codec = SurrogateCodec(shape.label, of_dumps(work), accepts, dump, dump, True)
     return work.rigid(described(codec, contract_of(shape, part)), "a value that pydantic writes")
 
 
@@ -75,22 +87,25 @@ def refuse_settings(work: Inspection, shape: Shape, part: Part) -> None:
     # The settings of the member that holds it are still ours.
     if (differences.leaves_out if is_own else differences.has_settings)(work, shape.without(Member)):
         raise UnmappableError(
-            f"pydantic writes this {shape.label} by itself, so a Member of a class within it cannot be honoured; "
+            f"pydantic writes this {shape.label} by itself, so a view, or a Member within it, cannot be honoured; "
             "say it with pydantic's Field instead"
         )
 
 
 def forgiving(work: Inspection, shape: Shape, part: Part) -> Forgive:
     """pydantic writes a value of another type all the same. So do we, if a validator made it or if it reads back."""
-    untyped, call = work.content(ANY), inputs.call_for(work, shape, part)
-    dump = calls.serializer(part.schema, part.node, part.config, shape.label, False)
+    untyped, call, dump = of_dumps(work), inputs.call_for(work, shape, part), dumper(work, shape.label, part)
 
     trusts = functools.cache(lambda: part.is_changed or part.schema.has_functions(part.node))
     runs_code = functools.cache(lambda: part.schema.runs_code(part.node))
 
+    would_show = differences.has_views(work, shape)
+
     def forgive(value: Any) -> tuple[Codec, Any] | None:
         is_trusted = trusts()
         if not is_trusted and (runs_code() or isinstance(value, abc.Iterator)):
+            return None
+        if would_show:
             return None
         try:
             data = dump(value)
@@ -189,7 +204,7 @@ def _are_same(keys: Any, others: Any) -> bool:
 def untyped(work: Inspection, part: Part) -> Codec:
     """Writes a value of no declared type as pydantic does."""
     ours = work.content(ANY)
-    if type(ours) is not AnyCodec or not parts.spells_json(work):
+    if not isinstance(ours, AnyCodec) or not parts.spells_json(work):
         return ours
     mapper, anything = work.mapper, part.at(ANY_NODE, is_changed=True)
 
@@ -199,7 +214,7 @@ def untyped(work: Inspection, part: Part) -> Codec:
         codec: Codec = mapper.inspect(lambda later: _by_class(later, cls, anything))
         return codec
 
-    codec = AnyCodec(functools.partial(mapper.remember, find=find))
+    codec = type(ours)(functools.partial(mapper.remember, find=find))
     return work.once(("untyped", anything), lambda: described(codec, DynamicContract(Any)))
 
 

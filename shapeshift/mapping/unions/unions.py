@@ -31,7 +31,7 @@ from shapeshift.mapping.shapes import NONE, Judge, Shape, UnmappableError, is_cl
 from shapeshift.mapping.unions import subclasses
 from shapeshift.mapping.values import coercion, scalars
 from shapeshift.mapping.values.constraints import TaggedByAttribute
-from shapeshift.marks import Tagged
+from shapeshift.marks import Tagged, ViewMark
 
 _MOST_LITERAL_COMBINATIONS = 256
 _MOST_NAMED_CASES = 8
@@ -74,7 +74,8 @@ def _brief(shape: Shape) -> str:
 def _flatten(mapper: Mapper, shape: Shape, aliases: tuple[Shape, ...]) -> Iterator[Shape]:
     claimed = bool(aliases or shape.origin is not Union) and mapper.converters.find(shape) is not None
     meant = None if claimed else mapper.scope.expand(shape)
-    if claimed or shape.has(Tagged) or shape.has(Judge) or (aliases and metadata.demands_of(shape).limits_values):
+    is_marked = shape.has(Tagged) or shape.has(Judge) or shape.has(ViewMark)
+    if claimed or is_marked or (aliases and metadata.demands_of(shape).limits_values):
         yield shape
     elif shape.origin is Union:
         for case in shape.args:
@@ -407,7 +408,9 @@ def _tagged_union(work: Inspection, shape: Shape, shapes: list[Shape], tagged: T
 def _with_tag_written(work: Inspection, shape: Shape, content: Codec, member: str | None) -> Codec:
     """A case's codec, or if that may leave its tag out, another that does not."""
     members = content.contract.members if isinstance(content, ClassCodec) else ()
-    if member is None or all(found.always_written for found in members if found.name == member):
+    own = [found for found in members if found.name == member]
+    is_hidden = not own and isinstance(content, ClassCodec) and content.plan.hides is not None
+    if member is None or (all(found.always_written for found in own) and not is_hidden):
         return content
     variant = work.exact(shape.with_marks(TagMember(member)))
     work.finish_classes()
@@ -426,8 +429,11 @@ def _with_subclasses(mapper: Mapper, shape: Shape) -> list[Shape]:
     if not object_classes.is_object_class(shape.origin):
         return [shape]
     admitted = [cls for cls in mapper.registry.admitted(shape.origin) if not introspection.is_abstract(cls)]
-    supplied = mapper.scope.supplied
-    return [shape if cls is shape.origin else scopes.inherit_arguments(cls, shape, supplied) for cls in admitted]
+    supplied, views = mapper.scope.supplied, [mark for mark in shape.metadata if isinstance(mark, ViewMark)]
+    return [
+        shape if cls is shape.origin else scopes.inherit_arguments(cls, shape, supplied).with_marks(*views)
+        for cls in admitted
+    ]
 
 
 def _tags_of(mapper: Mapper, shape: Shape, content: Codec, member: str | None, given: Any) -> list[Any]:

@@ -12,7 +12,7 @@ from typing import Any
 from shapeshift._core import messages
 from shapeshift._core.codecs.adapters import SurrogateCodec
 from shapeshift._core.codecs.collections.nodes import NodeCodec, ValueCodec
-from shapeshift._core.codecs.collections.untyped import AnyCodec, UndeclaredDecimalCodec
+from shapeshift._core.codecs.collections.untyped import AnyCodec, ByClassCodec, UndeclaredDecimalCodec
 from shapeshift._core.codecs.unions.subclasses import Variant
 from shapeshift._core.codecs.unions.tagged_any import TaggingAnyCodec
 from shapeshift._core.codecs.values.scalars import MissingCodec, plain_scalar
@@ -29,7 +29,7 @@ from shapeshift.mapping.collections import containers
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.graphs import references
 from shapeshift.mapping.inspection import Inspection, Mapper
-from shapeshift.mapping.shapes import ANY, Shape
+from shapeshift.mapping.shapes import ANY, Shape, UnmappableError
 from shapeshift.mapping.unions import subclasses
 from shapeshift.mapping.values import scalars
 
@@ -56,8 +56,11 @@ _DICT = Shape(dict)
 
 def rule(work: Inspection, shape: Shape) -> Codec | None:
     """The codec of `Any` or `Value`."""
+    selects = work.view is not None and work.view.selects
+    if shape.origin is Value and selects:
+        raise UnmappableError("a Value is written whole, so nothing can be left out of it")
     if shape.origin is Value:
-        return value_codec(work)
+        return value_codec(work.viewed(None))
     mapper = work.mapper
     if shape != ANY:
         return work.exact(ANY)
@@ -65,7 +68,7 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     overridden = [cls for cls in (*scalars.SCALARS, list, dict) if mapper.converters.find(Shape(cls)) is not None]
     reads_plainly = not (dynamic.reads_tags or mapper.tracks or mapper.hooked or overridden)
     if reads_plainly and not work.serializer.sort_keys:
-        return described(AnyCodec(dynamic.remember_content), DynamicContract(Any))
+        return described((ByClassCodec if selects else AnyCodec)(dynamic.remember_content), DynamicContract(Any))
     codec = TaggingAnyCodec(dynamic, dynamic.reads_tags, work.encoder.encode_name)
     codec.reads_plainly = reads_plainly
     codec.scalars = sum(kind for cls, kind in SCALAR_KINDS.items() if cls not in overridden)

@@ -34,7 +34,9 @@ def rule(work: Inspection, shape: Shape, unmarked: Callable[[Shape], Codec]) -> 
     if converted or (not demands.limits_values and shape.origin is not Any):
         codec = inner = unmarked(shape)
     else:
-        codec = inner = work.content(_discriminated(metadata.without_demands(shape), demands.discriminator))
+        is_hidden = work.view is not None and work.view.of_member(demands.discriminator) is None
+        tag = None if is_hidden else demands.discriminator
+        codec = inner = work.content(_discriminated(metadata.without_demands(shape), tag))
         # That codec is shared, and this one's contract will differ.
         if not demands.steps and not demands.strict:
             codec = DeferredCodec(inner.label)

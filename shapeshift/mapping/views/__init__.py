@@ -1,0 +1,1 @@
+"""Views: a value without some of its parts."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from enum import Enum
+from enum import Enum, Flag, auto
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,17 +37,33 @@ class References(Enum):
     """Yes, and cycles come back as cycles."""
 
 
-class Role(Enum):
+class Role(Flag):
     """What a serializer's documents are for. It is a trait of the class, so that all that derives from one has it."""
 
-    STORAGE = "a value reads back as it was"
-    REQUEST = "a document sets only what constructors take"
-    RESPONSE = "a value is cut to its declared type"
+    # A value reads back as it was.
+    STORAGE = 0
+    # A document sets only what constructors take.
+    REQUEST = auto()
+    # A value is cut to its declared type, and is never read back. pydantic's classes are written as it writes them.
+    RESPONSE = auto()
+    # Plain data and any objects, which are to become the value of a response.
+    RETURNED = auto()
+
+    # How a response is written.
+    WITHOUT_ALIASES = auto()
+    WITHOUT_NAMES = auto()
+    WITHOUT_UNSET = auto()
+    WITHOUT_DEFAULTS = auto()
+    WITHOUT_NONE = auto()
 
     @functools.cache
     def given_to(self, cls: Any) -> Any:
         """A class of serializer, in this role."""
         return cls if cls.role is self else type(cls.__name__, (cls,), {"role": self, "__module__": cls.__module__})
+
+    def for_plain_data(self) -> Role:
+        """The role of `from_plain`."""
+        return Role.RETURNED | (self & Role.WITHOUT_UNSET) if Role.RESPONSE in self else self
 
 
 NAMINGS = ("camel", "pascal", "kebab", "snake", "upper_snake", "upper_kebab")

@@ -12,6 +12,7 @@ from shapeshift._core.tokens import Token
 from shapeshift._core.wire.codec import Codec
 from shapeshift._core.wire.encoder import Encoder
 from shapeshift._mapping_engine import MappingEngine
+from shapeshift._option_values import Role
 
 
 class Plain(MappingEngine):
@@ -50,10 +51,12 @@ class Plain(MappingEngine):
         return not self.text
 
     def slot_codec(self, codec: Codec) -> Codec:
-        if codec.kinds or self.text:
+        keeps = Role.RETURNED in self.role
+        if self.text or (codec.kinds and not (keeps and codec.contract.kind == "sequence")):
             return codec
         is_native = isinstance(codec, (TextValueCodec, DecimalCodec))
-        return InstanceCodec(codec, _outline, codec.cls if is_native else None)  # type: ignore[attr-defined]
+        as_it_is = codec.cls if is_native else None  # type: ignore[attr-defined]
+        return InstanceCodec(codec, _outline, as_it_is, keeps)
 
 
 def _cases(contract: Any, seen: set[int]) -> Iterator[Any]:

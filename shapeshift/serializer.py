@@ -54,7 +54,7 @@ class Serializer(MappingEngine, StreamCalls):
 
         shared = self._shared_options()
         shared |= {"allow_nan": getattr(self, "allow_nan", False), "nan_as_null": self.nan_as_null and bool(key)}
-        plain = self.role.given_to(Plain)(text=key is True, attributes=key == "attributes", **shared)
+        plain = self.role.for_plain_data().given_to(Plain)(text=key is True, attributes=key == "attributes", **shared)
         return self._plain.setdefault(key, plain)
 
     def read_file(self, source: Any, type: TypeForm[T] = _ANY, path: Path | str = "$") -> T:

@@ -26,6 +26,10 @@ cdef class HandedCodec(codec.Codec):
     cdef object forgive
 
 
+cdef class RowsCodec(HandedCodec):
+    cdef object usual
+
+
 cdef class OursFirstCodec(HandedCodec):
     cdef readonly codec.Codec quick
     cdef LibraryCall strict_call

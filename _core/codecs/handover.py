@@ -149,6 +149,20 @@ class HandedCodec(codec.Codec):
         return other.write(encoder, instead[1])
 
 
+class RowsCodec(HandedCodec):
+    """For a list. One whose first element is not of the class `usual` goes to `forgive` whole."""
+
+    def __init__(self, writer: codec.Codec, forgive: Callable[[Any], Any], usual: type) -> None:
+        super().__init__(writer, None, writer, forgive)
+        self.usual = usual
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        if type(value) is list and value and not isinstance(value[0], self.usual):
+            encoder.conversions += 1
+            value = self.forgive(value)[1]  # type: ignore[misc, index]
+        return HandedCodec.write(self, encoder, value)
+
+
 class OursFirstCodec(HandedCodec):
     """Reads with `quick`, and hands over what that refuses. None of the program's validators runs on either way.
 

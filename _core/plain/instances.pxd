@@ -1,6 +1,6 @@
 cdef class InstanceCodec(adapters.WrapperCodec):
     cdef object outline, as_it_is, classes, names
-    cdef bint needs_writing
+    cdef bint needs_writing, keeps
 
     cdef object _read_other(self, reading.PlainDecoder source, item)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any
 
@@ -19,13 +19,16 @@ class InstanceCodec(adapters.WrapperCodec):
     """An instance of the declared class is written and read again, which checks it and copies it.
 
     `outline` gives a contract's classes, the attribute and name of each of their members, and whether even a
-    collection must be written to be read rightly.
+    collection must be written to be read rightly. One that `keeps` instances leaves their checking to a later writing,
+    and takes an iterator for a vector.
     """
 
-    def __init__(self, inner: codec.Codec, outline: Callable[[Any], Outline], as_it_is: type | None) -> None:
+    def __init__(
+        self, inner: codec.Codec, outline: Callable[[Any], Outline], as_it_is: type | None, keeps: bool
+    ) -> None:
         super().__init__(inner)
         self.outline = outline
-        self.as_it_is = as_it_is
+        self.as_it_is, self.keeps = as_it_is, keeps
         self.classes: Any = None
         self.has_plain_keys = inner.has_plain_keys
         self.parts = None
@@ -53,7 +56,7 @@ class InstanceCodec(adapters.WrapperCodec):
         is_container = type(item) is tuple or reading.is_container(item)
         has_attributes = self.names and type(item) is not tuple and not isinstance(item, Mapping)
         if isinstance(item, self.classes) and (self.needs_writing or not is_container):
-            if is_secret(type(item)):
+            if self.keeps or is_secret(type(item)):
                 source.pass_item()
                 return item
             try:
@@ -63,6 +66,8 @@ class InstanceCodec(adapters.WrapperCodec):
                     raise
             else:
                 return source.read_in_its_place(self.inner, data)
+        if self.keeps and isinstance(item, Iterator):
+            return source.read_in_its_place(self.inner, source.stand_in(None, item, list))
         if has_attributes and source.reads_attributes and not nodes.is_native(item):
             return source.read_in_its_place(self.inner, source.stand_in(self, item, self._attributes_of))
         if has_attributes and not (is_container or source.reads_attributes) and hasattr(item, self.names[0][0]):

@@ -25,7 +25,7 @@ def hooked(work: Inspection, shape: Shape, content: Codec) -> Codec:
     def complete() -> None:
         codec.replacements = work.rigid(work.content(ANY), "a hook's replacement")
         codec.entries = work.rigid(work.slot(ANY), "a hook's replacement")
-        codec.nodes = cast(ValueCodec, work.exact(Shape(Value)))
+        codec.nodes = cast(ValueCodec, work.viewed(None).exact(Shape(Value)))
 
     work.later(complete)
     return codec

@@ -17,7 +17,7 @@ from shapeshift._core.errors import UnmappableValueError
 from shapeshift._core.settings import Limits
 from shapeshift._core.wire.codec import Codec
 from shapeshift._format_base import Format
-from shapeshift._option_values import References, TypeMode
+from shapeshift._option_values import References, Role, TypeMode
 from shapeshift.contracts import Contract
 from shapeshift.mapping.converter_lookup import Converters
 from shapeshift.mapping.describing import described
@@ -199,6 +199,7 @@ class Inspection(ABC):
         self.made: dict[Any, Codec] = {}
         # What a rule has worked out about a type, and need not keep for later ones.
         self.notes: dict[Any, Any] = {}
+        self.is_response = Role.RESPONSE in self.serializer.role
         self.view = mapper.manner.view
         self.by_view = {self.view: self}
         self._place, self._partial_cases = _Place(), mapper.partial_cases

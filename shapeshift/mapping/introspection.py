@@ -19,6 +19,7 @@ _NOT_ASKED_FOR = ("__init__", "__subclasshook__", "__annotate__", "__annotate_fu
 
 # What another library validates, and so has the last word on: a class with members, and a type of single values.
 is_judged_class, is_judged_value = recognition.is_model, recognition.is_value_type
+masks, mask_of = recognition.masks, recognition.mask_of
 has_private_state, held_by_secret = recognition.has_private_state, recognition.held_by_secret
 
 

@@ -25,7 +25,7 @@ from shapeshift.marks import Tagged, ViewMark
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from shapeshift.mapping import converters, hooks
+    from shapeshift.mapping import converters, hooks, returned
     from shapeshift.mapping.collections import arrays
     from shapeshift.mapping.graphs import references
     from shapeshift.mapping.pydantic import rules as judged
@@ -37,6 +37,7 @@ else:
     hooks = LazyModule("mapping.hooks")
     judged = LazyModule("mapping.pydantic.rules")
     references = LazyModule("mapping.graphs.references")
+    returned = LazyModule("mapping.returned")
     subclasses = LazyModule("mapping.unions.subclasses")
     unions = LazyModule("mapping.unions.unions")
     untyped = LazyModule("mapping.unions.untyped")
@@ -84,7 +85,7 @@ class Rules(Inspection):
             rest = union_of([case for case in shape.args if case != NONE])
             rest = rest.with_marks(*shape.metadata)
             inner = self.as_case(rest, lambda work: getattr(work, again.__name__)(rest))
-            if may_write_null(inner.contract):
+            if may_write_null(inner.contract) and not (self.is_response and _is_judged(rest)):
                 union = otherwise(Shape(Union, (NONE, rest)))
                 return judged.beside_none(union, inner) if _is_judged(rest) and not self.mapper.tracks else union
             contract = OptionalContract(shape.annotation, inner.contract)
@@ -102,6 +103,8 @@ class Rules(Inspection):
         if self.mapper.tracks and self.view is None:
             codec = references.shared(self.mapper, shape, codec)
         described(codec, content.contract)
+        if self.is_response and shape.origin is not Any and not shape.has(Judge):
+            codec = returned.converting(self, shape, codec)
         return judged.slot(self, shape, codec) if _is_judged(shape) else self.serializer.slot_codec(codec)
 
     def _content(self, shape: Shape) -> Codec:

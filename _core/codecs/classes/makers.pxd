@@ -56,6 +56,11 @@ cdef class LibraryMaker(KeywordMaker):
     cdef object build
 
 
+cdef class Noting(Maker):
+    cdef Maker inner
+    cdef object note
+
+
 cdef class ReadingCallbacks(Maker):
     cdef Maker inner
     cdef bint before, after

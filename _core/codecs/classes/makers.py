@@ -273,6 +273,23 @@ def _assign_rest(plan: plans.ClassPlan, instance: Any, values: dict[Any, Any]) -
     return instance
 
 
+class Noting(Maker):
+    """Any of them, which then tells `note` of the instance and of the attributes that the input lacked."""
+
+    def __init__(self, inner: Maker, note: Callable[[Any, list[str]], object]) -> None:
+        super().__init__(inner.table, False)
+        self.inner, self.note = inner, note
+
+    def make(self, decoder: decoding.Decoder, base: int, instance: Any) -> Any:
+        absent = []
+        for index in range(self.table.count):
+            if decoder.held(base + index) is _ABSENT:
+                absent.append(self.table.attributes[index])
+        instance = self.inner.make(decoder, base, instance)
+        self.note(instance, absent)
+        return instance
+
+
 class ReadingCallbacks(Maker):
     """Any of them, between `__before_deserialize__` and `__after_deserialize__`, as far as the class has those."""
 

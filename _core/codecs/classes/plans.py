@@ -19,6 +19,8 @@ class ClassPlan:
         self.refuse_unknown = self.is_closed = False
         self.catch_all: MemberPlan | None = None
         self.tracked = self.sorts = self.is_state = False
+        # What an instance has beyond its members is left out without a word.
+        self.cuts = False
         # Reading goes on past a fault, to find the others.
         self.gathers_faults = False
         # Every declared attribute, on the wire or not.

@@ -8,7 +8,7 @@ cdef class EntrySelection(writing.Selection):
 
 
 cdef class TypedDictCodec(classes.ClassCodec):
-    cdef bint writes_entries
+    cdef bint writes_entries, cuts
     cdef Py_ssize_t last_required
 
     cdef int _write_entries(self, Encoder encoder, dict entries, tag_name, tag) except -1

@@ -35,7 +35,8 @@ class EntrySelection(writing.Selection):
                 found += 1
             elif member.filler is member_plans.REQUIRED:
                 raise member_plans.missing_member(self.label, member.attribute)
-        if found != len(value) and (self.plan.catch_all is None or self.plan.catch_all.take is None):
+        has_extras = self.plan.catch_all is not None and self.plan.catch_all.take is not None
+        if found != len(value) and not (has_extras or self.plan.cuts):
             _refuse_other_keys(self.label, self.plan, value)
         return writing.Selection.choose(self, value)
 
@@ -52,12 +53,12 @@ class TypedDictCodec(classes.ClassCodec):
     def complete_writing(self, *parts: Any) -> None:
         classes.ClassCodec.complete_writing(self, *parts)
         self.writes_entries = self.every is self.table and not self.plan.ignored
-        self.every = None
+        self.every, self.cuts = None, self.plan.cuts
         required = [index for index, member in enumerate(self.plan.members) if member.filler is member_plans.REQUIRED]
         self.last_required = max(required, default=-1)
 
     def write_tagged(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
-        if type(value) is dict and self.writes_entries:
+        if type(value) is dict and self.writes_entries and (not self.cuts or value.keys() <= self.plan.accounted_for):
             return self._write_entries(encoder, value, tag_name, tag)
         return classes.ClassCodec.write_tagged(self, encoder, value, tag_name, tag)
 

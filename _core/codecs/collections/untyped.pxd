@@ -10,6 +10,10 @@ cdef class ByClassCodec(AnyCodec):
     pass
 
 
+cdef class WaryCodec(AnyCodec):
+    cdef str prefix
+
+
 cdef class UndeclaredDecimalCodec(codec.Codec):
     cdef object cls
     cdef bint is_text

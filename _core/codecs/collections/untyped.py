@@ -59,6 +59,25 @@ class ByClassCodec(AnyCodec):
         return found.write(encoder, value)
 
 
+class WaryCodec(AnyCodec):
+    """The same, where a dict has a codec of its own unless all its keys are str, and none starts with `prefix`."""
+
+    def __init__(self, find_codec: Callable[[dict[type, codec.Codec], type], codec.Codec], prefix: str) -> None:
+        super().__init__(find_codec)
+        self.kinds, self.prefix = 0, prefix
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        if type(value) is not dict:
+            return AnyCodec.write(self, encoder, value)
+        entries: dict[Any, Any] = value
+        for key in entries:
+            name: str | None = key if type(key) is str else None
+            if name is None or name.startswith(self.prefix):
+                found: codec.Codec = self.by_class.get(dict) or self.find_codec(self.by_class, dict)
+                return found.write(encoder, value)
+        return self.dicts.write(encoder, value)
+
+
 class UndeclaredDecimalCodec(codec.Codec):
     """A Decimal that will be read as plain data, so it must be a number, and in text one that can be read."""
 

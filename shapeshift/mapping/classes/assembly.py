@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import functools
+import operator
 import sys
 import types
+from collections.abc import Callable
 from typing import Any
 
 from shapeshift._compiled import COMPILED
@@ -14,7 +16,7 @@ from shapeshift._core.codecs.classes import makers, writing
 from shapeshift._core.codecs.classes.classes import ClassCodec
 from shapeshift._core.codecs.classes.plans import ClassPlan
 from shapeshift._core.codecs.classes.unknown_members import UnknownMembers
-from shapeshift._core.codecs.member_plans import Factory
+from shapeshift._core.codecs.member_plans import Factory, MemberPlan
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.primitives.members import MemberTable
 from shapeshift.mapping import introspection
@@ -85,6 +87,14 @@ def maker_of(table: MemberTable, unknown: UnknownMembers, found: Structure, is_d
             *shared, unknown, is_hand_written=found.hand_written, positional_only=found.positional_only
         )
     return makers.ReadingCallbacks(maker, before, after) if before or after else maker
+
+
+def take_of(collector: MemberPlan, cls: type) -> Callable[[Any], Any]:
+    """What gives the members that an instance has collected."""
+    attribute = collector.attribute
+    return collector.take or (
+        operator.methodcaller("get", attribute) if cls is dict else operator.attrgetter(attribute)
+    )
 
 
 def order_of(plan: ClassPlan) -> tuple[int, ...]:

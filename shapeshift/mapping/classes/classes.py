@@ -10,7 +10,7 @@ from shapeshift import marks
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import plans
 from shapeshift._core.codecs.classes.classes import ClassCodec
-from shapeshift._core.codecs.classes.makers import Refuser
+from shapeshift._core.codecs.classes.makers import Noting, Refuser
 from shapeshift._core.codecs.classes.positional import PositionalCodec
 from shapeshift._core.codecs.classes.typed_dicts import EntrySelection, TypedDictCodec
 from shapeshift._core.codecs.classes.unknown_members import UnknownMembers
@@ -34,9 +34,11 @@ from shapeshift.unset import UNSET
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from shapeshift.mapping import returned
     from shapeshift.mapping.classes import flattening
     from shapeshift.mapping.views import selected
 else:
+    returned = LazyModule("mapping.returned")
     selected = LazyModule("mapping.views.selected")
     flattening = LazyModule("mapping.classes.flattening")
 
@@ -100,6 +102,10 @@ def rule(work: Inspection, shape: Shape, describe: Callable[[], Structure] | Non
     return flat
 
 
+def _without_none(take: Callable[[Any], Any], instance: Any) -> dict[str, Any]:
+    return {name: item for name, item in (take(instance) or {}).items() if item is not None}
+
+
 class _Members:
     """The mapping of one class's members."""
 
@@ -122,7 +128,10 @@ class _Members:
         self.hidden_names: set[str] = set()
         self.groups: list[Any] = []
         self.options = member_settings.options_of(work.serializer, shape.origin)
-        self.is_response = work.serializer.role is Role.RESPONSE
+        self.role = work.serializer.role
+        self.plan.cuts = bool(self.role & (Role.RESPONSE | Role.RETURNED)) and found.form != "state"
+        # It is made from what an endpoint returned, and only a response will need to know what it was given.
+        self.notes_absent = Role.WITHOUT_UNSET in self.role and found.form == "attributes" and not found.record_of_given
         # Other names that each member is read by, unless one is another member's.
         self.spare_aliases: list[str | None] = []
 
@@ -146,7 +155,7 @@ class _Members:
         plan.is_closed = found.refuses_unknown
         refuses_unknown = self.options.get("unknown", work.serializer.unknown) == "error" and not keeps_unknown
         plan.refuse_unknown = found.refuses_unknown or refuses_unknown
-        if self.is_response:
+        if plan.cuts:
             plan.refuse_unknown = plan.is_closed = False
             plan.also_takes = lambda other: cls in other.__mro__ or bool(found.also_takes and found.also_takes(other))
         elif found.other_state is not None and not self.options.get("members_only", False):
@@ -157,7 +166,7 @@ class _Members:
             raise UnmappableError("__before_deserialize__ needs a blank instance, and this class allows none")
         takes_all = len(self.members) == len(found.fields)
         is_filled = found.make_maker is None
-        is_direct = found.transparent and takes_all and not (is_filled and has_callback)
+        is_direct = found.transparent and takes_all and not (is_filled and has_callback) and not self.notes_absent
         for described_member, field in zip(self.contract.members, found.fields if is_direct else (), strict=False):
             is_direct &= not described_member.computed or (not is_filled and field.role == "derived")
         for member, field in zip(self.members, found.fields if is_direct and is_filled else (), strict=False):
@@ -185,6 +194,7 @@ class _Members:
         unknown = UnknownMembers(label, plan, self.collected, self.work.mapper.escapes_keys)
         lack = next((attribute for attribute, is_required in self.contract.left_out.items() if is_required), None)
         maker = Refuser(table, label, lack) if lack else assembly.maker_of(table, unknown, self.found, is_direct)
+        maker = Noting(maker, returned.note_absent) if self.notes_absent else maker
         codec.complete_reading(unknown, maker, self.found.other_input)
         selection = None if positions is None else Selection(table)
         assembly.complete_writing(
@@ -243,7 +253,7 @@ class _Members:
         member.codec = codec
         alias = field.public_alias and self._renamed(field.public_alias)
         # A dict that an endpoint returns is likely to have the attributes for its keys.
-        self.spare_aliases.append(field.attribute if self.is_response else alias)
+        self.spare_aliases.append(field.attribute if self.plan.cuts else alias)
         self._describe(field, member, codec)
 
     def _within(
@@ -268,12 +278,16 @@ class _Members:
     def _omit(self, field: Field, settings: Member, member: member_plans.MemberPlan, codec: Codec) -> None:
         serializer, record = self.work.serializer, self.found.record_of_given
         omit_defaults = self.options.get("omit_defaults", serializer.omit_defaults or self.found.omits_defaults)
+        omit_defaults |= Role.WITHOUT_DEFAULTS in self.role
         omit_defaults &= self.found.omits_defaults or not omission.is_tag(codec.contract)
         if field.default is None and self.options.get("omit_none", serializer.omit_none):
             settings = settings.replace(omit_none=True)
         member.omit = omission.omission(field, settings, codec.contract, omit_defaults, self.work)
-        if serializer.omit_unset and record is not None and field.role == "state" and field.optional:
+        omit_unset = Role.WITHOUT_UNSET in self.role or (serializer.omit_unset and field.optional)
+        if omit_unset and record is not None and field.role == "state":
             member.take = functools.partial(member_plans.take_if_given, record, field.attribute, member.take)
+        elif self.notes_absent and self.work.is_response and field.role == "state":
+            member.take = returned.unless_absent(member)
 
     def _codec(self, work: Inspection, field: Field, shape: Shape, member: member_plans.MemberPlan) -> Codec:
         codec = field.make_codec(work, shape, member) if field.make_codec else work.slot(shape)
@@ -312,6 +326,8 @@ class _Members:
         return self.work.rigid(codec, what, can_wait)
 
     def _name(self, field: Field, settings: Member) -> str:
+        if Role.WITHOUT_NAMES in self.role:
+            return self._escaped(field.attribute)
         fixed = field.name if settings.name is None else settings.name
         return self._renamed(field.public_name or field.attribute) if fixed is None else self._escaped(fixed)
 
@@ -354,8 +370,10 @@ class _Members:
         if isinstance(self.codec, PositionalCodec):
             raise UnmappableError("a class that is written as a vector has no unknown names to collect")
         self.plan.catch_all = member
+        if Role.WITHOUT_NONE in self.role and member.written:
+            member.take = functools.partial(_without_none, assembly.take_of(member, self.codec.cls))
         if work.view is not None and work.view.selects and member.written:
-            codec = selected.entries(work, shape.argument(1), member, self.codec.cls)
+            codec = selected.entries(work, shape.argument(1), member, assembly.take_of(member, self.codec.cls))
         else:
             codec = work.slot(shape.argument(1))
         if read_as is not None:

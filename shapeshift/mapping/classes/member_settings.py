@@ -88,6 +88,12 @@ def resolve(mapper: Mapper, field: Field, given: Member | None) -> tuple[Field, 
     return field, shape, settings
 
 
+def outside_a_class(mapper: Mapper, shape: Shape) -> tuple[Shape, Member]:
+    """The same for a parameter: its type, which keeps only its converter, and its settings."""
+    _, shape, settings = resolve(mapper, Field("", lambda: shape, None, optional=True), None)
+    return shape if settings.converter is None else shape.with_marks(Member(converter=settings.converter)), settings
+
+
 def flattens(mapper: Mapper, field: Field, given: Member | None) -> bool:
     """Whether a member is flattened. A fault in its type is left for when it is mapped."""
     try:

@@ -47,5 +47,5 @@ def may_need_tags(mapper: Mapper, shape: Shape) -> bool:
     if mode is TypeMode.AGGRESSIVE or introspection.is_abstract(cls):
         return True
     if mode is TypeMode.NONE:
-        return mapper.serializer.role is not Role.RESPONSE
+        return mapper.serializer.role is Role.STORAGE
     return len(mapper.registry.admitted(cls)) > 1 or getattr(cls, POLYMORPHIC, False)

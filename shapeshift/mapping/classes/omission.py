@@ -7,6 +7,7 @@ from typing import Any
 
 from shapeshift._core.codecs.omission import Omission
 from shapeshift._core.tokens import Token
+from shapeshift._option_values import Role
 from shapeshift.contracts import NO_DEFAULT
 from shapeshift.mapping.describing import first_tokens
 from shapeshift.mapping.inspection import Inspection
@@ -31,6 +32,8 @@ def _steady_default(field: Field, tracks: bool) -> Any:
 def cannot_write_default(field: Field, contract: Any) -> bool:
     """Whether reading would refuse a member's default, which it can then reach only by its absence."""
     default = _steady_default(field, False)
+    if field.writes_any_default:
+        return default is UNSET
     if default is None and field.unchecked_default:
         return Token.NULL not in first_tokens(contract, False)[1]
     return default is UNSET or (default is not NO_DEFAULT and constraints.breaks(contract, default))
@@ -46,6 +49,7 @@ def omission(field: Field, settings: Member, contract: Any, omit_defaults: bool,
     omit = Omission(field.attribute)
     omit.by_class, omit.write_if = field.omit, settings.write_if
     omit.if_none = (settings.omit_none or (field.default is None and not has_null)) and reads_back_none(field)
+    omit.if_none |= Role.WITHOUT_NONE in work.serializer.role
     omit.is_optional = not (must_omit or omit.by_class or omit.write_if or (omit.if_none and not has_null))
     omit.if_default, omit.default_value = default is not NO_DEFAULT, default
     return omit if omit.by_class or omit.write_if or omit.if_none or omit.if_default else None

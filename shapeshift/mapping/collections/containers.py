@@ -31,8 +31,10 @@ from shapeshift.mapping.values.scalars import fixed_tuple
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shapeshift._core.codecs.collections import saved_collections
+    from shapeshift.mapping import returned
     from shapeshift.mapping.views import selected
 else:
+    returned = LazyModule("mapping.returned")
     selected = LazyModule("mapping.views.selected")
     saved_collections = LazyModule("_core.codecs.collections.saved_collections")
 
@@ -325,6 +327,7 @@ def _key(work: Inspection, shape: Shape) -> tuple[Codec, str, Token]:
     if contract is not None and contract.kind in ("primitive", "enum"):
         usual = first_tokens(contract, is_text=True)[0]
         if len(usual) == 1 and usual <= _SCALAR_TOKENS:
+            key = returned.converting(work, shape, key) if work.is_response else key
             return work.serializer.slot_codec(key), "native" if native else "text", next(iter(usual))
     if native and is_of_scalars(key):
         return key, "native", Token.STRING

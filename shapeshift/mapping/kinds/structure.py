@@ -48,6 +48,8 @@ class Field:
     omit: Callable[[Any], object] | None = None
     # Its class does not hold the default to the type, so `count: int = None` is usual.
     unchecked_default: bool = False
+    # Its codec writes the default whatever that is, since nothing will read it.
+    writes_any_default: bool = False
     # Makes its codec, where its library has a say in that. It may set the plan's `take`.
     make_codec: Callable[[Inspection, Shape, MemberPlan], Codec] | None = None
 

@@ -127,13 +127,13 @@ def validator(
 
     def prepare(call: LibraryCall) -> None:
         core, whole = _core(), schema.standalone(node, edits)
-        make = _rebuilt if edits else core.SchemaValidator
+        make = rebuilt if edits else core.SchemaValidator
         own = make(whole, config)
         if mode == "python":
             call.of_value = functools.partial(own.validate_python, **keywords)
             return
         changes = _changes_for_made_data(schema, node, config, mode, edits)
-        lenient = _rebuilt(schema.standalone(node, changes | (edits or {})), config) if changes else own
+        lenient = rebuilt(schema.standalone(node, changes | (edits or {})), config) if changes else own
         # What is strict about JSON's kinds would refuse them among Python's.
         call.of_value = functools.partial(lenient.validate_python, **{"strict": False} | keywords)
         if mode == "json":
@@ -153,7 +153,7 @@ def validator(
     return LibraryCall(functools.partial(_explain, label), prepare)
 
 
-def _rebuilt(whole: Node, config: Node) -> Any:
+def rebuilt(whole: Node, config: Node) -> Any:
     """A validator that follows the changes in a schema, where pydantic would reuse those of its classes."""
     return _core().SchemaValidator(whole, config, **({"_use_prebuilt": False} if _can_rebuild() else {}))
 
@@ -186,10 +186,10 @@ def _changes_for_made_data(schema: Schema, start: Node, config: Node, mode: str,
 def _in_json_mode(schema: Schema, node: Node, config: Node, edits: Changes | None, as_text: bool) -> Chain:
     core, whole = _core(), schema.standalone(node, edits)
     if as_text:
-        return Chain([core.to_json, _rebuilt(whole, config).validate_json])
+        return Chain([core.to_json, rebuilt(whole, config).validate_json])
     stash = Stash()
     first = core.core_schema.no_info_before_validator_function(stash.waiting.pop, whole)
-    return Chain([stash, _rebuilt(first, config).validate_json])
+    return Chain([stash, rebuilt(first, config).validate_json])
 
 
 def _around(function: Callable[[Any, Any], Any], node: Node) -> Node:
@@ -240,8 +240,13 @@ def _as_ours(fault: Any, data: Any, label: str) -> SerializationError:
 # Writing
 
 
-def serializer(schema: Schema, node: Node, config: Node, label: str, is_strict: bool, **keywords: Any) -> LibraryCall:
-    """Gives what pydantic would write for a value, as JSON's types. One that `is_strict` refuses a wrong type."""
+def serializer(
+    schema: Schema, node: Node, config: Node, label: str, is_strict: bool, masks: bool = False, **keywords: Any
+) -> LibraryCall:
+    """Gives what pydantic would write for a value, as JSON's types.
+
+    One that `is_strict` refuses a wrong type. It refuses a secret unless it `masks` those.
+    """
 
     def prepare(call: LibraryCall) -> None:
         core, every = _core(), list(schema.walk(node))
@@ -253,7 +258,7 @@ def serializer(schema: Schema, node: Node, config: Node, label: str, is_strict: 
         call.of_value = dump = functools.partial(made.to_python, mode="json", **options)
         if any(found.get("config", config).get("ser_json_inf_nan") == "strings" for found in every):
             call.of_value = dump = lambda value: core.from_json(made.to_json(value, **options))
-        if len(every) > 1 or not is_strict or node["type"] == "any":
+        if not masks and (len(every) > 1 or not is_strict or node["type"] == "any"):
             is_likely = any("secret" in getattr(found.get("function"), "__name__", "") for found in every)
             objects = functools.partial(made.to_python, **options | {"warnings": False})
             call.of_value = functools.partial(secrets.unless_masked, dump, objects, "" if is_likely else _MASK)

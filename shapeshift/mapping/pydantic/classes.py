@@ -22,6 +22,7 @@ from shapeshift._core.codecs.handover import Chain, HandedCodec
 from shapeshift._core.codecs.omission import same
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.wire.codec import Codec
+from shapeshift._option_values import Role
 from shapeshift.contracts import NO_DEFAULT, SurrogateContract, UndocumentedContract
 from shapeshift.mapping.classes import member_settings
 from shapeshift.mapping.describing import described
@@ -34,7 +35,7 @@ from shapeshift.mapping.pydantic.parts import Part, Stage
 from shapeshift.mapping.scopes import ClassScopes
 from shapeshift.mapping.shapes import Shape
 from shapeshift.mapping.unions.unions import closeness
-from shapeshift.marks import CollectUnknown
+from shapeshift.marks import CollectUnknown, Constraint
 
 _GIVEN, _EXTRAS, _PRIVATE = "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__"
 _HOLDERS = {"model": "model-fields", "dataclass": "dataclass-args", "typed-dict": "typed-dict"}
@@ -119,15 +120,20 @@ def _generic(cls: type) -> Any:
     return getattr(cls, "__pydantic_generic_metadata__", {}).get("origin") or cls
 
 
-def _accepts(cls: Any) -> Callable[[Any], bool] | None:
-    return None if issubclass(cls, dict) else lambda value: _is_twin(cls, type(value))
+def _accepts(work: Inspection, cls: Any) -> Callable[[Any], bool] | None:
+    cuts = work.is_response
+    return (
+        None if issubclass(cls, dict) else lambda value: _is_twin(cls, type(value)) or (cuts and isinstance(value, cls))
+    )
 
 
 def _written_whole(work: Inspection, shape: Shape, part: Part) -> Codec:
     if part.stage is not Stage.VALUE:
         return inputs.plain(work)
     writers.refuse_settings(work, shape, part)
-    writer = writers.dumped(work, shape, part, _accepts(shape.origin) if part.schema.class_node(part.node) else None)
+    writer = writers.dumped(
+        work, shape, part, _accepts(work, shape.origin) if part.schema.class_node(part.node) else None
+    )
     if writer.contract.kind == "undocumented":
         described(writer, UndocumentedContract(shape.origin))
     return inputs.handed(work, shape, part, writer, inputs.plain(work))
@@ -161,9 +167,8 @@ def _root(work: Inspection, shape: Shape, part: Part, own: Node) -> Codec:
     take = functools.partial(user_code.get, attribute="root")
     codec: Codec = SurrogateCodec(shape.label, inner, shape.origin, take, build, True)
     described(codec, SurrogateContract(shape.annotation, inner.contract))
-    codec = HandedCodec(
-        codec, None, codec, lambda value: (inner, value.root) if _is_twin(shape.origin, type(value)) else None
-    )
+    accepts: Any = _accepts(work, shape.origin)
+    codec = HandedCodec(codec, None, codec, lambda value: (inner, value.root) if accepts(value) else None)
     if is_direct:
         return work.rigid(codec, "a root model")
     return inputs.handed(work, shape, part, codec, work.content(inputs.as_input(work, root)))
@@ -277,7 +282,9 @@ class _Class:
             field.role = "argument" if node.get("init_only") else "excluded"
         self._default(field, whole)
         self._omission(field, node, part)
-        if not names:
+        if work.is_response:
+            self._present(field, node, shape)
+        if not (names or work.is_response):
             field.take = functools.partial(_only_at_default, self.cls, attribute, field.default)
         elif self.kind == "model" and self._is_got_by_code(attribute):
             field.take = functools.partial(member_plans.take_stored, attribute)
@@ -286,6 +293,15 @@ class _Class:
         self.left[attribute] = node | {"schema": left, "validation_alias": written}
         field.make_codec = functools.partial(self._member_codec, field, part, read)
         return field
+
+    def _present(self, field: Field, node: Node, shape: Shape) -> None:
+        """In a response, a member has the name that pydantic writes, and is left out only where pydantic does that."""
+        role, by_class = self.work.serializer.role, field.omit
+        field.name = None if Role.WITHOUT_ALIASES in role else node.get("serialization_alias", node.get("alias"))
+        field.aliases, field.writes_any_default = (), not any(part.has(Constraint) for part in shape.walk())
+        if Role.WITHOUT_DEFAULTS in role and (field.factory or field.default is not NO_DEFAULT):
+            make_default = field.factory or (lambda: field.default)
+            field.omit = lambda value: (by_class and by_class(value)) or value == make_default()
 
     def _is_got_by_code(self, attribute: str) -> bool:
         """pydantic goes round such code, as that which warns of a deprecated member. A table's loads the value."""
@@ -350,6 +366,8 @@ class _Class:
         field = Field(attribute, lambda: shape, None, optional=True, role="derived", name=node.get("alias"))
         field.notes, field.make_codec = notes_of(node), functools.partial(self._member_codec, field, part, None)
         self._omission(field, node, part)
+        if self.work.is_response:
+            self._present(field, node, shape)
         if self.kind == "typed-dict":
             field.take = getattr(self.cls, attribute).fget
         return field
@@ -388,6 +406,8 @@ class _Class:
     def _for_default(self, work: Inspection, field: Field, part: Part, shape: Shape) -> writers.Forgive | None:
         """pydantic does not hold a default to its type. One that is not of it is written, if it can then be read."""
         default = field.default
+        if work.is_response:
+            return None if differences.is_ours(work, shape, part) else writers.forgiving(work, shape, part)
         if default is NO_DEFAULT or default is None or closeness(shape, type(default)) is not None or field.omit:
             return None
         try:

@@ -92,6 +92,11 @@ def reads_objects(work: Inspection) -> bool:
     return work.serializer.format_name == "plain" or work.serializer.role is Role.REQUEST
 
 
+def is_trusted(work: Inspection, part: Part) -> bool:
+    """Whether a value is written as it comes, with no check that pydantic would read it."""
+    return part.is_changed or work.is_response
+
+
 def spells_json(work: Inspection) -> bool:
     """Whether a serializer writes each value as pydantic does in JSON."""
     serializer: Any = work.serializer

@@ -60,7 +60,7 @@ def changes(work: Inspection, start: Part) -> nodes.Changes:
             if settings.ignore or settings.computed:
                 found[id(field)] = _never_read
             elif ours:
-                found[id(field)] = functools.partial(_also_read_from, paths[attribute] + ours)
+                found[id(field)] = functools.partial(_also_read_from, ours + paths[attribute])
     return found
 
 

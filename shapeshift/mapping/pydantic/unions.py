@@ -41,7 +41,7 @@ def rule(work: Inspection, shape: Shape, part: Part) -> Codec:
         return inputs.or_plain(work, first)
     if len(cases) == 1 and part.kind == "union":
         return work.content(parts.restaged(work, *cases, part.stage))  # type: ignore[call-arg, arg-type]
-    if part.kind == "union" and differences.has_settings(work, shape):
+    if part.kind == "union" and not work.is_response and differences.has_settings(work, shape):
         # What one case is not to be given must not reach it as an unknown member of another.
         return unions.rule(work, whole)
     source = inputs.leaving_objects(work, shape, _source(work, list(cases)))

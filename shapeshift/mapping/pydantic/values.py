@@ -87,9 +87,9 @@ def leaf(work: Inspection, shape: Shape, part: Part) -> Codec | None:
         return own
     bounds = {key: settings[key] for key in _BOUNDS.get(part.kind, ()) if type(settings.get(key)) in (int, float)}
     writer = _leaf_writer(work, shape, part, own)
-    if bounds and bounds == settings and not part.is_changed:
+    if bounds and bounds == settings and not parts.is_trusted(work, part):
         writer = ConstrainedCodec(writer, Checks(Constraint(**bounds)), False)
-    elif (settings or part.kind == "decimal") and not part.is_changed and _CHANGES.isdisjoint(settings):
+    elif (settings or part.kind == "decimal") and not parts.is_trusted(work, part) and _CHANGES.isdisjoint(settings):
         check = calls.validator(part.schema, part.node, part.config, shape.label, "made")
         writer = ValidatedCodec(writer, None, check if settings else check_finite)
     quick, kind = _quick_reader(work, part, bare, own) if bounds == settings else (None, None)
@@ -190,10 +190,10 @@ def collection(work: Inspection, shape: Shape, part: Part) -> Codec | None:
     codec = writer = work.exact(Shape(origin, args or (NO_ITEMS,)))
     if lengths:
         codec = ConstrainedCodec(codec, Checks(Constraint(**lengths)), False)
-        writer = writer if part.is_changed else codec
+        writer = writer if parts.is_trusted(work, part) else codec
     if not is_direct:
         codec = ours_first(work, shape, part, codec, writer)
-    elif writer is not codec or part.is_changed:
+    elif writer is not codec or parts.is_trusted(work, part):
         codec = HandedCodec(codec, None, writer, writers.forgiving(work, shape, part))
     return _with_constraints(work, codec, lengths)
 

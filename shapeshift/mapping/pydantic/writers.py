@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-from collections import OrderedDict, abc
+from collections import OrderedDict, abc, deque
 from collections.abc import Callable
 from typing import Any
 
@@ -14,14 +14,16 @@ from shapeshift._core.codecs.handover import HandedCodec, PickingCodec
 from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift._core.errors import SecretError, SerializationError
 from shapeshift._core.wire.codec import Codec
+from shapeshift._option_values import Role
 from shapeshift.contracts import Contract, DynamicContract, MapContract, PrimitiveContract, UndocumentedContract
-from shapeshift.mapping import introspection
+from shapeshift.mapping import contents, introspection, survey
 from shapeshift.mapping.describing import described
-from shapeshift.mapping.inspection import Inspection
+from shapeshift.mapping.inspection import Inspection, Mapper
 from shapeshift.mapping.pydantic import calls, differences, inputs, nodes, parts, recognition
 from shapeshift.mapping.pydantic.nodes import ANY_NODE, Node
 from shapeshift.mapping.pydantic.parts import Part
 from shapeshift.mapping.shapes import ANY, NO_ITEMS, Shape, UnmappableError
+from shapeshift.mapping.survey import Found
 from shapeshift.mapping.views.filters import View
 from shapeshift.marks import Member
 
@@ -34,6 +36,8 @@ _NUMBER_SETTINGS: dict[str, tuple[str, ...]] = dict.fromkeys(
     ("date", "time", "datetime", "timedelta"), ("ser_json_temporal", "ser_json_timedelta")
 )
 _NUMBER_SETTINGS["float"] = ("ser_json_inf_nan",)
+_OMISSIONS = {"exclude_unset": Role.WITHOUT_UNSET, "exclude_defaults": Role.WITHOUT_DEFAULTS}
+_OMISSIONS["exclude_none"] = Role.WITHOUT_NONE
 # Our text for such a key is pydantic's.
 ALIKE_KEYS = ("int", "uuid", "date", "enum", "literal")
 
@@ -60,8 +64,29 @@ def contract_of(shape: Shape, part: Part) -> Contract:
 
 def dumper(work: Inspection, label: str, part: Part, is_strict: bool = False, **keywords: Any) -> Callable[[Any], Any]:
     """pydantic's serializer for a part. It is told of a view that is in its own language."""
-    told = View(found for found in work.view or () if not found.passes).as_keywords()
-    return calls.serializer(part.schema, part.node, part.config, label, is_strict, **told | keywords)
+    told, role = View(found for found in work.view or () if not found.passes).as_keywords(), work.serializer.role
+    if work.is_response:
+        told |= {keyword: flag in role for keyword, flag in _OMISSIONS.items()}
+        told |= {"by_alias": Role.WITHOUT_ALIASES not in role, "round_trip": False}
+    dump = calls.serializer(part.schema, part.node, part.config, label, is_strict, work.is_response, **told | keywords)
+    # A function that takes the place of a serializer writes only what it chooses to.
+    is_own = part.node.get("serialization", {}).get("type") == "function-plain"
+    return dump if is_own else functools.partial(_unless_hiding, work.mapper, dump)
+
+
+def _unless_hiding(mapper: Mapper, dump: Callable[[Any], Any], value: Any) -> Any:
+    """Under `Any`, a value may hold a class that its type does not show."""
+    is_holder = isinstance(value, abc.Collection) or contents.declares_members(type(value))
+    for found in contents.find(value, functools.partial(_hides, mapper)) if is_holder else ():
+        raise SerializationError(
+            f"pydantic writes this by itself, and would write what {type(found).__name__} leaves out; "
+            "say that with pydantic's Field(exclude=True) too"
+        )
+    return dump(value)
+
+
+def _hides(mapper: Mapper, cls: type) -> bool:
+    return contents.declares_members(cls) and Found.HIDING in survey.of_type(mapper, cls)
 
 
 def of_dumps(work: Inspection) -> Codec:
@@ -72,7 +97,7 @@ def of_dumps(work: Inspection) -> Codec:
 def dumped(work: Inspection, shape: Shape, part: Part, accepts: Any = None, is_strict: bool = False) -> Codec:
     """Writes what pydantic's serializer gives."""
     # A value that no validator can have changed must be of its type.
-    is_strict |= not (part.is_changed or part.kind == "any" or part.schema.runs_code(part.node))
+    is_strict |= not (parts.is_trusted(work, part) or part.kind == "any" or part.schema.runs_code(part.node))
     dump = dumper(work, shape.label, part, is_strict)
     codec = SurrogateCodec(shape.label, of_dumps(work), accepts, dump, dump, True)
     return work.rigid(described(codec, contract_of(shape, part)), "a value that pydantic writes")
@@ -96,7 +121,8 @@ def forgiving(work: Inspection, shape: Shape, part: Part) -> Forgive:
     """pydantic writes a value of another type all the same. So do we, if a validator made it or if it reads back."""
     untyped, call, dump = of_dumps(work), inputs.call_for(work, shape, part), dumper(work, shape.label, part)
 
-    trusts = functools.cache(lambda: part.is_changed or part.schema.has_functions(part.node))
+    is_changed = parts.is_trusted(work, part)
+    trusts = functools.cache(lambda: is_changed or part.schema.has_functions(part.node))
     runs_code = functools.cache(lambda: part.schema.runs_code(part.node))
 
     would_show = differences.has_views(work, shape)
@@ -152,7 +178,9 @@ def _collection(work: Inspection, shape: Shape, part: Part) -> Codec | None:
         vector = work.exact(Shape(tuple, inner or (NO_ITEMS,)))
         as_tuple = SurrogateCodec(shape.label, vector, lambda value: isinstance(value, tuple), tuple, tuple, True)
         return described(as_tuple, vector.contract)
-    origin = abc.Iterable if part.kind == "generator" else abc.Collection
+    origin: Any = abc.Iterable if part.kind == "generator" else abc.Collection
+    # A view passes through a set, which has no indexes.
+    origin = abc.Set if work.view and part.kind in ("set", "frozenset") else origin
     return work.exact(Shape(origin, inner)) if len(inner) == 1 else None
 
 
@@ -179,7 +207,7 @@ def mapping(work: Inspection, shape: Shape, part: Part, origin: type, key: Shape
     by_name = work.exact(Shape(origin, (Shape(str), item)))
     keys = {"type": "dict", "keys_schema": part.node["keys_schema"]}
     dump = calls.serializer(part.schema, keys, part.config, shape.label, False)
-    read = None if part.schema.runs_code(keys) else inputs.call_for(work, shape, part.at(keys))
+    read = None if work.is_response or part.schema.runs_code(keys) else inputs.call_for(work, shape, part.at(keys))
     has_pairs = ours.contract.keys == "pairs" and keys["keys_schema"] is not _TEXT_KEYS
 
     def pick(value: Any) -> tuple[Codec, Any]:
@@ -209,7 +237,7 @@ def untyped(work: Inspection, part: Part) -> Codec:
     mapper, anything = work.mapper, part.at(ANY_NODE, is_changed=True)
 
     def find(cls: type) -> Codec:
-        if mapper.converters.find(Shape(cls)) or recognition.is_model(cls) or is_secret(cls):
+        if recognition.is_model(cls) or is_secret(cls) or Found.MARKS in survey.of_type(mapper, cls):
             return ours
         codec: Codec = mapper.inspect(lambda later: _by_class(later, cls, anything))
         return codec
@@ -224,8 +252,8 @@ def _by_class(work: Inspection, cls: Any, part: Part) -> Codec:
         return work.exact(Shape(cls).with_marks(part.at(_untyped_dataclass(cls, part.config))))
     if issubclass(cls, dict):
         return mapping(work, Shape(cls), part.at(_ANY_KEYS), abc.Mapping, ANY.with_marks(part.at(_TEXT_KEYS)), item)
-    if issubclass(cls, (list, tuple, set, frozenset)):
-        return work.exact(Shape(abc.Collection, (item,)))
+    if issubclass(cls, (list, tuple, set, frozenset, deque, abc.Generator)):
+        return work.exact(Shape(abc.Iterable if issubclass(cls, abc.Generator) else abc.Collection, (item,)))
     if introspection.library_name(cls).startswith("numpy.") or cls in (float, int, str):
         return ours
     theirs = dumped(work, Shape(cls), part)

@@ -14,7 +14,7 @@ from shapeshift._core.codecs.unions.tag_routes import TagRoutes
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
-from shapeshift._option_values import TypeMode
+from shapeshift._option_values import Role, TypeMode
 from shapeshift.contracts import CaseContract, UnionContract
 from shapeshift.mapping import introspection, metadata, scopes
 from shapeshift.mapping.classes.object_classes import is_object_class, not_registered
@@ -131,6 +131,10 @@ class _Subclasses:
         if self.names.get(self.name_of(cls)) is not cls:
             self.mapper.inspect(lambda _: self.work_out_names())
         if self.names.get(self.name_of(cls)) is not cls:
+            known = [base for base in cls.__mro__ if base in self.names.values()]
+            if known and Role.RESPONSE in self.mapper.serializer.role:
+                is_declared = known[0] is self.shape.origin and self.mapper.serializer.type_mode is TypeMode.AUTO
+                return self._variant(known[0], None if is_declared else self.name_of(known[0]))
             if getattr(cls, marks.POLYMORPHIC, False):
                 raise SerializationError(
                     f"{cls.__name__} has been defined again, and this instance is of the old class"

@@ -129,7 +129,8 @@ def _settle(work: Inspection, codec: UnionCodec, finder: Cases, contract: UnionC
         overrule(by_token)
         # In another library's document, a $type that no case could need is data.
         has_objects = work.mapper.keeps_types or any(isinstance(case.variant.content, SubclassCodec) for case in cases)
-    reads_tags = work.serializer.type_mode is not TypeMode.NONE and (
+    has_tags = work.serializer.type_mode is not TypeMode.NONE and not (overrule and work.is_response)
+    reads_tags = has_tags and (
         may_have_tags or any(case.ambiguous for case in cases) or (has_objects and len(maps) > 1)
     )
     for case, described_case in zip(cases, contract.cases, strict=True):
@@ -137,7 +138,7 @@ def _settle(work: Inspection, codec: UnionCodec, finder: Cases, contract: UnionC
         free_keys = case.outline.collects or reserved.TYPE in case.outline.members if case.outline else case in maps
         case.ambiguous |= reads_tags and free_keys and not work.mapper.escapes_keys
         case.ambiguous |= reads_tags and _has_foreign_tags(case)
-        case.ambiguous &= work.serializer.type_mode is not TypeMode.NONE
+        case.ambiguous &= has_tags
         described_case.tagged = "sometimes" if case.ambiguous or work.mapper.hooked else "never"
     tags = [case.variant.tag for case in cases if reads_tags]
     for case in cases:

@@ -29,7 +29,7 @@ from shapeshift.mapping.collections import containers
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.graphs import references
 from shapeshift.mapping.inspection import Inspection, Mapper
-from shapeshift.mapping.shapes import ANY, Shape, UnmappableError
+from shapeshift.mapping.shapes import ANY, Shape
 from shapeshift.mapping.unions import subclasses
 from shapeshift.mapping.values import scalars
 
@@ -58,7 +58,8 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     """The codec of `Any` or `Value`."""
     selects = work.view is not None and work.view.selects
     if shape.origin is Value and selects:
-        raise UnmappableError("a Value is written whole, so nothing can be left out of it")
+        as_data = SurrogateCodec("Value", work.content(ANY), Value, Value.plain, Value, True)
+        return described(as_data, DynamicContract(Value))
     if shape.origin is Value:
         return value_codec(work.viewed(None))
     mapper = work.mapper

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapeshift._core.codecs.adapters import SurrogateCodec
 from shapeshift._core.codecs.values.secrets import SecretCodec, is_secret
 from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import SurrogateContract
@@ -16,6 +17,10 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     """The codec of a secret, or None."""
     if not is_secret(shape.origin):
         return None
+    if work.is_response and introspection.masks(shape.origin):
+        text = work.content(Shape(str))
+        masking = SurrogateCodec(shape.label, text, shape.origin, introspection.mask_of, shape.origin, True)
+        return described(masking, SurrogateContract(shape.annotation, text.contract))
     scope = work.mapper.scope
     held = scope.shape(introspection.held_by_secret(shape.origin, ClassScopes(shape, scope.supplied).by_class))
     inner = work.content(held)

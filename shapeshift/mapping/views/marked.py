@@ -7,6 +7,7 @@ from typing import Any
 
 from shapeshift._core.codecs.views import ViewCodec
 from shapeshift._core.wire.codec import Codec
+from shapeshift._option_values import Role
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import Judge, Shape, UnmappableError
@@ -16,6 +17,9 @@ from shapeshift.marks import ViewMark
 
 def rule(work: Inspection, shape: Shape, make: Callable[[Any, Shape], Codec], is_slot: bool = False) -> Codec:
     """The codec that `make` gives for a type, seen through its marks."""
+    if Role.RETURNED in work.serializer.role:
+        # The instance is made whole, and written through the view afterwards.
+        return make(work, shape.without(ViewMark))
     inner = make(work.viewed((work.view or View()).with_marks(shape.metadata)), shape.without(ViewMark))
     judge, marks = shape.marked(Judge), [mark for mark in shape.metadata if isinstance(mark, ViewMark)]
     if judge is not None and judge.applies(marks[0]):

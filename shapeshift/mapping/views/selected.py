@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import operator
 from collections import abc
 from collections.abc import Callable
 from typing import Any
@@ -43,11 +42,8 @@ def collection(work: Inspection, shape: Shape, is_mapping: bool, whole: Callable
     return described(codec, whole(plain, shape).contract)
 
 
-def entries(work: Inspection, item: Shape, collector: MemberPlan, cls: type) -> Codec:
+def entries(work: Inspection, item: Shape, collector: MemberPlan, take: Callable[[Any], Any]) -> Codec:
     """The codec for the members that a class has collected. It has `collector` give them in pairs."""
-    getter = (
-        operator.methodcaller("get", collector.attribute) if cls is dict else operator.attrgetter(collector.attribute)
-    )
-    take, choose = collector.take or getter, selector(work, [item]).entries
+    choose = selector(work, [item]).entries
     collector.take = lambda instance: choose(take(instance) or {})
     return described(PickingCodec("a value", tuple), work.viewed(None).slot(item).contract)

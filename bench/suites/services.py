@@ -14,7 +14,7 @@ import pydantic
 
 from bench import timing
 from bench.report import require, table
-from shapeshift import UNSET, AsString, Epoch, Member, Zoned, computed
+from shapeshift import UNSET, AsString, Epoch, Exclude, Member, Zoned, computed
 from shapeshift.fastapi import Route
 from shapeshift.json import JsonSerializer
 
@@ -23,6 +23,7 @@ MEMBERS = {"id": int, "name": str, "price": float, "active": bool}
 ROWS = [{"id": n * 7919, "name": f"item {n}", "price": n / 4, "active": n % 3 == 0} for n in range(COUNT)]
 MOMENTS = [dt.datetime.fromtimestamp(1_700_000_000 + n * 86_413, dt.UTC) for n in range(COUNT)]
 Row = make_dataclass("Row", MEMBERS.items())
+Private = make_dataclass("Private", [*MEMBERS.items(), ("password", str, "")])
 Offer = make_dataclass("Offer", [("price", float), ("active", bool)])
 Flat = make_dataclass("Flat", [("id", int), ("name", str), ("offer", Annotated[Offer, Member(flatten=True)])])
 
@@ -36,6 +37,11 @@ class Computing:
     @computed
     def active(self) -> bool:
         return self.id % 3 == 0
+
+
+class Stored:
+    def __init__(self, **columns):
+        vars(self).update(columns)
 
 
 def patch_of(unset):
@@ -57,6 +63,7 @@ def features():
     yield "sort_keys", (Row, {"sort_keys": True}, ROWS), (Row, {}, {"order": "sorted"}, ROWS)
     yield "sort_keys, untyped", (object, {"sort_keys": True}, ROWS), (object, {}, {"order": "sorted"}, ROWS)
     yield "flatten, against one class", (Flat, {}, ROWS), (Row, {}, {}, ROWS)
+    yield "Exclude, against a smaller class", (Annotated[Private, Exclude("password")], {}, ROWS), (Row, {}, {}, ROWS)
     yield "computed, against a field", (Computing, {}, ROWS), (Row, {}, {}, ROWS)
     yield "Epoch", (Annotated[dt.datetime, Epoch("s")], {}, seconds), (dt.datetime, lax, {}, seconds)
     yield "AsString", (Annotated[int, AsString()], {}, digits), (int, lax, {}, digits)
@@ -75,18 +82,23 @@ def feature(name, ours, theirs, seconds):
     return name, timing.ratio(reads, seconds), timing.ratio(writes, seconds)
 
 
-def endpoint(route, record, loop):
-    """A call of an application, with no server or client around it."""
+def endpoint(route, record, count, loop, returned=None):
+    """A call of an application, with no server or client around it. It echoes records, or gives those `returned`."""
+    declared, rows = (record, ROWS[0]) if count == 1 else (list[record], ROWS[:count])
 
-    async def echo(rows: list[record]) -> list[record]:
+    async def echo(rows: declared) -> declared:
         return rows
 
+    async def listing() -> declared:
+        return returned
+
     app, router = fastapi.FastAPI(), fastapi.APIRouter(route_class=route)
-    router.post("/")(echo)
+    router.post("/")(echo if returned is None else listing)
     app.include_router(router)
-    body, sent = msgspec.json.encode(ROWS), []
+    body, sent = msgspec.json.encode(rows), []
     scope = {"type": "http", "method": "POST", "path": "/", "query_string": b""}
-    scope["headers"] = [(b"content-type", b"application/json")]
+    headers = {"host": "test", "accept": "*/*", "content-type": "application/json", "content-length": str(len(body))}
+    scope["headers"] = [(name.encode(), value.encode()) for name, value in headers.items()]
 
     async def receive():
         return {"type": "http.request", "body": body}
@@ -94,22 +106,43 @@ def endpoint(route, record, loop):
     async def send(message):
         sent[:] = [message]
 
+    async def requests():
+        # Starting the loop would take as long as a small request does.
+        for _ in range(10):
+            await app(scope.copy(), receive, send)
+
     def call():
-        loop.run_until_complete(app(scope.copy(), receive, send))
+        loop.run_until_complete(requests())
 
     call()
     require(sent[0]["body"] == body, "the answer")
     return call
 
 
+def endpoints(seconds):
+    model = pydantic.create_model("Model", **MEMBERS)
+    objects = [Stored(**row, password="hidden") for row in ROWS[:200]]
+    cases = [
+        ("200 models in and out", model, 200, None),
+        ("one model in and out", model, 1, None),
+        ("200 ORM-like objects through a model", model, 200, objects),
+        (f"{COUNT:,} dataclasses in and out", Row, COUNT, None),
+        ("200 ORM-like objects through a dataclass", Row, 200, objects),
+    ]
+    with asyncio.Runner() as runner:
+        for name, ours, count, returned in cases:
+            calls = {
+                "ours": endpoint(Route, ours, count, runner.get_loop(), returned),
+                "pydantic": endpoint(fastapi.routing.APIRoute, model, count, runner.get_loop(), returned),
+            }
+            yield name, timing.ratio(calls, seconds)
+
+
 def run(options):
     rows = [feature(*row, options.seconds) for row in features()]
     table(f"JSON, msgspec's time over ours, on {COUNT:,} values", ["Feature", "Read", "Write"], rows)
-    model = pydantic.create_model("Model", **MEMBERS)
-    with asyncio.Runner() as runner:
-        calls = {
-            "ours": endpoint(Route, Row, runner.get_loop()),
-            "pydantic": endpoint(fastapi.routing.APIRoute, model, runner.get_loop()),
-        }
-        rows = [(f"takes and returns {COUNT:,} records", timing.ratio(calls, options.seconds))]
-    table("FastAPI, the time on pydantic models over ours", ["Endpoint", "Ratio"], rows)
+    table(
+        "FastAPI, the time of stock on pydantic models over ours",
+        ["Endpoint", "Ratio"],
+        list(endpoints(options.seconds)),
+    )

@@ -1,90 +1,225 @@
-"""Which of an endpoint's parameters are bodies for us to read."""
+"""Gives our readers to the parameters that FastAPI has found, in an endpoint and in all of its dependencies."""
 
 import copy
+import dataclasses
+import functools
 import inspect
-from collections.abc import Callable, Iterator
-from typing import Annotated, Any, get_args, get_origin
+import types
+import typing
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
 
-from fastapi import Body, params
-from fastapi.security import SecurityScopes
-from starlette.background import BackgroundTasks
-from starlette.datastructures import UploadFile
-from starlette.requests import HTTPConnection
-from starlette.responses import Response
+import pydantic
+from fastapi import params
+from fastapi.dependencies.models import Dependant
+from fastapi.dependencies.utils import get_dependant, get_typed_signature
 
-from shapeshift.fastapi import media
-from shapeshift.fastapi.stand_ins import stand_in
+from shapeshift.fastapi import internals, media, openapi, signatures
+from shapeshift.fastapi.internals import ModelField
+from shapeshift.fastapi.proxies import Override
+from shapeshift.fastapi.readers import Reader, StockReader
+from shapeshift.fastapi.service import Declaration, Service
+from shapeshift.mapping import survey
+from shapeshift.mapping.classes import member_settings
 from shapeshift.mapping.describing import written_as
-from shapeshift.serializer import Serializer
+from shapeshift.mapping.shapes import is_alias
+from shapeshift.mapping.survey import Found
 
-_FASTAPIS_OWN = (HTTPConnection, Response, BackgroundTasks, SecurityScopes, UploadFile)
-_MARKS = (params.Depends, params.Param, params.Body)
-
-
-def _parts(annotation: Any) -> Iterator[Any]:
-    yield get_origin(annotation) or annotation
-    for part in get_args(annotation):
-        yield from _parts(part)
+_PLACES = ("path_params", "query_params", "header_params", "cookie_params", "body_params")
 
 
-def is_fastapis_own(annotation: Any) -> bool:
-    """Whether a type is, or holds, a request, a response, an upload or the like."""
-    return any(isinstance(part, type) and issubclass(part, _FASTAPIS_OWN) for part in _parts(annotation))
+def dependants_of(dependant: Dependant) -> Iterator[Dependant]:
+    """One, and all that it depends on, in FastAPI's order."""
+    yield dependant
+    for inner in dependant.dependencies:
+        yield from dependants_of(inner)
 
 
-def _has_containers(contract: Any) -> bool:
-    contract = written_as(contract)
-    if contract.kind == "optional":
-        return _has_containers(contract.inner)
-    if contract.kind == "union":
-        return any(_has_containers(case.contract) for case in contract.cases)
-    return contract.kind in ("object", "sequence", "map", "array")
+def fields_of(dependant: Dependant, *places: str) -> list[ModelField]:
+    """All of their parameters, or those in some places."""
+    return [
+        field for found in dependants_of(dependant) for place in places or _PLACES for field in getattr(found, place)
+    ]
 
 
-def as_body(
-    parameter: inspect.Parameter, serializer: Serializer, read: Callable[[Any, list[str], Any], Any]
-) -> inspect.Parameter | None:
-    """A parameter that is not in the path, with a stand-in for its type if it is a body of ours. Otherwise None."""
-    annotation: Any = Any if parameter.annotation is parameter.empty else parameter.annotation
-    annotation = annotation.__value__ if _is_plain_alias(annotation) else annotation
-    declared, *marks = get_args(annotation) if get_origin(annotation) is Annotated else (annotation,)
-    mark = next((found for found in (parameter.default, *marks[::-1]) if isinstance(found, _MARKS)), None)
-    if is_fastapis_own(declared) or not (mark is None or _is_document(mark, declared)):
-        return None
-    if own_marks := [found for found in marks if not isinstance(found, _MARKS)]:
-        declared = Annotated[(declared, *own_marks)]
-    if mark is None and not _is_structured(declared, serializer):
-        return None
-    names = [parameter.name] if mark is None else _names(mark, parameter.name)
-    shown = stand_in(declared, serializer, lambda given: read(declared, names, given))
-    if mark is not None and mark is parameter.default:
-        # FastAPI writes the annotation into this, and another route may have the same one.
-        return parameter.replace(annotation=shown, default=copy.copy(mark))
-    return parameter.replace(annotation=Annotated[shown, mark or Body()])
+def with_overrides(service: Service, dependant: Dependant, overrides: Mapping[Any, Any]) -> Dependant:
+    """A copy with the application's overrides in place. FastAPI would analyse those anew, without our readers."""
+    dependencies = []
+    for inner in dependant.dependencies:
+        if inner.scope != "lifespan" and inner.call in overrides:
+            path = inner.path or ""
+            call = Override(inner.call, signatures.shown_function(service, path, overrides[inner.call]))
+            scopes = internals.oauth_scopes_of(dependant=inner)
+            found = get_dependant(path=path, call=call, name=inner.name, parent_oauth_scopes=scopes, scope=inner.scope)
+            inner = dataclasses.replace(found, use_cache=inner.use_cache, concurrency=inner.concurrency)
+        dependencies.append(with_overrides(service, inner, overrides))
+    return dataclasses.replace(dependant, dependencies=dependencies)
 
 
-def _is_plain_alias(annotation: Any) -> bool:
-    """FastAPI looks for its marks behind one of these."""
-    return type(annotation).__name__ == "TypeAliasType" and get_origin(annotation.__value__) is Annotated
+def adapt(service: Service, dependant: Dependant, takes_documents: bool) -> bool:
+    """Replaces fields in place, and says whether the body's schema has changed. It may be a form, or be raw."""
+    before = [field.field_info for field in fields_of(dependant, "body_params")]
+    for found in dependants_of(dependant):
+        for place in _PLACES:
+            is_document = takes_documents and place == "body_params"
+            fields = [_adapted(service, found, field, is_document) for field in getattr(found, place)]
+            getattr(found, place)[:] = [field for field in fields if field is not None]
+    return [id(field.field_info) for field in fields_of(dependant, "body_params")] != list(map(id, before))
 
 
-def _is_document(mark: Any, declared: Any) -> bool:
-    """`Body()` takes raw bytes and other media types too, and `Form` is a kind of it."""
-    if not isinstance(mark, params.Body) or isinstance(mark, params.Form):
+def found_in(service: Service, field: ModelField) -> Found:
+    """What a parameter's type holds."""
+    reader = reader_of(field)
+    return service.survey(annotation_of(field)) if reader is None else reader.declaration.found
+
+
+def reader_of(field: ModelField) -> Any:
+    """Ours, or None for a field that is still FastAPI's."""
+    return vars(field).get("validate")
+
+
+def takes_documents(route: Any) -> bool:
+    """Whether a route's body is for JSON to hold. A `Body()` may also take bytes, or another media type."""
+    info = route.body_field and route.body_field.field_info
+    if not info or isinstance(info, params.Form):
         return False
-    return media.format_of(mark.media_type) is not None and (bool(mark.embed) or declared not in (bytes, bytes | None))
+    is_raw = any(
+        field.field_info.annotation in (bytes, bytes | None) for field in fields_of(route.dependant, "body_params")
+    )
+    is_plain = media.format_of(info.media_type) is not None and (internals.embeds_bodies(route) or not is_raw)
+    return is_plain or signatures.is_stand_in(info.annotation)
 
 
-def _is_structured(declared: Any, serializer: Serializer) -> bool:
-    """With no mark, a scalar is in the query. A type that we cannot map is an error, unless it may be one."""
+def annotation_of(field: ModelField, added: typing.Sequence[Any] = ()) -> Any:
+    """A field's type, with all that has been said of it."""
+    info = field.field_info
+    marks = [*info.metadata, *(mark for mark in added if not any(mark is known for known in info.metadata))]
+    marks += [] if info.discriminator is None else [pydantic.Field(discriminator=info.discriminator)]
+    declared = info.annotation.declared if signatures.is_stand_in(info.annotation) else info.annotation  # type: ignore[union-attr]
+    return Annotated[(declared, *marks)] if marks else declared
+
+
+def _marks_of(service: Service, call: Any, name: str) -> list[Any]:
+    """FastAPI drops what is in `Annotated` if its own mark is the default. A class may have settings from outside."""
+    annotation = get_typed_signature(call).parameters[name].annotation
+    annotation = annotation.__value__ if is_alias(annotation) else annotation
+    marks = (
+        list(filter(survey.is_our_mark, annotation.__metadata__)) if typing.get_origin(annotation) is Annotated else []
+    )
+    cls = inspect.unwrap(call)
+    given = member_settings.given_settings(service.serializer("json"), cls) if isinstance(cls, type) else {}
+    return [*marks, given[name]] if name in given else marks
+
+
+def _adapted(service: Service, owner: Dependant, field: ModelField, is_document: bool) -> ModelField | None:
+    if reader_of(field) is not None:
+        return field
+    annotation = annotation_of(field, _marks_of(service, owner.call, field.name))
     try:
-        return _has_containers(serializer.contract(declared)) and complex not in _parts(declared)
-    except TypeError:
-        if any(hasattr(part, "__dataclass_fields__") or hasattr(part, "model_fields") for part in _parts(declared)):
-            raise
-        return False
+        declaration = Declaration(service, annotation, field, signatures.is_stand_in(field.field_info.annotation))
+        return _replacement(declaration, owner, is_document)
+    except TypeError as error:
+        function = getattr(owner.call, "__name__", type(owner.call).__name__)
+        raise TypeError(f"the parameter {field.name} of {function}: {error}") from None
 
 
-def _names(mark: Any, name: str) -> list[str]:
-    alias = mark.validation_alias or mark.alias or name
-    return [choice for choice in getattr(alias, "choices", [alias]) if isinstance(choice, str)]
+def _replacement(declaration: Declaration, owner: Dependant, is_document: bool) -> ModelField | None:
+    service, field, found = declaration.service, declaration.field, declaration.found
+    if is_document and not (declaration.is_marked or declaration.is_ours):
+        return _with_reader(copy.copy(field), StockReader(declaration))
+    has_named_enum = Found.ENUM in found and service.serializer("json").enums == "name"
+    if not (is_document or Found.MARKS in found or has_named_enum or (service.has_options and Found.MODEL in found)):
+        return field
+    settings = service.mapper.inspect(
+        lambda work: member_settings.outside_a_class(work.mapper, work.mapper.scope.shape(declaration.annotation))[1]
+    )
+    if settings.flatten or (settings.name is not None and isinstance(field.field_info, params.Path)):
+        raise TypeError("FastAPI finds it by its own name, so it can be neither flattened nor renamed in a path")
+    if settings.ignore or settings.computed:
+        default = get_typed_signature(owner.call).parameters[field.name].default  # type: ignore[arg-type]
+        if default is inspect.Parameter.empty or isinstance(default, pydantic.fields.FieldInfo):
+            raise TypeError("it is not read from a request, so it needs an ordinary default")
+        return None
+    if is_document:
+        reader = Reader(declaration, declaration.is_ours)
+        info = openapi.redescribed(field.field_info, _described(reader, reader.contract))
+    else:
+        # Every request has headers and cookies that are meant for others.
+        is_open = isinstance(field.field_info, (params.Header, params.Cookie))
+        reader = Reader(declaration, False, coerce=True, **{"unknown": "skip"} if is_open else {})
+        info = _for_text(reader, field.field_info)
+    if settings.name is not None or settings.aliases:
+        _rename(info, settings.name or info.validation_alias or field.alias, settings.aliases)
+    return _with_reader(ModelField(info, field.name, field.mode), reader)
+
+
+def _with_reader(field: ModelField, reader: Any) -> ModelField:
+    vars(field)["validate"] = reader
+    return field
+
+
+def _described(reader: Reader, contract: Any) -> openapi.Described:
+    return openapi.Described(reader.declaration.service, reader.serializer("json"), contract)
+
+
+def _rename(info: Any, name: Any, aliases: typing.Sequence[str]) -> None:
+    names = [*getattr(name, "choices", [name]), *aliases]
+    info.alias, info.alias_priority = names[0], 2
+    info.validation_alias = pydantic.AliasChoices(*names) if names[1:] else names[0]
+
+
+def _for_text(reader: Reader, info: Any) -> Any:
+    """FastAPI takes the names of a query's or a form's members from its model, so it is shown one that has ours."""
+    is_union = typing.get_origin(info.annotation) in (typing.Union, types.UnionType)
+    cases = (
+        [case for case in typing.get_args(info.annotation) if case is not type(None)] if is_union else [info.annotation]
+    )
+    models = [case for case in (getattr(case, "__origin__", case) for case in cases) if _is_model(case)]
+    if not models or any(type(mark) is pydantic.Json for mark in info.metadata):
+        is_file = isinstance(info, params.File)
+        return info if is_file else openapi.redescribed(info, _described(reader, reader.contract), info.annotation)
+    contract = written_as(getattr(reader.contract, "inner", reader.contract))
+    if len(cases) > 1 or contract.kind != "object":
+        raise TypeError(
+            "our marks and options hold in a query or a form only for one model that is read by its members"
+        )
+    info = copy.copy(info)
+    model = _as_read(reader.declaration.service, models[0], contract, reader.serializer("json"))
+    info.annotation, info.metadata = model | None if is_union else model, []
+    return info
+
+
+def _is_model(cls: Any) -> bool:
+    return isinstance(cls, type) and issubclass(cls, pydantic.BaseModel)
+
+
+# FastAPI asks whether two forms are the same by the identity of their models.
+@functools.lru_cache(maxsize=256)
+def _as_read(service: Service, model: Any, contract: Any, serializer: Any) -> Any:
+    fields: dict[str, Any] = {}
+    for index, member in enumerate(member for member in contract.members if not member.computed):
+        own = model.model_fields.get(member.attribute)
+        described = openapi.Described(service, serializer, member.contract)
+        if own is None:
+            is_many = getattr(member.contract, "inner", member.contract).kind == "sequence"
+            info = pydantic.Field(... if member.required else None)
+            info = openapi.redescribed(info, described, list[Any] if is_many else Any)
+        elif (
+            Found.MARKS in service.survey(Annotated[(own.annotation, *own.metadata, None)])
+            or serializer.enums == "name"
+        ):
+            info = openapi.redescribed(own, described, own.annotation)
+        else:
+            info = copy.copy(own)
+        if member.name != member.attribute or member.aliases:
+            _rename(info, member.name, member.aliases)
+        fields[member.attribute if own else f"flattened_{index}"] = info
+    shown = pydantic.create_model(
+        model.__name__,
+        __config__={"extra": model.model_config.get("extra"), "arbitrary_types_allowed": True},
+        __doc__=model.__doc__,
+        __module__=model.__module__,
+    )
+    shown.__pydantic_fields__.update(fields)
+    shown.model_rebuild(force=True)
+    return shown

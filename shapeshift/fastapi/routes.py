@@ -1,171 +1,138 @@
-"""The route class. FastAPI does all that it would without us, apart from parsing the body and making the response's."""
+"""The route class. FastAPI classifies all as ever, and we replace only the steps between bytes and values."""
 
+import copy
+import dataclasses
 import functools
-import inspect
-from collections.abc import Awaitable, Callable, Coroutine
-from contextvars import ContextVar
+from collections.abc import Callable, Coroutine
 from typing import Any, ClassVar
 
 from fastapi import Request, Response
 from fastapi.datastructures import DefaultPlaceholder
-from fastapi.dependencies.utils import get_typed_return_annotation, get_typed_signature
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.exceptions import RequestValidationError, ResponseValidationError
 from fastapi.routing import APIRoute
-from fastapi.utils import get_path_param_names, is_body_allowed_for_status_code
 
-from shapeshift._option_values import Role
-from shapeshift.fastapi import media, parameters, requests
-from shapeshift.fastapi.responses import ResponseWriter
-from shapeshift.fastapi.stand_ins import stand_in
+from shapeshift.fastapi import bodies, errors, internals, media, parameters, responses, signatures, streams
+from shapeshift.fastapi.service import Service
+from shapeshift.fastapi.untyped import Untyped
+from shapeshift.mapping.survey import Found
 from shapeshift.serializer import Serializer
 
-_LARGEST_BODY = 16 << 20
-
-
-class _Exchange:
-    """What passes between our handler, which is outside FastAPI's, and our parts within it."""
-
-    def __init__(self, media_type: str) -> None:
-        self.media_type = media_type
-        self.body: requests.Body | None = None
-        self.returned: Any = None
-        self.answer: bytes | None = None
-
-
-_exchange: ContextVar[_Exchange] = ContextVar("shapeshift.fastapi")
-
-
-def _read(declared: Any, names: list[str], given: Any) -> Any:
-    body = _exchange.get().body
-    # With no body, this is a default that FastAPI was asked to validate.
-    return given if body is None else body.read(declared, names, given)
-
-
-def _as_it_is(value: Any) -> Any:
-    return value
+Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 
 class Route(APIRoute):
     """Reads bodies and writes responses as JSON or MessagePack. `route_class` makes one with other options."""
 
-    readers: ClassVar[dict[str, Serializer]] = media.serializers(None, Role.REQUEST)
-    writers: ClassVar[dict[str, Serializer]] = media.serializers(None, Role.RESPONSE)
-    max_body: ClassVar[int] = _LARGEST_BODY
+    _service: ClassVar[Service] = Service(None)
+    _untyped: ClassVar[Untyped] = Untyped(_service)
+    _max_body: ClassVar[int | None] = None
 
     def __init__(self, path: str, endpoint: Callable[..., Any], **options: Any) -> None:
-        in_path = get_path_param_names(path)
-        given = get_typed_signature(endpoint).parameters
-        bodies = {
-            name: body
-            for name, parameter in given.items()
-            if name not in in_path and (body := parameters.as_body(parameter, self.readers["json"], _read))
-        }
-        self._body_names = frozenset(bodies)
-        writer = self._writer(endpoint, options)
+        try:
+            super().__init__(path, endpoint, **options)
+            return
+        except signatures.REFUSALS:
+            service = self._service
+        # Some type is one that pydantic cannot validate. If we cannot map it either, FastAPI says so again.
+        model = options.get("response_model", DefaultPlaceholder(None))
+        is_inferred = isinstance(model, DefaultPlaceholder)
+        options["response_model"] = model if is_inferred else signatures.shown_model(service, model)
+        options["dependencies"] = [
+            signatures.shown_dependency(service, path, d) for d in options.get("dependencies") or ()
+        ]
         options["responses"] = {
-            status: answer | {"model": self._shown(answer["model"])} if answer.get("model") else answer
+            status: answer | {"model": signatures.shown_model(service, answer["model"])}
+            if "model" in answer
+            else answer
             for status, answer in (options.get("responses") or {}).items()
         }
-        shown: Any = _answering(endpoint, writer)
-        shown.__signature__ = inspect.Signature(
-            list({**given, **bodies}.values()), return_annotation=get_typed_return_annotation(endpoint)
-        )
-        super().__init__(path, shown, **options)
+        super().__init__(path, signatures.shown_function(service, path, endpoint, is_inferred), **options)
 
-    def _shown(self, declared: Any) -> type:
-        return stand_in(declared, self.writers["json"], _as_it_is)
-
-    def _writer(self, endpoint: Callable[..., Any], options: dict[str, Any]) -> ResponseWriter | None:
-        """None for a stream, or for a class of response that is not JSON. It changes the options to suit."""
-        chosen = options.get("response_class", JSONResponse)
-        chosen = chosen.value if isinstance(chosen, DefaultPlaceholder) else chosen
-        function = inspect.unwrap(endpoint)
-        if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
-            return None
-        if not issubclass(chosen, JSONResponse):
-            return None
-        declared = options.get("response_model", DefaultPlaceholder(None))
-        if isinstance(declared, DefaultPlaceholder):
-            declared = get_typed_return_annotation(endpoint)
-        is_declared = declared is not None and not parameters.is_fastapis_own(declared)
-        options["response_model"] = self._shown(declared) if is_declared else None
-        return ResponseWriter(declared, self.writers, options) if is_declared else ResponseWriter(Any, self.writers, {})
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handler = super().get_route_handler()
-        # A dependency's body is FastAPI's to validate, and it needs plain data for that.
-        is_shared = any(_bodies_of(dependency) for dependency in self.dependant.dependencies)
+    def get_route_handler(self) -> Handler:
+        route = internals.effective(self)
+        provider = route.dependency_overrides_provider
+        usual = functools.cache(functools.partial(self._prepare, route, None))
+        fields = [*parameters.fields_of(route.dependant), route.response_field, route.stream_item_field]
+        # What a type holds is not known until all of its names are defined.
+        if all(internals.adapter_of(field).pydantic_complete for field in fields if field is not None):
+            usual()
+        overridden: tuple[Any, Any] = (None, None)
 
         async def handle(request: Request) -> Response:
-            exchange = _Exchange(media.preferred(request.headers.get("accept", "")))
-            token = _exchange.set(exchange)
+            nonlocal overridden
+            handler, intake, hides_input = usual()
+            if provider is not None and (overrides := provider.dependency_overrides):
+                if overridden[0] != overrides:
+                    overridden = dict(overrides), self._prepare(route, overrides)
+                handler, intake, hides_input = overridden[1]
+            # Of two headers with one name, Starlette takes the first.
+            headers = dict(list(request.scope["headers"])[::-1])
+            token = responses.wanted.set(media.preferred(headers.get(b"accept", b"")))
+            if intake is not None:
+                vars(request)["body"] = functools.partial(intake.receive, request, headers)
             try:
-                if self._body_names:
-                    body = exchange.body = await requests.receive(request, self.readers, self.max_body)
-                    if body is not None and is_shared:
-                        body.whole = body.plain
-                    request = requests.ReadRequest(request, body)
-                return _with_answer(await handler(request), exchange)
+                response: Any = await handler(request)
             except RequestValidationError as error:
-                error.body = error.body if exchange.body is None else exchange.body.as_shown()
+                error.body = error.body.as_shown() if type(error.body) is bodies.Body else error.body
+                errors.make_presentable(error.errors(), hides_input)
+                raise
+            except ResponseValidationError as error:
+                responses.locate(error, route, request)
                 raise
             finally:
-                _exchange.reset(token)
+                responses.wanted.reset(token)
+            if type(response) is responses.Negotiated:
+                response.add_vary()
+            return response  # type: ignore[no-any-return]
 
         return handle
 
+    def _prepare(self, route: Any, overrides: Any) -> tuple[Handler, bodies.Intake | None, bool]:
+        """FastAPI's handler with our parts in it, what takes the body for it, and whether that may hold a secret."""
+        service, takes_documents = self._service, parameters.takes_documents(route)
+        dependant = parameters.with_overrides(service, route.dependant, overrides) if overrides else route.dependant
+        is_described_anew = parameters.adapt(service, dependant, takes_documents)
+        fields = parameters.fields_of(dependant, "body_params")
+        if is_described_anew and not overrides:
+            route.body_field = internals.whole_body(route, fields)
+        responses.adapt(service, route)
 
-def _bodies_of(dependant: Any) -> bool:
-    return bool(dependant.body_params) or any(map(_bodies_of, dependant.dependencies))
+        intake = self._intake(route, fields) if takes_documents and fields else None
+        endpoint, changes = responses.answering(self._untyped, route)
+        changes |= {"dependant": dataclasses.replace(dependant, call=endpoint), "dependency_overrides_provider": None}
+        # The intake sees to a body with no content type.
+        changes |= {"strict_content_type": True} if intake else {}
+        twin = copy.copy(self)
+        vars(twin).update(vars(route) | changes)
+        handler = super(Route, twin).get_route_handler()
+        hides_input = any(Found.SECRET in parameters.found_in(service, field) for field in fields)
+        return streams.aborting(handler) if streams.sends_events(route) else handler, intake, hides_input
 
+    def _intake(self, route: Any, fields: list[Any]) -> bodies.Intake:
+        readers = list(map(parameters.reader_of, fields))
 
-def _answering(endpoint: Callable[..., Any], writer: ResponseWriter | None) -> Callable[..., Any]:
-    """The endpoint, with its result written in its own thread. FastAPI gets None, and makes the response."""
+        def begin(body: bodies.Body) -> None:
+            for reader in readers:
+                reader.begin(body)
 
-    def answer(returned: Any) -> Any:
-        exchange = _exchange.get(None)
-        if writer is None or exchange is None or isinstance(returned, Response):
-            return returned
-        exchange.returned = returned
-        exchange.answer = writer.write(returned, media.format_of(exchange.media_type) or "json")
-        return None
-
-    async def awaited(result: Awaitable[Any]) -> Any:
-        return answer(await result)
-
-    def blocking(*arguments: Any, **named: Any) -> Any:
-        result = endpoint(*arguments, **named)
-        return awaited(result) if inspect.iscoroutine(result) else answer(result)
-
-    async def asynchronous(*arguments: Any, **named: Any) -> Any:
-        return await awaited(endpoint(*arguments, **named))
-
-    is_asynchronous = inspect.iscoroutinefunction(endpoint) or inspect.iscoroutinefunction(type(endpoint).__call__)
-    return functools.wraps(endpoint)(asynchronous if is_asynchronous else blocking)
-
-
-def _with_answer(response: Response, exchange: _Exchange) -> Response:
-    if exchange.answer is None or not is_body_allowed_for_status_code(response.status_code):
-        return response
-    if media.format_of(response.media_type or "") is None:
-        # The application's default class of response is for something else, such as HTML.
-        response.body = response.render(exchange.returned)
-    else:
-        response.body = exchange.answer
-        response.headers.add_vary_header("Accept")
-        if exchange.media_type != media.JSON:
-            response.headers["content-type"] = exchange.media_type
-    response.headers["content-length"] = str(len(response.body))
-    return response
+        is_alone = len(readers) == 1 and not internals.embeds_bodies(route)
+        first = readers[0].begin_alone if is_alone else begin
+        is_strict = getattr(route.strict_content_type, "value", route.strict_content_type)
+        return bodies.Intake(self._service, first, self._max_body, is_strict, any(reader.is_ours for reader in readers))
 
 
-def route_class(serializer: Serializer | None = None, *, max_body: int = _LARGEST_BODY) -> type[Route]:
-    """A `Route` with the options of a serializer, in both formats. A body of more than `max_body` bytes gets 413."""
+def route_class(serializer: Serializer | None = None, *, max_body: int | None = None) -> type[Route]:
+    """A `Route` with the options of a serializer, in both formats.
+
+    A body of more than `max_body` bytes gets 413. That is 16 MiB by default, unless FastAPI has a `max_body_size`.
+    """
     if serializer is not None and not isinstance(serializer, Serializer):
         raise TypeError(f"route_class takes a serializer, such as JsonSerializer(naming='camel'), not {serializer!r}")
-    if type(max_body) is not int or max_body < 0:
+    if serializer is not None and serializer.whole_state:
+        raise ValueError(
+            "whole_state would send every attribute, and let a request set any; use a serializer without it"
+        )
+    if max_body is not None and (type(max_body) is not int or max_body < 0):
         raise ValueError(f"max_body must be a number of bytes, not {max_body!r}")
-    readers = media.serializers(serializer, Role.REQUEST)
-    writers = media.serializers(serializer, Role.RESPONSE)
-    return type("Route", (Route,), {"readers": readers, "writers": writers, "max_body": max_body})
+    service = Service(serializer)
+    return type("Route", (Route,), {"_service": service, "_untyped": Untyped(service), "_max_body": max_body})

@@ -1,4 +1,4 @@
-"""`shapeshift.fastapi`, against FastAPI itself."""
+"""`shapeshift.fastapi` with classes of ours, as docs/web-service.md has it."""
 
 import functools
 from collections.abc import Iterable
@@ -11,11 +11,9 @@ import openapi_spec_validator
 import pydantic
 import pytest
 from fastapi import (
-    APIRouter,
     BackgroundTasks,
     Body,
     Depends,
-    FastAPI,
     Form,
     Header,
     HTTPException,
@@ -26,31 +24,11 @@ from fastapi import (
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.routing import APIRoute
-from fastapi.testclient import TestClient
 
 from shapeshift import UNSET, Constraint, Tagged, TypeMode, Unset, msgpack
 from shapeshift.fastapi import Route, route_class
 from shapeshift.json import JsonSerializer
-
-PACKED = {"content-type": "application/msgpack"}
-AS_JSON = {"content-type": "application/json"}
-
-
-def client_of(add, route=Route, **options):
-    app, router = FastAPI(**options), APIRouter(route_class=route)
-    add(router)
-    app.include_router(router)
-    return TestClient(app, raise_server_exceptions=False)
-
-
-def serving(endpoint, route=Route, path="/", **options):
-    return client_of(lambda router: router.post(path, **options)(endpoint), route)
-
-
-def faults(answer):
-    assert answer.status_code == 422, answer.text
-    assert all(fault["msg"] for fault in answer.json()["detail"])
-    return [(fault["type"], *fault["loc"]) for fault in answer.json()["detail"]]
+from tests.fastapi.serving import AS_JSON, PACKED, client_of, faults, serving
 
 
 @dataclass

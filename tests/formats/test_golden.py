@@ -22,6 +22,7 @@ from shapeshift import Char, Float32, Member, References, Surrogate, Tagged, Typ
 from shapeshift.toml import TomlSerializer
 from shapeshift.yaml import YamlSerializer
 from tests.call.test_deep_graphs import Link, chain, numbers
+from tests.formats import stored_states
 from tests.formats.stored_models import STORED
 from tests.mapping.classes.test_states import KEPT, Inventory, Packed, Pair, Thing
 from tests.mapping.values.test_marked_forms import MARKED
@@ -218,6 +219,13 @@ CASES = {
     "table": Case(Parcel, parcel(parcel(None)), ["toml"]),
     "parts": Case(Link, chain(Link, 130), REFERRING_FORMATS, {"references": References.ALLOW_CYCLES}, check_chain),
     "state": Case(Thing, state(), REFERRING_FORMATS, {"whole_state": True, "types": STATE_TYPES}, check_state),
+    "state_reductions": Case(
+        stored_states.Save,
+        None,
+        REFERRING_FORMATS,
+        {"whole_state": True, "types": stored_states.TYPES},
+        stored_states.check,
+    ),
     "state_parameters": Case(
         Account, Account("ann", dt.date(2024, 3, 1)), REFERRING_FORMATS, {"whole_state": True}, check_account
     ),

@@ -24,6 +24,8 @@ from shapeshift.mapping.classes import member_settings
 from shapeshift.mapping.describing import written_as
 from shapeshift.mapping.shapes import is_alias
 from shapeshift.mapping.survey import Found
+from shapeshift.mapping.views.filters import View
+from shapeshift.marks import ViewMark
 
 _PLACES = ("path_params", "query_params", "header_params", "cookie_params", "body_params")
 
@@ -60,11 +62,42 @@ def adapt(service: Service, dependant: Dependant, takes_documents: bool) -> bool
     """Replaces fields in place, and says whether the body's schema has changed. It may be a form, or be raw."""
     before = [field.field_info for field in fields_of(dependant, "body_params")]
     for found in dependants_of(dependant):
+        for inner in found.dependencies:
+            _apply_view(service, found, inner)
         for place in _PLACES:
             is_document = takes_documents and place == "body_params"
             fields = [_adapted(service, found, field, is_document) for field in getattr(found, place)]
             getattr(found, place)[:] = [field for field in fields if field is not None]
     return [id(field.field_info) for field in fields_of(dependant, "body_params")] != list(map(id, before))
+
+
+def _apply_view(service: Service, owner: Dependant, dependency: Dependant) -> None:
+    """A class that is a dependency has its members for parameters, so a view of it leaves some of those out."""
+    cls = inspect.unwrap(dependency.call)  # type: ignore[arg-type]
+    marks = _marks_of(service, owner.call, dependency.name) if dependency.name and isinstance(cls, type) else []
+    view = View().with_marks(marks)
+    if not view:
+        return
+    parameters = get_typed_signature(cls).parameters
+    strangers = {name for mark in marks if isinstance(mark, ViewMark) for name in mark.names} - parameters.keys()
+    hidden = [name for name in parameters if view.of_member(name) is None]
+    if strangers or not all(_has_default(parameters[name]) for name in hidden):
+        raise TypeError(
+            f"the parameter {dependency.name} of {_name_of(owner.call)}: a view of a dependency can name only "
+            f"the parameters of {cls.__name__}, and leave out only those with an ordinary default"
+        )
+    dependency.dependencies[:] = [inner for inner in dependency.dependencies if inner.name not in hidden]
+    for place in _PLACES:
+        getattr(dependency, place)[:] = [field for field in getattr(dependency, place) if field.name not in hidden]
+
+
+def _has_default(parameter: inspect.Parameter) -> bool:
+    is_fastapis = isinstance(parameter.default, (pydantic.fields.FieldInfo, params.Depends))
+    return parameter.default is not parameter.empty and not is_fastapis
+
+
+def _name_of(call: Any) -> str:
+    return str(getattr(call, "__name__", type(call).__name__))
 
 
 def found_in(service: Service, field: ModelField) -> Found:
@@ -119,8 +152,7 @@ def _adapted(service: Service, owner: Dependant, field: ModelField, is_document:
         declaration = Declaration(service, annotation, field, signatures.is_stand_in(field.field_info.annotation))
         return _replacement(declaration, owner, is_document)
     except TypeError as error:
-        function = getattr(owner.call, "__name__", type(owner.call).__name__)
-        raise TypeError(f"the parameter {field.name} of {function}: {error}") from None
+        raise TypeError(f"the parameter {field.name} of {_name_of(owner.call)}: {error}") from None
 
 
 def _replacement(declaration: Declaration, owner: Dependant, is_document: bool) -> ModelField | None:
@@ -136,8 +168,7 @@ def _replacement(declaration: Declaration, owner: Dependant, is_document: bool) 
     if settings.flatten or (settings.name is not None and isinstance(field.field_info, params.Path)):
         raise TypeError("FastAPI finds it by its own name, so it can be neither flattened nor renamed in a path")
     if settings.ignore or settings.computed:
-        default = get_typed_signature(owner.call).parameters[field.name].default  # type: ignore[arg-type]
-        if default is inspect.Parameter.empty or isinstance(default, pydantic.fields.FieldInfo):
+        if not _has_default(get_typed_signature(owner.call).parameters[field.name]):  # type: ignore[arg-type]
             raise TypeError("it is not read from a request, so it needs an ordinary default")
         return None
     if is_document:

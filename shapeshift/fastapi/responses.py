@@ -4,7 +4,7 @@ import copy
 import inspect
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import Any
+from typing import Annotated, Any, get_args, get_origin
 
 from fastapi import Request, Response
 from fastapi.datastructures import DefaultPlaceholder
@@ -46,8 +46,11 @@ class _Answer(str):
 
 
 def _writer(service: Service, declared: Any, field: ModelField, options: dict[str, Any]) -> writers.Writer:
-    is_opaque = is_stand_in(declared)
-    declaration = Declaration(service, declared.declared if is_opaque else declared, field, is_opaque)
+    inner, *marks = get_args(declared) if get_origin(declared) is Annotated else (declared,)
+    is_opaque = is_stand_in(inner)
+    declaration = Declaration(
+        service, Annotated[(inner.declared, *marks, None)] if is_opaque else declared, field, is_opaque
+    )
     return (writers.Writer if declaration.is_ours or declaration.is_marked else writers.StockWriter)(
         declaration, options
     )
@@ -70,7 +73,7 @@ def adapt(service: Service, route: Any) -> None:
     try:
         route.response_field = _adapted(service, route.response_model, route.response_field, options)
         route.stream_item_field = _adapted(
-            service.on_one_line, route.stream_item_type, route.stream_item_field, options
+            service.on_one_line, streams.item_type(service, route), route.stream_item_field, options
         )
         for status, field in route.response_fields.items():
             route.response_fields[status] = _adapted(service, route.responses[status]["model"], field, {})

@@ -21,6 +21,7 @@ from pydantic_core import core_schema
 from shapeshift.fastapi import internals
 from shapeshift.fastapi.proxies import Proxy
 from shapeshift.fastapi.service import Service
+from shapeshift.mapping import survey
 from shapeshift.mapping.describing import reachable_contracts
 from shapeshift.mapping.shapes import is_alias
 from shapeshift.mapping.survey import Found
@@ -80,10 +81,11 @@ def shown_function(service: Service, path: str, function: Callable[..., Any], an
     shown = [_shown_parameter(service, path, parameter) for parameter in given]
     result = shown_result = get_typed_return_annotation(function) if answers else None
     if result is not None:
-        item = get_stream_item_type(result) if internals.is_generator(function) else None
+        stream, *marks = typing.get_args(result) if typing.get_origin(result) is Annotated else (result,)
+        item = get_stream_item_type(stream) if internals.is_generator(function) else None
         model = shown_model(service, result if item is None else item)
         if is_stand_in(model):
-            shown_result = model if item is None else typing.Iterator[model]  # type: ignore[valid-type]
+            shown_result = model if item is None else Annotated[(typing.Iterator[model], *marks, None)]  # type: ignore[valid-type]
     if shown_result is result and all(one is other for one, other in zip(shown, given, strict=True)):
         return function
     proxy = Proxy(function)
@@ -117,4 +119,5 @@ def _shown_parameter(service: Service, path: str, parameter: inspect.Parameter) 
     depends = shown_dependency(service, path, details.depends)
     if depends is details.depends:
         return parameter
-    return parameter.replace(annotation=details.type_annotation, default=depends)
+    ours = filter(survey.is_our_mark, getattr(annotation, "__metadata__", ()))
+    return parameter.replace(annotation=Annotated[(details.type_annotation, *ours, None)], default=depends)

@@ -14,8 +14,10 @@ from shapeshift._option_values import Role
 from shapeshift.fastapi import errors, openapi
 from shapeshift.fastapi.service import Declaration
 from shapeshift.mapping import returned
+from shapeshift.mapping.classes.object_classes import is_object_class
 from shapeshift.mapping.survey import Found
 from shapeshift.mapping.views.filters import selection
+from shapeshift.marks import ViewMark
 
 _OMISSIONS = {"exclude_unset": Role.WITHOUT_UNSET, "exclude_defaults": Role.WITHOUT_DEFAULTS}
 _OMISSIONS["exclude_none"] = Role.WITHOUT_NONE
@@ -76,6 +78,17 @@ class Writer:
         return openapi.Described(
             service, serializer, serializer.contract(self.declaration.root(self.declaration.is_ours))
         )
+
+    @cached_property
+    def _viewed_classes(self) -> tuple[type, ...]:
+        parts = list(self.declaration.service.mapper.scope.shape(self.declaration.annotation).walk())
+        selects = self.options.get("include") is not None or self.options.get("exclude")
+        has_view = selects or any(part.has(ViewMark) for part in parts)
+        return tuple(part.origin for part in parts if has_view and is_object_class(part.origin))
+
+    def hides_from(self, value: Any) -> bool:
+        """Whether a value is of a declared class, and the route has a view that the class itself knows nothing of."""
+        return any(cls in type(value).__mro__ for cls in self._viewed_classes)
 
     def write(self, value: Any, format_name: str) -> bytes:
         """The body."""

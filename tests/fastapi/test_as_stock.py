@@ -17,6 +17,8 @@ from typing import Annotated, Any, Literal
 
 import pydantic
 import pytest
+import sqlalchemy.orm
+import sqlmodel
 from fastapi import Body, Depends, Form, HTTPException, Query, Request, Response, UploadFile
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse, RedirectResponse
 from fastapi.routing import APIRoute
@@ -370,6 +372,37 @@ def test_a_dataclass_with_pydantics_decorators():
         return outer
 
     assert "hunter2" not in as_stock(echo, {"json": {}}, {"json": {"login": {"password": "hunter2"}}}).text
+
+
+class Hero(sqlmodel.SQLModel, table=True):
+    __tablename__ = "served_heroes"
+    id: int | None = sqlmodel.Field(None, primary_key=True)
+    password: str = "hidden"
+
+
+@pytest.mark.parametrize("model", [None, list[Hero]])
+def test_a_column_that_the_query_left_out_is_not_loaded(model):
+    engine = sqlmodel.create_engine("sqlite://")
+    Hero.__table__.create(engine)
+    with sqlmodel.Session(engine) as session:
+        session.add(Hero())
+        session.commit()
+        rows = session.exec(sqlmodel.select(Hero).options(sqlalchemy.orm.defer(Hero.password))).all()
+    engine.dispose()
+    as_stock(lambda: rows, response_model=model)
+    assert in_both_formats(serving(lambda: rows, response_model=model)) == [{"id": 1}]
+
+
+def test_a_computed_member_that_is_sent_back():
+    class Open(BaseModel, extra="allow"):
+        @pydantic.computed_field
+        def size(self) -> int:
+            return 1
+
+    def echo(given: Open) -> Open:
+        return given
+
+    assert in_both_formats(serving(echo), json={"size": 2}) == {"size": 1}
 
 
 def test_a_model_that_is_completed_later():

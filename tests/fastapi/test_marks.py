@@ -8,7 +8,7 @@ import tracemalloc
 from collections.abc import AsyncIterable, Iterable
 from dataclasses import dataclass
 from types import SimpleNamespace
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 import attrs
 import openapi_spec_validator
@@ -321,6 +321,49 @@ def test_a_view_as_a_body_and_as_a_response(cls):
     client = serving(echo)
     assert in_both_formats(client, json={"name": "a", "pw": "b"}) == {"name": "a"}
     assert "pw" not in json.dumps(client.app.openapi())
+
+
+@pytest.mark.parametrize("cls", [Login, Aliased])
+@pytest.mark.parametrize("options", [{}, {"response_class": EventSourceResponse}])
+def test_a_view_of_a_stream(cls, options):
+    def around() -> Annotated[Iterable[cls], Exclude("password")]:
+        yield cls(name="a")
+        yield from [ServerSentEvent(data=cls(name="b"))] if options else []
+
+    def bare() -> Iterable[cls]:
+        yield from around()
+
+    for client in serving(around, **options), serving(bare, response_model_exclude={"password"}, **options):
+        assert client.post("/").text.count("name") == 1 + bool(options) and "hidden" not in client.post("/").text
+    with pytest.raises(TypeError, match="passes over this type of a stream"):
+        serving(bare, response_model=Annotated[cls, Only("name")], **options)
+
+
+def test_a_view_of_a_class_that_is_a_dependency():
+    def endpoint(login: Annotated[Login, Only("name"), Depends()]):
+        return login.password
+
+    def misspelled(login: Annotated[Login, Exclude("pasword"), Depends()]):
+        pass
+
+    assert serving(endpoint).post("/?name=a&pw=b&password=c").json() == "hidden"
+    with pytest.raises(TypeError, match="can name only the parameters of Login"):
+        serving(misspelled)
+
+
+def test_an_ignored_member_of_a_named_tuple_in_a_model():
+    class Pair(NamedTuple):
+        name: str
+        hashed: Annotated[str, IGNORED] = "hidden"
+
+    class Outer(BaseModel):
+        pairs: list[Pair]
+
+    def echo(outer: Outer) -> Outer:
+        return outer
+
+    assert in_both_formats(serving(echo), json={"pairs": [["a"]]}) == {"pairs": [["a"]]}
+    assert serving(echo).post("/", json={"pairs": [["a", "forged"]]}).status_code == 422
 
 
 # A response is written once.

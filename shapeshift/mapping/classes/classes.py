@@ -353,6 +353,9 @@ class _Members:
 
     def _collect_extras(self, member: member_plans.MemberPlan, extras: Extras) -> None:
         view, hidden = self.work.view, self.hidden_names
+        if self.work.is_response:
+            # A client may have sent back a computed member, which pydantic then keeps as an extra too.
+            hidden |= {found.name for found in self.members}
         if view is not None and extras.are_kept:
             self.plan.hides = lambda name: name in hidden or view.of_member(name) is None
         shape = Shape(dict, (Shape(str), extras.shape()))

@@ -274,7 +274,7 @@ def _bare_mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     item = Shape(int) if made is collections.Counter else shape.argument(1)
     _require_hashable(key_shape, "a key")
     element = work.child(_element(work, item))
-    key, style, token = _key(work.viewed(None), key_shape)
+    key, style, token = _key(work.viewed(work.view and work.view.of_keys()), key_shape)
     style = "native" if WITH_NATIVE_KEYS in shape.metadata else style
     if _waits(work, shape) and style in ("dynamic", "pairs"):
         key = saved_collections.WaitingKeyCodec(key)

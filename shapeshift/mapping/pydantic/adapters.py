@@ -7,7 +7,7 @@ from typing import Any
 from shapeshift._core.wire.codec import Codec
 from shapeshift.mapping.classes import member_settings
 from shapeshift.mapping.inspection import Inspection
-from shapeshift.mapping.pydantic import calls, nodes, parts, settings
+from shapeshift.mapping.pydantic import calls, nodes, parts, recognition, settings
 from shapeshift.mapping.pydantic.nodes import Node, Schema
 from shapeshift.mapping.pydantic.parts import Part
 
@@ -61,6 +61,8 @@ class Adapted:
     def _is_usual(self, node: Node) -> bool:
         if "serialization" in node or any(key.startswith(_UNUSUAL) for key in (*node, *node.get("config", ()))):
             return False
+        if node["type"] == "model":
+            return not recognition.is_table(node["cls"])
         if node["type"] == "union":
             return all(isinstance(case, dict) and case["type"] in parts.SCALARS for case in node["choices"])
         if node["type"] == "dict":

@@ -304,9 +304,11 @@ class _Class:
             field.omit = lambda value: (by_class and by_class(value)) or value == make_default()
 
     def _is_got_by_code(self, attribute: str) -> bool:
-        """pydantic goes round such code, as that which warns of a deprecated member. A table's loads the value."""
+        """pydantic goes round such code, as that which warns of a deprecated member. A table's loads the value,
+        which a response must not do: the query may have left it out.
+        """
         is_plain = user_code.reads_plainly(self.cls) and not user_code.data_descriptor(self.cls, attribute)
-        return not is_plain and not recognition.is_table(self.cls)
+        return self.work.is_response if recognition.is_table(self.cls) else not is_plain
 
     def _divide(self, field: Field, declared: Shape | None, part: Part) -> tuple[Part | None, Node]:
         """The part that we read of a member, or None for all of it, and the node that is left."""

@@ -10,11 +10,12 @@ from shapeshift import marks
 from shapeshift._core.codecs.values.constraints import Checks
 from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift._core.errors import SerializationError, as_step
-from shapeshift.mapping import metadata
+from shapeshift.mapping import introspection, metadata
 from shapeshift.mapping.classes import member_settings, object_classes, states
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.pydantic import parts, recognition, settings
 from shapeshift.mapping.pydantic.parts import Part
+from shapeshift.mapping.scopes import ClassScopes
 from shapeshift.mapping.shapes import Shape
 from shapeshift.mapping.unions.unions import closeness
 from shapeshift.mapping.views.filters import View
@@ -55,7 +56,17 @@ def is_ours(work: Inspection, shape: Shape, part: Part) -> bool:
         return True
     if part.kind in parts.LEAVES and work.mapper.converters.find(parts.shape_of(part)) is not None:
         return True
+    if introspection.is_named_tuple(shape.origin) and _has_marked_members(work, shape):
+        return True
     return shape.origin is not Union and any(isinstance(mark, _FORMS) for mark in shape.metadata)
+
+
+def _has_marked_members(work: Inspection, shape: Shape) -> bool:
+    """To pydantic, a NamedTuple has only places."""
+    cls, scopes = shape.origin, ClassScopes(shape, work.mapper.scope.supplied)
+    declared = filter(None, (parts.annotation_of(scopes, name) for name in cls._fields))
+    is_marked = any(part.has(marks.Member) for member in declared for part in member.walk())
+    return is_marked or _is_marked_view(work) or bool(member_settings.given_settings(work.serializer, cls))
 
 
 def is_made_here(work: Inspection, shape: Shape, part: Part) -> bool:
@@ -87,6 +98,8 @@ def _is_marked_view(work: Inspection) -> bool:
 def _has_settings(work: Inspection, shape: Shape, part: Part) -> object:
     if any(isinstance(mark, (marks.Member, marks.CollectUnknown, marks.ViewMark)) for mark in shape.metadata):
         return True
+    if introspection.is_named_tuple(shape.origin):
+        return _has_marked_members(work, shape)
     is_class = part.schema.class_node(part.node)
     return is_class and (_is_marked_view(work) or member_settings.given_settings(work.serializer, shape.origin))
 
@@ -131,7 +144,9 @@ def has_settings(work: Inspection, shape: Shape) -> bool:
 
 def _leaves_out(work: Inspection, shape: Shape, part: Part) -> bool:
     is_class = part.schema.class_node(part.node) is not None
-    if _has_view(work, shape, part):
+    if _has_view(work, shape, part) or (
+        introspection.is_named_tuple(shape.origin) and _has_marked_members(work, shape)
+    ):
         return True
     return is_class and any(member.ignore or member.write_if for member in settings.of_members(work, part).values())
 

@@ -86,7 +86,9 @@ def _unless_hiding(mapper: Mapper, dump: Callable[[Any], Any], value: Any) -> An
 
 
 def _hides(mapper: Mapper, cls: type) -> bool:
-    return contents.declares_members(cls) and Found.HIDING in survey.of_type(mapper, cls)
+    return (contents.declares_members(cls) or introspection.is_named_tuple(cls)) and Found.HIDING in survey.of_type(
+        mapper, cls
+    )
 
 
 def of_dumps(work: Inspection) -> Codec:

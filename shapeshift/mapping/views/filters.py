@@ -53,6 +53,10 @@ class View(tuple[Filter, ...]):
             (found, found.tree if found.passes else _said_of(found.entries(length), key)) for found in self
         )
 
+    def of_keys(self) -> View:
+        """The same for the keys of a mapping, which pydantic's language cannot name."""
+        return View(found for found in self if found.passes)
+
     def of_flattened(self, attribute: str, attributes: Collection[str]) -> View | None:
         """The same for a member whose own members are also named as if they were among its class's `attributes`."""
 

@@ -54,7 +54,7 @@ def _classes(contract: Any) -> Iterator[Any]:
             yield part
             waiting += part.flattened.values()
         else:
-            waiting += [getattr(part, name, None) for name in ("inner", "element", "value", "surrogate")]
+            waiting += [getattr(part, name, None) for name in ("inner", "element", "key", "value", "surrogate")]
             waiting += [*getattr(part, "items", ()), *(case.contract for case in getattr(part, "cases", ()))]
 
 

@@ -104,6 +104,7 @@ HOLDERS = [
     (tuple[int, User], (1, ONE), [1, {"id": 1}]),
     (Iterable[User], [ONE], [{"id": 1}]),
     (dict[str, list[User | None]], {"password": [ONE, None]}, {"password": [{"id": 1}, None]}),
+    (dict[User, int], {ONE: 1}, [[{"id": 1}, 1]]),
     (User | int, ONE, {"id": 1}),
     (Annotated[User | AttrsUser, Tagged("kind")], ONE, {"kind": "User", "id": 1}),
     (User | Any, [AttrsUser(1, "hunter2")], [{"id": 1}]),

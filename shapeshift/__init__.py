@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shapeshift._core.codecs.token_io import TokenReader, TokenWriter
     from shapeshift._core.path import Path
-    from shapeshift._shortcuts import from_plain, read_file, to_plain, write_file
+    from shapeshift._shortcuts import from_plain, read_file, to_plain, types_in, write_file
     from shapeshift.context import SerializationContext
     from shapeshift.converters import Converter, Surrogate
     from shapeshift.marks import (
@@ -47,6 +47,7 @@ if TYPE_CHECKING:
         positional,
         type_name,
     )
+    from shapeshift.rebuilders import Rebuilder
     from shapeshift.streams.asynchronous import take_read_ahead
     from shapeshift.unset import UNSET, Unset
 else:
@@ -60,7 +61,8 @@ else:
             "UInt8 UInt16 UInt32 UInt64 class_options polymorphic positional type_name AsString Epoch Zoned computed "
             "Exclude Only",
             "unset": "UNSET Unset",
-            "_shortcuts": "from_plain read_file to_plain write_file",
+            "_shortcuts": "from_plain read_file to_plain types_in write_file",
+            "rebuilders": "Rebuilder",
             "streams.asynchronous": "take_read_ahead",
             "_core.codecs.token_io": "TokenReader TokenWriter",
         },
@@ -91,6 +93,7 @@ __all__ = [
     "Number",
     "Only",
     "Path",
+    "Rebuilder",
     "References",
     "SerializationContext",
     "SerializationError",
@@ -118,5 +121,6 @@ __all__ = [
     "take_read_ahead",
     "to_plain",
     "type_name",
+    "types_in",
     "write_file",
 ]

@@ -132,27 +132,30 @@ class ContextCall:
             ):
                 self.context._roots[id(root)] = root
 
-    def serialize(self, value: object, declared: Any, outlet: Any = None) -> bytes:
-        """One whole document. With an outlet, iterators send their output on as they go, and this gives the rest."""
+    def serialize(self, value: object, declared: Any, outlet: Any = None, loans: Any = None) -> bytes:
+        """One whole document. With an outlet, iterators send their output on as they go, and this gives the rest.
+
+        With `loans`, it has stand-ins for large buffers.
+        """
         codec = self.codec(declared)
         try:
-            return self._serialize(codec, value, declared, outlet)
+            return self._serialize(codec, value, declared, outlet, loans)
         except StackError:
             if self.graph is None or self.graph.starts_in_parts:
                 raise
         # It could be nested, and then could not be read.
         self.graph.starts_in_parts = True
         try:
-            return self._serialize(codec, value, declared, outlet)
+            return self._serialize(codec, value, declared, outlet, loans)
         finally:
             self.graph.starts_in_parts = False
 
-    def _serialize(self, codec: Codec, value: object, declared: Any, outlet: Any) -> bytes:
+    def _serialize(self, codec: Codec, value: object, declared: Any, outlet: Any, loans: Any) -> bytes:
         stands_alone = self.graph is not None and not self.graph.written.count
         with self.writing(value), self.encoder() as encoder:
             encoder.begin()
-            if outlet is not None:
-                call_state.of(encoder).outlet = outlet
+            if outlet is not None or loans is not None:
+                call_state.of(encoder).outlet, call_state.of(encoder).loans = outlet, loans
             codec.write_to(encoder, value)
             data = encoder.finish()
             if outlet is None or not outlet.has_written:
@@ -164,6 +167,8 @@ class ContextCall:
         is_doubtful = self.graph is not None and self.graph.needs_trial and stands_alone
         if not (encoder.went_deep or is_doubtful):
             return
+        loans = call_state.of(encoder).loans
+        data = data if loans is None else b"".join(loans.pieces(data))
         settings = {name: getattr(self.context, name) for name in ("on_serialize", "on_deserialize", "limits", "state")}
         apart = ContextCall(self.given, SerializationContext(self.context.type_mode, **settings))
         if not is_doubtful:

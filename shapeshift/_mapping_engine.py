@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from shapeshift._core.errors import ShapeShiftError
 from shapeshift._format_base import Format
 
 TYPE_CHECKING = False
@@ -10,6 +11,9 @@ if TYPE_CHECKING:
 
     from shapeshift._core.wire.codec import Codec
     from shapeshift.mapping.inspection import Mapper
+
+
+_ALL_MISSING = ". All that is missing, as types_in() lists it: "
 
 
 class MappingEngine(Format):
@@ -37,7 +41,32 @@ class MappingEngine(Format):
             from shapeshift._core.codecs.recovery import SecondLookCodec
 
             codec = SecondLookCodec(codec, lambda: self._mapping(True).root(declared))
+        if self.whole_state and self._mapping().registry.census is None:
+            from shapeshift._core.codecs.adapters import ExplainingCodec
+
+            codec = ExplainingCodec(codec, lambda value, error: self._name_all_missing(value, declared, error))
         return self.root_codec(codec, self._codec_for)
+
+    def _missing_types(self, value: Any, declared: Any) -> list[Any]:
+        """All that `types=` lacks for a value. What cannot be saved at all is passed over."""
+        from shapeshift.mapping.census import Census
+
+        census = Census()
+        types: Any = (*(self.types.items() if hasattr(self.types, "items") else self.types), census)
+        counting = self.replace(types=types)
+        try:  # noqa: SIM105
+            counting.serialize(value, declared)
+        except (ShapeShiftError, TypeError):
+            pass
+        return census.missing()
+
+    def _name_all_missing(self, value: Any, declared: Any, error: Any) -> None:
+        from shapeshift.mapping.protocol import name_of
+
+        missing = self._missing_types(value, declared) if " not registered" in error.reason else []
+        if len(missing) > 1:
+            names = ", ".join(name_of(item) or repr(item) for item in missing)
+            error.reason = f"{error.reason.partition(_ALL_MISSING)[0]}{_ALL_MISSING}{names}"
 
     def _keys_of(self, declared: Any) -> Any:
         from shapeshift.mapping.collections import containers

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     Naming = Literal["camel", "pascal", "kebab", "snake", "upper_snake", "upper_kebab"] | Callable[[str], str] | None
 
-    Types = ModuleType | Iterable[type | ModuleType] | Mapping[str, type]
+    Types = ModuleType | Iterable[Any] | Mapping[str, Any]
 
     class SharedOptions(TypedDict, total=False):
         """For a type checker: what a format's own constructor passes on."""
@@ -62,6 +62,11 @@ def _classes_in(types: Any) -> Any:
             found.append(given)
             continue
         own = [cls for cls in vars(given).values() if isinstance(cls, type) and cls.__module__ == given.__name__]
+        # A package defines its classes in the modules within it, and lists those that it offers.
+        offered = (
+            (getattr(given, name, None) for name in vars(given).get("__all__", ())) if "__path__" in vars(given) else ()
+        )
+        own += [cls for cls in offered if isinstance(cls, type) and cls not in own]
         found += own
         for outer in own:
             for name, inner in vars(outer).items():
@@ -86,7 +91,7 @@ class Options(Settings):
     converters: tuple[Any, ...]
     members: Mapping[type, Mapping[str, Member]]
     classes: Mapping[type, ClassOptions]
-    types: tuple[Any, ...] | Mapping[str, type]
+    types: tuple[Any, ...] | Mapping[str, Any]
     namespace: Mapping[str, Any]
     type_mode: TypeMode
     references: References

@@ -43,3 +43,13 @@ def read_file(source: Any, type: TypeForm[T] = _ANY, path: Path | str = "$", **o
 def write_file(target: Any, value: Any, type: Any = Any, **options: Any) -> None:
     """`Serializer.write_file`, in the format that the extension gives. The options are that serializer's."""
     _serializer(target, options).write_file(target, value, type)
+
+
+def types_in(value: Any, **options: Any) -> list[Any]:
+    """What `types=` needs, to save a value with `whole_state`. The options are those that it will be saved with.
+
+    What cannot be saved at all is passed over here, and raises on saving.
+    """
+    cls: Any = known_formats.by_name("msgpack")
+    missing: list[Any] = cls(**{"whole_state": True} | options)._missing_types(value, Any)
+    return missing

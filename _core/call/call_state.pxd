@@ -4,7 +4,7 @@ from shapeshift._core.primitives.bounds cimport Bounds
 @cython.final
 cdef class CallState:
     cdef readonly CallState trunk
-    cdef public object context, outlet, faults
+    cdef public object context, outlet, faults, named, loans
     cdef public graphs.Graph graph
     cdef public int64_t defining
     cdef public dict nodes, taken
@@ -21,7 +21,7 @@ cdef class CallState:
     cpdef tuple checkpoint(self)
     @cython.locals(count=Py_ssize_t)
     cpdef int roll_back(self, tuple checkpoint) except -1
-    cdef Py_ssize_t count_owed(self) except -1
+    cpdef Py_ssize_t count_owed(self) except -1
     cdef bint is_owed(self, instance) except -1
     cdef int owe(self, instance, bint is_paired) except -1
     @cython.locals(owed=list)

@@ -35,10 +35,14 @@ class CallState:
         self.sketch: Any = None
         # Where the output may go before the value is finished.
         self.outlet: Any = None
+        # What takes a large buffer on its way to a file, in place of the encoder.
+        self.loans: Any = None
         # The trunk's alone. By `id()`: each value's case in a union, each set's order, and what each iterator gave.
         self.decisions: dict[Any, Any] | None = None
         self.orders: dict[Any, Any] | None = None
         self.taken: dict[int, Any] | None = None
+        # With references off: the classes and functions that the document has named.
+        self.named: Any = None
         # The open instances that have `__after_serialize__`, each with whether `__before_serialize__` has run.
         self.owed: list[tuple[Any, bool]] | None = None
 
@@ -83,7 +87,7 @@ class CallState:
     def end(self) -> int:
         """On every way out of a call."""
         self.forget_input()
-        self.decisions = self.orders = None
+        self.decisions = self.orders = self.named = None
         return self.pay(0, False) if self.owed else 0
 
     def count_owed(self) -> int:

@@ -28,7 +28,9 @@ cdef class Graph:
     cdef readonly identities.IdentityTable written
     cdef readonly ReadTable read
     cdef readonly dict skipped, nodes, checked, unplaced
-    cdef public bint allows_cycles, needs_trial, may_cut, starts_in_parts
+    cdef public bint allows_cycles, needs_trial, may_cut, starts_in_parts, is_late
+    cdef readonly set unmade
+    cdef public object named
     cdef public object make_decoder
     cdef int64_t barrier, latest_number, resumed, suspending, uses, partial, partial_again
     cdef Entry latest, top, filling

@@ -48,6 +48,10 @@ class Graph:
         self.needs_whole = 0
         # Counts of the uses written, of those that lead to a later part, and of such uses that are not the first.
         self.uses = self.partial = self.partial_again = 0
+        # The frozenset that is next need not be one of those. The objects in `unmade`, by `id()`, have no blank form.
+        self.is_late = False
+        self.unmade: set[int] = set()
+        self.named: Any = None
         # Only reading what has been written can show that it reads.
         self.needs_trial = False
         # Writing in parts: whether to, the ids that have been put off, and the one whose turn it is.

@@ -10,6 +10,10 @@ cdef class PausingCodec(WrapperCodec):
     pass
 
 
+cdef class ExplainingCodec(WrapperCodec):
+    cdef object explain
+
+
 cdef class SurrogateCodec(codec.Codec):
     cdef codec.Codec inner
     cdef object accepts, to_surrogate, from_surrogate

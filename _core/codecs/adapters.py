@@ -54,6 +54,21 @@ class PausingCodec(WrapperCodec):
         return self.inner.read_paused(decoder)
 
 
+class ExplainingCodec(WrapperCodec):
+    """The root of a value. `explain` is given that value, and the error that writing it has raised."""
+
+    def __init__(self, inner: codec.Codec, explain: Callable[[Any, errors.SerializationError], None]) -> None:
+        super().__init__(inner)
+        self.explain = explain
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        try:
+            return self.inner.write(encoder, value)
+        except errors.SerializationError as error:
+            self.explain(value, error)
+            raise
+
+
 class SurrogateCodec(codec.Codec):
     """A type that travels as another. The functions of a `built_in` one raise ValueError for data that is not valid.
 

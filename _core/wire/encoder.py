@@ -104,6 +104,10 @@ class Encoder(writer.Writer):
         """Closes a map whose order is part of its value. A format that might change that order raises."""
         return self.write_end_map()
 
+    def try_write_binary_as(self, size: int, stand_in: bytes) -> bool:
+        """The header of binary data and a stand-in for its bytes, in a format where those follow as they are."""
+        return False
+
     def write_float32(self, value: float) -> int:
         """A float that single precision holds exactly."""
         return self.write_float(value)

@@ -85,3 +85,26 @@ def place(moment: datetime, is_only_instant: bool, suffix: str) -> Any:
 
 def _invalid(why: str) -> errors.SerializationError:
     return errors.SerializationError(f"expected datetime, found a string that is not one: {why}")
+
+
+def key_of(zone: Any) -> str:
+    """The name of a `ZoneInfo`, which must lead back to it."""
+    if type(zone.key) is not str or _zone(zone.key) is None:
+        raise errors.SerializationError("this ZoneInfo has no key in the time zone database")
+    return zone.key
+
+
+def from_key(cls: type, key: str) -> Any:
+    """The inverse."""
+    zone = _zone(key)
+    if not isinstance(zone, cls):
+        raise ValueError("no such zone")
+    return zone
+
+
+def fixed_zone(cls: type, arguments: tuple[Any, ...]) -> Any:
+    """A `timezone`, from its offset and perhaps its name."""
+    try:
+        return cls(*arguments)
+    except TypeError:
+        raise ValueError("no such zone") from None

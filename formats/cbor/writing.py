@@ -46,6 +46,11 @@ class CborEncoder(authoring.Encoder):
         self.put_bytes(data)
         return 0
 
+    def try_write_binary_as(self, size: int, stand_in: bytes) -> bool:
+        self._put_head(markers.BYTES, size)
+        self.put_bytes(stand_in)
+        return True
+
     def write_start_map(self, count: int) -> int:
         self.enter()
         return self._put_head(markers.MAP, count)

@@ -53,6 +53,11 @@ class MsgPackEncoder(authoring.Encoder):
         self.put_bytes(data)
         return 0
 
+    def try_write_binary_as(self, size: int, stand_in: bytes) -> bool:
+        self.put_size(markers.BIN16, size)
+        self.put_bytes(stand_in)
+        return True
+
     def write_spelling(self) -> int:
         if self.spelling_size < 32:
             self.put(markers.FIXSTR | self.spelling_size)

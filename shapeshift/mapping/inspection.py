@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _thread
 import copy
+import functools
 import os
 import weakref
 from abc import ABC, abstractmethod
@@ -87,7 +88,7 @@ class Mapper:
         self.gathers_faults = gathers_faults
         self._begin = begin
         self.serializer = serializer
-        self.registry = Registry(serializer.types)
+        self.registry = Registry(serializer.types, serializer.whole_state)
         self.scope = Scope({cls.__name__: cls for cls in self.registry.classes} | dict(serializer.namespace))
         self.converters = Converters(serializer.converters, self.scope)
         self.tracks = serializer.references is not References.OFF
@@ -100,6 +101,13 @@ class Mapper:
         self._most_met = _MOST_MET_CLASSES
         self._forgotten: weakref.WeakSet[type] = weakref.WeakSet()
         _mappers.add(self)
+
+    @functools.cached_property
+    def named_values(self) -> Any:
+        """What a saved file may name."""
+        from shapeshift.mapping.named_values import NamedValues
+
+        return NamedValues(self.registry)
 
     def relative(self, **changes: Any) -> Mapper:
         """The mapper of another manner."""

@@ -14,6 +14,8 @@ from shapeshift.mapping.scopes import HEAP_TYPE, own_annotations
 from shapeshift.mapping.shapes import NoMappingError
 
 _IMMUTABLE_TYPE = 1 << 8
+CANNOT_BE_SAVED = "leave the attribute out with Member(ignore=True) or __getstate__, or pass a converter for its class"
+_POINTER_SIZE = tuple.__itemsize__
 _STATELESS_BASES = (object, typing.Generic, typing.Protocol, abc.ABC)
 _NOT_ASKED_FOR = ("__init__", "__subclasshook__", "__annotate__", "__annotate_func__")
 
@@ -76,14 +78,33 @@ def is_native(cls: type) -> bool:
     return bool(cls.__flags__ & _IMMUTABLE_TYPE or not cls.__flags__ & HEAP_TYPE)
 
 
-def refuse_native_state(cls: type, saved: tuple[type, ...] = ()) -> None:
-    """Raises for a class that keeps state where no attribute shows it."""
-    for base in cls.__mro__:
-        if is_native(base) and base not in (*_STATELESS_BASES, *saved):
-            why = (
-                "has no built-in mapping" if base is cls else f"derives from {base.__name__}, whose state would be lost"
-            )
-            raise NoMappingError(f"{cls.__name__} {why}; pass a converter or a Surrogate for it in converters=")
+def _has_fields_in_c(cls: type, saved: type) -> bool:
+    """Whether instances are larger than those of a base, by more than slots. pickle makes the same test."""
+    slots = [
+        found
+        for base in cls.__mro__
+        if "__slots__" in vars(base) and base not in saved.__mro__
+        for found in vars(base).values()
+    ]
+    pointers = sum(type(found) is types.MemberDescriptorType for found in slots)
+    pointers += (cls.__dictoffset__ > 0 >= saved.__dictoffset__) + (
+        cls.__weakrefoffset__ > 0 >= saved.__weakrefoffset__
+    )
+    return cls.__itemsize__ != saved.__itemsize__ or cls.__basicsize__ > saved.__basicsize__ + pointers * _POINTER_SIZE
+
+
+def native_base(cls: type, saved: type = object) -> type | None:
+    """The class that gives another some state which no attribute shows, apart from that of the base `saved`."""
+    others = [base for base in cls.__mro__ if base not in (*_STATELESS_BASES, *saved.__mro__)]
+    in_c = (base for base in reversed(others) if _has_fields_in_c(base, saved if issubclass(base, saved) else object))
+    return next(filter(is_native, others), None) or next(in_c, None)
+
+
+def refuse_native_state(cls: type, saved: type = object) -> None:
+    """Raises for a class that has one."""
+    if (base := native_base(cls, saved)) is not None:
+        why = "has no built-in mapping" if base is cls else f"derives from {base.__name__}, whose state would be lost"
+        raise NoMappingError(f"{cls.__name__} {why}; pass a converter or a Surrogate for it in converters=")
 
 
 def initializers(cls: type) -> Iterator[tuple[type, types.FunctionType]]:

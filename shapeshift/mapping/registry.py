@@ -1,35 +1,86 @@
-"""The classes that a payload may name."""
+"""What a payload may name."""
 
 from __future__ import annotations
 
+import collections
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from shapeshift import marks
+from shapeshift._lazy import LazyModule
 from shapeshift.mapping import introspection
 from shapeshift.mapping.shapes import UnmappableError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift import rebuilders
+    from shapeshift.mapping import census, protocol
+else:
+    census = LazyModule("mapping.census")
+    protocol = LazyModule("mapping.protocol")
+    rebuilders = LazyModule("rebuilders")
+
 
 class Registry:
-    """The serializer's `types=`, and the subclasses of classes that are marked polymorphic."""
+    """The serializer's `types=`, and the subclasses of classes that are marked polymorphic.
 
-    def __init__(self, types: Iterable[Any] | Mapping[str, type]) -> None:
+    If it `qualifies`, a class is also known by its module and qualified name, and only so if another has its name.
+    """
+
+    def __init__(self, types: Iterable[Any] | Mapping[str, Any], qualifies: bool) -> None:
         self._given: dict[type, list[str]] = {}
+        self._qualifies = qualifies
+        # What else a file may name. Each rebuilder's `id()` has those of the values that it may be given.
+        self.values: dict[str, Any] = {}
+        self.rebuilders: dict[int, set[int]] = {}
+        self.census: census.Census | None = None
         pairs = (given if type(given) is tuple else (None, given) for given in types)
-        for name, cls in types.items() if isinstance(types, Mapping) else pairs:
-            if not isinstance(cls, type) or not (name is None or type(name) is str):
-                raise TypeError(f"types must be classes or modules, or a mapping from name to class; found {cls!r}")
-            self._given.setdefault(cls, []).extend([] if name is None else [name])
+        for name, given in types.items() if isinstance(types, Mapping) else pairs:
+            if not (name is None or type(name) is str):
+                raise TypeError(f"a name in types must be a str; found {name!r}")
+            if isinstance(given, type):
+                self._given.setdefault(given, []).extend([] if name is None else [name])
+            else:
+                self._add(name, given)
         self.classes = tuple(self._given)
+        self._sharing_names = collections.Counter(cls.__name__ for cls in self.classes if not self._chosen_names(cls))
         try:
             self.by_name(self.classes)
         except UnmappableError as error:
             raise TypeError(str(error)) from None
 
+    def _add(self, name: str | None, given: Any) -> None:
+        if isinstance(given, census.Census):
+            self.census = given
+            given.listed = self.values
+        elif isinstance(given, rebuilders.Rebuilder):
+            self.rebuilders.setdefault(id(given.function), set()).update(map(id, given.classes))
+            self._add_value(name, given.function)
+            for value in given.classes:
+                self._add_value(None, value)
+        else:
+            self._add_value(name, given)
+
+    def _add_value(self, name: str | None, value: Any) -> None:
+        own = protocol.name_of(value)
+        if own is None or (name is None and own.endswith("<lambda>")):
+            raise TypeError(
+                "types must be classes, modules, named functions, Rebuilders or objects that reduce to a name, "
+                f"or a mapping from a name to one of those; found {value!r}"
+            )
+        if self.values.setdefault(name or own, value) is not value:
+            raise TypeError(f"two things in types are both named {name or own!r}; rename one with types={{name: it}}")
+
+    def _chosen_names(self, cls: type) -> tuple[str, ...]:
+        return (*self._given.get(cls, ()), *vars(cls).get(marks.NAMES, ()))
+
     def names_of(self, cls: type) -> tuple[str, ...]:
         """The name that is written for a class, then any others that are read."""
-        given = self._given.get(cls, ())
-        return tuple(dict.fromkeys((*given, *vars(cls).get(marks.NAMES, () if given else (cls.__name__,)))))
+        if chosen := self._chosen_names(cls):
+            return tuple(dict.fromkeys(chosen))
+        if not self._qualifies:
+            return (cls.__name__,)
+        return (_full_name(cls),) if self._sharing_names[cls.__name__] > 1 else (cls.__name__, _full_name(cls))
 
     def by_name(self, admitted: Iterable[type]) -> dict[str, type]:
         """Classes by each of their names."""

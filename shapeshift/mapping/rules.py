@@ -29,13 +29,14 @@ if TYPE_CHECKING:
     from shapeshift.mapping.collections import arrays
     from shapeshift.mapping.graphs import references
     from shapeshift.mapping.pydantic import rules as judged
-    from shapeshift.mapping.unions import subclasses, unions, untyped
+    from shapeshift.mapping.unions import kept, subclasses, unions, untyped
     from shapeshift.mapping.views import marked as views
 else:
     arrays = LazyModule("mapping.collections.arrays")
     converters = LazyModule("mapping.converters")
     hooks = LazyModule("mapping.hooks")
     judged = LazyModule("mapping.pydantic.rules")
+    kept = LazyModule("mapping.unions.kept")
     references = LazyModule("mapping.graphs.references")
     returned = LazyModule("mapping.returned")
     subclasses = LazyModule("mapping.unions.subclasses")
@@ -62,7 +63,10 @@ class Rules(Inspection):
         return self.once(("slot", shape), lambda: self._resolve(shape, self.slot, self._wrap))
 
     def content(self, shape: Shape) -> Codec:
-        return self.once(("content", shape), lambda: self._resolve(shape, self.content, self._content))
+        return self.once(("content", shape), lambda: self._resolve(shape, self.content, self._with_any_float))
+
+    def _with_any_float(self, shape: Shape) -> Codec:
+        return scalars.with_non_finite(self, shape, self._content(shape))
 
     def _resolve(self, shape: Shape, again: Callable[[Shape], Codec], otherwise: Callable[[Shape], Codec]) -> Codec:
         """Sees through aliases and Optional, unless a converter or a validator claims them as they are."""
@@ -98,7 +102,9 @@ class Rules(Inspection):
         if shape.origin is Value:
             return content
         if self.mapper.hooked:
-            codec = hooks.hooked(self, shape, content)
+            codec = hooks.hooked(self, shape, codec)
+        if self.mapper.is_state:
+            codec = kept.with_subclasses(self, shape, codec)
         # What is seen through a view is a copy, which must not stand for the whole object elsewhere.
         if self.mapper.tracks and self.view is None:
             codec = references.shared(self.mapper, shape, codec)

@@ -2,18 +2,23 @@
 
 import functools
 import io
+import mmap
 import os
+import sys
 from contextlib import ExitStack, nullcontext
 from typing import IO, Any
 
 from shapeshift._context_call import ContextCall
 from shapeshift._core.call.iterators import Outlet
+from shapeshift._core.call.loans import Loans, MappedFile
 from shapeshift._core.errors import LimitError
 from shapeshift._core.path import Path
 from shapeshift._option_values import References
 from shapeshift.files import chunks, opening
 from shapeshift.files.compression import compression_of
 from shapeshift.streams import StreamCalls
+
+_SMALLEST_MAPPED = 8 << 20
 
 
 def name_of(file: Any) -> str | None:
@@ -32,16 +37,33 @@ def read(serializer: StreamCalls, source: Any, declared: Any, path: Path | str) 
         raise TypeError("read_file takes a file's name or a binary file; pass bytes to deserialize")
     is_name = isinstance(source, (str, os.PathLike))
     limit = serializer.limits.max_decompressed_size if is_name and compression_of(source) else None
-    with opening.named_errors(name_of(source)):
-        data = io.BytesIO()
-        with opening.reading(source) if is_name else nullcontext(source) as file:
-            for chunk in iter(chunks.chunk_reader(file), b""):
-                data.write(chunk)
-                if limit is not None and data.tell() > limit:
-                    raise _too_large(limit)
+    with opening.named_errors(name_of(source)), opening.reading(source) if is_name else nullcontext(source) as file:
+        is_plain_file = is_name and limit is None and not serializer.is_text
+        data = (is_plain_file and _mapped(file)) or _contents(file, limit)
         if Path(path).steps:
-            return serializer.deserialize_fragment(data.getvalue(), path, declared)
-        return serializer.deserialize(data.getvalue(), declared)
+            return serializer.deserialize_fragment(data, path, declared)
+        return serializer.deserialize(data, declared)
+
+
+def _mapped(file: Any) -> Any:
+    """A file that is large enough for the copying of its arrays to matter, or else None."""
+    if "numpy" not in sys.modules or os.fstat(file.fileno()).st_size < _SMALLEST_MAPPED:
+        return None
+    try:
+        mapped = MappedFile(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except OSError:
+        return None
+    mapped.file = file
+    return mapped
+
+
+def _contents(file: Any, limit: int | None) -> bytes:
+    data = io.BytesIO()
+    for chunk in iter(chunks.chunk_reader(file), b""):
+        data.write(chunk)
+        if limit is not None and data.tell() > limit:
+            raise _too_large(limit)
+    return data.getvalue()
 
 
 def write(serializer: StreamCalls, target: Any, value: Any, declared: Any) -> None:
@@ -54,15 +76,23 @@ def write(serializer: StreamCalls, target: Any, value: Any, declared: Any) -> No
         )
         if not is_name:
             writer()
-        outlet = Outlet(lambda chunk: writer()(chunk), lambda: stack.enter_context(_spool()))
-        if serializer.streams_within_values and serializer.references is References.OFF:
-            data = ContextCall(serializer, None).serialize(value, declared, outlet)
-        else:
-            data = serializer.serialize(value, declared)
+        # A converter or a hook may give the same buffer again with other contents.
+        is_lent = not (serializer.converters or serializer.on_serialize or (is_name and compression_of(target)))
+        loans = Loans()
+
+        def put(output: bytes) -> None:
+            for piece in loans.pieces(output):
+                writer()(piece)
+
+        outlet = Outlet(put, lambda: stack.enter_context(_spool()))
+        streams = serializer.streams_within_values and serializer.references is References.OFF
+        data = ContextCall(serializer, None).serialize(
+            value, declared, outlet if streams else None, loans if is_lent else None
+        )
         limit = serializer.limits.max_decompressed_size
         if is_name and compression_of(target) and not outlet.has_written and len(data) > limit:
             raise _too_large(limit)
-        writer()(data)
+        put(data)
 
 
 def _spool() -> IO[bytes]:

@@ -9,7 +9,7 @@ from types import MemberDescriptorType
 from typing import Any
 
 from shapeshift._core import errors, messages, tokens, user_code
-from shapeshift._core.call import call_state, definitions, faults
+from shapeshift._core.call import call_state, definitions, faults, graph as graphs
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.codecs.classes import classes
 from shapeshift._core.codecs.collections import saved_collections
@@ -18,6 +18,8 @@ from shapeshift._core.wire import codec, decoder as decoding, encoder as encodin
 
 # The keys for the contents of a collection's subclass, and for a `__getstate__` that gives no dict of attributes.
 _ITEMS, _STATE = "$items", "$state"
+# In a graph in parts: the attributes that hold a frozenset whose elements are in later parts.
+_LATE = "$late"
 _ABSENT = member_plans.ABSENT
 _MOST_REMEMBERED = 1024
 # Each of this many attributes has a bit, by which a duplicate or a missing one is found.
@@ -55,27 +57,24 @@ def _class_attribute(cls: type, name: str) -> Any:
     return None
 
 
-def _objection(cls: type, name: str) -> str | None:
-    """Why a document cannot give an instance an attribute that is not annotated."""
-    found = _class_attribute(cls, name)
-    if name[:2] == "__" == name[-2:]:
-        return "a dunder"
-    if isinstance(found, property):
-        return "a property"
-    if hasattr(type(found), "__set__") or type(found).__name__ == "cached_property":
-        return None
-    return "a method" if callable(found) or hasattr(type(found), "__get__") else None
-
-
 class StateCodec(classes.ClassCodec):
     """Its members are the annotated attributes. Any other is read and written by `others`, which keeps its type."""
 
     encode_name: Callable[[str], bytes | None]
 
     def configure(
-        self, gets_state: bool, sets_state: bool, items: saved_collections.SavedCollectionCodec | None, is_strict: bool
+        self,
+        gets_state: bool,
+        sets_state: bool,
+        items: saved_collections.SavedCollectionCodec | None,
+        is_strict: bool,
+        objection_to: Callable[[str], str | None],
     ) -> None:
-        """Before `complete`: whether the class has its own `__getstate__` and `__setstate__`, and any contents."""
+        """Before `complete`: whether the class has its own `__getstate__` and `__setstate__`, and any contents.
+
+        `objection_to` says why a document cannot give an instance some attribute that is not annotated.
+        """
+        self.objection_to = objection_to
         self.gets_state = gets_state
         self.sets_state = sets_state
         self.items = items
@@ -131,7 +130,7 @@ class StateCodec(classes.ClassCodec):
         """For an attribute that is not annotated. What is passed to `__setstate__` may have any name."""
         if type(name) is not str or name.startswith("$"):
             raise errors.SerializationError("an attribute's name must be a str that does not start with $")
-        objection = None if self.sets_state else _objection(self.cls, name)
+        objection = None if self.sets_state else self.objection_to(name)
         if objection is not None:
             raise errors.SerializationError(
                 f"saved state cannot have an attribute that is {objection} of {self.label}; leave it out with "
@@ -154,24 +153,30 @@ class StateCodec(classes.ClassCodec):
     def read_tagged(self, decoder: decoding.Decoder, tag_name: str | None) -> Any:
         if not decoder.try_read_start_map():
             raise decoder.mismatch(self.label)
-        return self._read_open(decoder, tag_name, False)
+        return self.read_open(decoder, tag_name, False)
 
     def read_after_tag(self, decoder: decoding.Decoder, name: members.NameTable, own: int, value: Any) -> Any:
-        return self._read_open(decoder, name.names[0], True)
+        return self.read_open(decoder, name.names[0], True)
 
-    def _read_open(self, decoder: decoding.Decoder, tag_name: str | None, has_tag: bool) -> Any:
+    def read_open(self, decoder: decoding.Decoder, tag_name: str | None, has_tag: bool) -> Any:
+        """Reads the rest of an instance's map."""
         instance = self.maker.begin(decoder)
-        if self.gathers_faults:
-            with faults.Faults(decoder):
-                state = self._read_attributes(decoder, instance, tag_name, has_tag)
-        else:
-            state = self._read_attributes(decoder, instance, tag_name, has_tag)
+        state = self.read_state(decoder, instance, tag_name, has_tag)
         if self.sets_state and not self.gets_state and type(state) is dict:
             state = self._default_state(state)
         if self.sets_state and state is not None:
             graph = call_state.graph_of(decoder)
-            _set_state(instance, state) if graph is None else graph.when_whole(_set_state, instance, state)
+            set_state(instance, state) if graph is None else graph.when_whole(set_state, instance, state)
         return self.maker.make(decoder, decoder.top, instance)
+
+    def read_state(self, decoder: decoding.Decoder, instance: Any, tag_name: Any, has_tag: bool) -> Any:
+        """The same, for an instance that is made. Gives what is for its `__setstate__`."""
+        if not self.gathers_faults:
+            return self._read_attributes(decoder, instance, tag_name, has_tag)
+        state = None
+        with faults.Faults(decoder):
+            state = self._read_attributes(decoder, instance, tag_name, has_tag)
+        return state
 
     def _default_state(self, attributes: dict[str, Any]) -> Any:
         """What `object.__getstate__` gives, which is what a lone `__setstate__` was written for."""
@@ -186,6 +191,7 @@ class StateCodec(classes.ClassCodec):
         seen = count = 0
         # Those that have been read and have no bit.
         others: Any = None
+        late: Any = None
         known, expected = self.known, 0
         place: Any
         name = None
@@ -209,7 +215,10 @@ class StateCodec(classes.ClassCodec):
                     continue
                 if place is None and name.startswith("$"):
                     others = _with_another(others, name)
-                    whole_state = self._read_reserved(decoder, instance, name, whole_state)
+                    if name == _LATE and call_state.graph_of(decoder) is not None:
+                        late = frozenset(decoder.read_plain(tokens.Kind.VECTOR | tokens.Kind.STR << tokens.Kind.LEVEL))
+                    else:
+                        whole_state = self._read_reserved(decoder, instance, name, whole_state)
                     name = None
                     continue
                 if place is None:
@@ -224,7 +233,10 @@ class StateCodec(classes.ClassCodec):
                 else:
                     if self.gathers_faults:
                         decoder.call.faults.step = name
-                    self._set(decoder, instance, state, place, _read_value(decoder, place.codec))
+                    if late is not None and name in late:
+                        self._read_late(decoder, instance, state, place)
+                    else:
+                        self._set(instance, state, place, _read_value(decoder, place.codec))
                 name = None
         finally:
             if name is not None:
@@ -247,7 +259,25 @@ class StateCodec(classes.ClassCodec):
             raise reserved.unknown_type(found, self.label, self.plan.type_names or ())
         return state
 
-    def _set(self, decoder: decoding.Decoder, instance: Any, state: Any, place: Place, value: Any) -> int:
+    def _read_late(self, decoder: decoding.Decoder, instance: Any, state: Any, place: Place) -> int:
+        graph = call_state.graph_of(decoder)
+        graph.is_late = True
+        try:
+            value = _read_value(decoder, place.codec)
+        finally:
+            graph.is_late = False
+        if type(value) is not saved_collections.Unfrozen:
+            return self._set(instance, state, place, value)
+        graph.when_whole(self.set_frozen, graph, instance, state, place, value, decoder.max_hash_collisions)
+        return 0
+
+    def set_frozen(
+        self, graph: Any, instance: Any, state: Any, place: Place, elements: Any, most_collisions: int
+    ) -> None:
+        """Sets an attribute to a frozenset, now that its elements are filled."""
+        self._set(instance, state, place, saved_collections.freeze(graph, elements, most_collisions))
+
+    def _set(self, instance: Any, state: Any, place: Place, value: Any) -> int:
         if value is _ABSENT:
             return 0
         if state is not None:
@@ -266,7 +296,7 @@ class StateCodec(classes.ClassCodec):
             return 0
         if type(filler) is member_plans.Factory:
             filler = user_code.call(filler.make, f"the default factory of {self.label}.{place.attribute}")
-        return self._set(decoder, instance, state, place, filler)
+        return self._set(instance, state, place, filler)
 
     # Writing
 
@@ -274,10 +304,20 @@ class StateCodec(classes.ClassCodec):
         value = self.prepare(encoder, value)
         attributes: dict[Any, Any] | None = _own_dict(value) if self.takes_dict else None
         if attributes is None or "__orig_class__" in attributes:
-            attributes = self._attributes(value)
+            state = user_code.call(value.__getstate__, f"{self.label}.__getstate__") if self.gets_state else None
+            attributes = self.attributes_of(value, state)
+        self.write_state(encoder, value, attributes, tag_name, tag)
+        return 0 if self.callbacks is None else self.callbacks.end(encoder)
+
+    def write_state(self, encoder: encoding.Encoder, value: Any, attributes: Any, tag_name: Any, tag: Any) -> int:
+        """Writes an instance's map."""
         is_whole: bool = self.gets_state and self.sets_state and _STATE in attributes
         count = len(attributes)
-        self.start_map(encoder, count + (self.items is not None), tag_name, tag)
+        graph: graphs.Graph = call_state.graph_of(encoder)
+        late: Any = None if graph is None or graph.cuts is None or is_whole else _late_ones(attributes)
+        self.start_map(encoder, count + (self.items is not None) + (late is not None), tag_name, tag)
+        if late is not None:
+            self._write_late_names(encoder, late)
         required: int = 0
         attribute = None
         busy = False
@@ -292,11 +332,15 @@ class StateCodec(classes.ClassCodec):
                 required += place.is_required
                 encoder.write_name(place.name)
                 if not (place.codec.scalars and encoder.try_write_scalar(item, place.codec.scalars)):
+                    if late is not None:
+                        graph.is_late = attribute in late
                     place.codec.write(encoder, item)
                 busy = False
                 if len(attributes) != count:
                     raise messages.changed_while_written(value)
         finally:
+            if late is not None:
+                graph.is_late = False
             if busy:
                 errors.note_step(attribute, value)
         if required < self.required:
@@ -304,8 +348,14 @@ class StateCodec(classes.ClassCodec):
         if self.items is not None:
             encoder.write_name(_ITEMS)
             self.items.write(encoder, value)
-        encoder.write_end_map()
-        return 0 if self.callbacks is None else self.callbacks.end(encoder)
+        return encoder.write_end_map()
+
+    def _write_late_names(self, encoder: encoding.Encoder, attributes: Any) -> int:
+        encoder.write_name(_LATE)
+        encoder.write_start_vector(len(attributes))
+        for attribute in attributes:
+            encoder.write_string(self._name_of(attribute))
+        return encoder.write_end_vector()
 
     def _place_to_write(self, attribute: Any, is_whole: bool) -> Place:
         if is_whole:
@@ -327,10 +377,9 @@ class StateCodec(classes.ClassCodec):
                 )
         return 0
 
-    def _attributes(self, value: Any) -> Any:
-        """What is to be written, by attribute."""
+    def attributes_of(self, value: Any, state: Any) -> Any:
+        """What is to be written, by attribute. The `state` is what a class that gives its own has given."""
         if self.gets_state:
-            state = user_code.call(value.__getstate__, f"{self.label}.__getstate__")
             if self.sets_state and not (type(state) is dict and all(map(self._is_free_name, state))):
                 return {_STATE: state}
             attributes = _merged(state if type(state) is tuple and len(state) == 2 else (state,), self.label)
@@ -371,6 +420,13 @@ def _read_value(decoder: decoding.Decoder, attribute: codec.Codec) -> Any:
     return attribute.read_paused(decoder)
 
 
+def _late_ones(attributes: Any) -> Any:
+    late = [
+        name for name, item in attributes.items() if type(item) is frozenset and saved_collections.hashes_by_state(item)
+    ]
+    return late or None
+
+
 def _own_dict(instance: Any) -> Any:
     return getattr(instance, "__dict__", None)
 
@@ -393,5 +449,6 @@ def _with_another(names: set[str] | None, name: str) -> set[str]:
     return names
 
 
-def _set_state(instance: Any, state: Any) -> None:
+def set_state(instance: Any, state: Any) -> None:
+    """Runs `__setstate__`."""
     user_code.call(instance.__setstate__, f"{type(instance).__name__}.__setstate__", state)

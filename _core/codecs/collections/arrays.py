@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 import math
-import re
 from typing import Any
 
 import numpy as np
 
 from shapeshift._core import messages
-from shapeshift._core.call import call_state
+from shapeshift._core.call import call_state, loans
 from shapeshift._core.codecs.adapters import InterpretedCodec
+from shapeshift._core.codecs.collections import dtypes
 from shapeshift._core.codecs.collections.sequences import ListCodec
 from shapeshift._core.codecs.collections.untyped import AnyCodec
 from shapeshift._core.codecs.values.scalars import ScalarCodec
 from shapeshift._core.errors import SerializationError, note_step
 from shapeshift._core.primitives import numbers
 from shapeshift._core.tokens import Kind, Token
-from shapeshift._core.wire import encoder as encoding
+from shapeshift._core.wire import decoder as decoding, encoder as encoding
 from shapeshift._core.wire.codec import Codec
 
-_DTYPE = re.compile(r"[<>|=]?[biufcmMSUV][0-9]{1,9}(\[[0-9]{0,9}[A-Za-z]{1,2}\])?|bool|(u?int|float|complex)[0-9]{1,3}")
 _ELEMENT_KINDS = {"b": Kind.BOOL, "U": Kind.STR, "f": Kind.FLOAT, "c": Kind.FLOAT} | dict.fromkeys("iumM", Kind.INT)
 _MOST_DIMENSIONS = 64
 # A fixed-width string array may be this much larger than its text, so that little input cannot take much memory.
@@ -31,7 +30,7 @@ def _no_other_class(cache: dict[type, Codec], cls: type) -> Codec:
     raise SerializationError(f"expected numbers, found {cls.__name__}")
 
 
-_PLAIN = AnyCodec(_no_other_class)
+DESCRIPTIONS = _PLAIN = AnyCodec(_no_other_class)
 _INTEGERS = ListCodec(ScalarCodec(Kind.INT))
 
 
@@ -45,7 +44,8 @@ class Declared:
 
     def allows(self, array: Any) -> bool:
         """Whether an array has them. Byte order is free."""
-        same = array.dtype.newbyteorder("=") == self.dtype if self.dtype else issubclass(array.dtype.type, self.scalar)
+        is_one = self.scalar is np.generic or issubclass(array.dtype.type, self.scalar)
+        same = array.dtype.newbyteorder("=") == self.dtype if self.dtype else is_one
         return bool(same) and self.rank in (None, array.ndim)
 
     def check(self, array: Any) -> Any:
@@ -59,40 +59,73 @@ class Declared:
 
 
 class ArrayCodec(InterpretedCodec):
-    """A map of `dtype`, `shape` and row-major `data`, or vectors within vectors."""
+    """A map of `dtype`, `shape` and row-major `data`, or vectors within vectors.
 
-    def __init__(self, declared: Declared, nested: bool, binary: bool, nan_as_null: bool) -> None:
+    Only saved state has a codec for `objects`, which is that of a list. There an array also keeps Fortran's `order`.
+    """
+
+    def __init__(
+        self, declared: Declared, nested: bool, binary: bool, nan_as_null: bool, objects: Codec | None
+    ) -> None:
         super().__init__("ndarray")
         self.nan_as_null = nan_as_null
         self.declared = declared
         self.nested = nested
         self.binary = binary
+        self.objects: Any = objects
+
+    def _checked(self, dtype: Any) -> Any:
+        if dtype.subdtype is not None or not dtype.itemsize or (dtype.hasobject and self.objects is None):
+            raise SerializationError(f"an array of {dtype} has no mapping here; use a list, or another dtype")
+        return dtype
 
     # Writing
 
     def write_value(self, encoder: Any, value: Any) -> None:
         if type(value) is not np.ndarray:
             raise messages.wrong_type("ndarray", value)
-        dtype = self.declared.check(value).dtype
-        description = _describe_dtype(dtype)
+        dtype = self._checked(self.declared.check(value).dtype)
+        description = dtypes.describe(dtype)
         if self.nested:
             self._write_nested(encoder, value)
             return
         encoder.check_binary_length(value.nbytes)
-        flat = np.ascontiguousarray(value).reshape(-1)
-        encoder.write_start_map(3)
+        is_transposed = self.objects is not None and value.flags.fnc
+        flat = np.ascontiguousarray(value.T if is_transposed else value).reshape(-1)
+        encoder.write_start_map(3 + is_transposed)
         encoder.write_name("dtype")
         _PLAIN.write_to(encoder, description)
         encoder.write_name("shape")
         _PLAIN.write_to(encoder, list(value.shape))
+        if is_transposed:
+            encoder.write_name("order")
+            encoder.write_string("F")
         encoder.write_name("data")
         try:
-            if self.binary or not _try_write_elements(encoder, flat):
-                encoder.write_binary(flat.view(np.uint8).data)
+            if dtype.hasobject:
+                self._write_objects(encoder, value, flat)
+            elif self.binary or self._needs_its_bytes(flat) or not _try_write_elements(encoder, flat):
+                loans.write_binary(encoder, _bytes_of(flat).data)
         except SerializationError:
             note_step("data")
             raise
         encoder.write_end_map()
+
+    def _needs_its_bytes(self, flat: Any) -> bool:
+        """Saved state keeps NaN and infinity, which text may have no numbers for."""
+        is_kept = self.objects is not None and not self.nan_as_null
+        return is_kept and flat.dtype.kind in "fc" and not np.isfinite(flat).all()
+
+    def _write_objects(self, encoder: Any, array: Any, flat: Any) -> None:
+        """The elements, or for a structured dtype an array of each field."""
+        graph = call_state.graph_of(encoder)
+        unmade = set() if graph is None else graph.unmade
+        unmade.add(id(array))
+        try:
+            names = flat.dtype.names
+            self.objects.write_to(encoder, flat.tolist() if names is None else [flat[name] for name in names])
+        finally:
+            unmade.discard(id(array))
 
     def _write_nested(self, encoder: Any, array: Any) -> None:
         usual = self.declared.dtype or (
@@ -120,71 +153,81 @@ class ArrayCodec(InterpretedCodec):
             raise decoder.mismatch("an array")
         return self.declared.check(_from_nested(decoder.read_any(), self.declared.dtype, self.nan_as_null))
 
-    def _read_map(self, decoder: Any) -> Any:
+    def _read_map(self, decoder: decoding.Decoder) -> Any:
         found: dict[str, Any] = {}
         waiting = None
         decoder.read_start_map()
         while not decoder.try_read_end_map():
             name = decoder.read_name()
             try:
-                if name in found or name not in ("dtype", "shape", "data"):
+                if name in found or name not in ("dtype", "shape", "data", "order"):
                     raise SerializationError("an array has one dtype, one shape and one data, and nothing else")
                 if name == "dtype":
-                    found[name] = _parse_dtype(decoder.read_any())
+                    found[name] = self._checked(dtypes.parse(decoder.read_any()))
                 elif name == "shape":
                     found[name] = _INTEGERS.read_from(decoder)
+                elif name == "order":
+                    found[name] = decoder.read_string()
                 elif "dtype" in found:
-                    found[name] = _read_data(decoder, found["dtype"])
+                    found[name] = self._read_data(decoder, found["dtype"])
                 else:
                     found[name] = waiting = decoder.mark()
                     decoder.skip()
             except SerializationError:
                 note_step(name)
                 raise
-        if len(found) < 3:
-            raise SerializationError(
-                f"missing required member {min({'dtype', 'shape', 'data'} - found.keys())} of an array"
-            )
+        if len(found) - ("order" in found) < 3:
+            missing = {"dtype", "shape", "data"} - found.keys()
+            raise SerializationError(f"missing required member {min(missing)} of an array")
+        if found.get("order", "F") != "F":
+            raise SerializationError('the order of an array is "F", or is left out')
         if waiting is not None:
             back = decoder.mark()
             decoder.visit(waiting)
-            found["data"] = _read_data(decoder, found["dtype"])
+            found["data"] = self._read_data(decoder, found["dtype"])
             decoder.rewind(back)
         flat, shape = found["data"], found["shape"]
-        plausible = len(shape) <= _MOST_DIMENSIONS and all(0 <= size < 2**63 for size in shape)
+        if len(shape) == 1 and shape[0] == len(flat):
+            return flat
+        plausible = len(shape) <= _MOST_DIMENSIONS and not [size for size in shape if not 0 <= size < 2**63]
         if not plausible or math.prod(shape) != flat.size:
             raise SerializationError(f"the array's shape does not match its {flat.size} elements")
         try:
-            return flat.reshape(shape)
+            return flat.reshape(shape, order=found.get("order", "C"))
         except ValueError:
             raise SerializationError("the array's shape is not valid in numpy") from None
 
+    def _read_data(self, decoder: Any, dtype: Any) -> Any:
+        if not dtype.hasobject:
+            return _read_data(decoder, dtype)
+        items = self.objects.read_from(decoder)
+        if dtype.names is None:
+            if dtype.kind == "T" and not all(type(item) is str for item in items):
+                raise SerializationError("an array of strings holds something else")
+            return np.fromiter(items, dtype, len(items)) if dtype.kind == "O" else np.array(items, dtype)
+        count = len(items[0]) if items and type(items[0]) is np.ndarray and items[0].ndim else -1
+        wanted = [(np.ndarray, dtype[name].base, (count, *dtype[name].shape)) for name in dtype.names]
+        if [(type(item), getattr(item, "dtype", None), getattr(item, "shape", None)) for item in items] != wanted:
+            raise SerializationError("the data of such an array is an array for each field")
+        if count * dtype.itemsize > _FREE_PADDING + _PADDING_FACTOR * sum(item.nbytes for item in items):
+            raise SerializationError("the dtype is far larger than its fields")
+        flat = np.zeros(count, dtype)
+        for name, item in zip(dtype.names, items, strict=True):
+            flat[name] = item
+        _check_bytes(flat)
+        return flat
 
-def _describe_dtype(dtype: Any) -> Any:
-    """A dtype's text, or for a structured one, [name, dtype, shape] for each field."""
-    if dtype.hasobject or dtype.kind not in "biufcmMSUV" or not dtype.itemsize:
-        raise SerializationError(f"an array of {dtype} cannot be written; use a list, or another dtype")
-    if dtype.names is None:
-        return dtype.str
-    fields = [[name, _describe_dtype(dtype[name].base), list(dtype[name].shape)] for name in dtype.names]
-    if _parse_dtype(fields) != dtype:
-        raise SerializationError("a structured dtype with padding or titles cannot be written; repack its fields")
-    return fields
 
-
-def _parse_dtype(description: Any) -> Any:
-    try:
-        if type(description) is str and _DTYPE.fullmatch(description):
-            dtype = np.dtype(description)
-        elif type(description) is list and all(type(field) is list and type(field[0]) is str for field in description):
-            dtype = np.dtype([(name, _parse_dtype(inner), tuple(shape)) for name, inner, shape in description])
-        else:
-            dtype = None
-    except (TypeError, ValueError, IndexError, OverflowError):
-        dtype = None
-    if dtype is None or dtype.itemsize <= 0:
-        raise SerializationError(f"expected a dtype such as <f4, found {messages.describe_token(description)}")
-    return dtype
+def _bytes_of(flat: Any) -> Any:
+    """Padding holds whatever was in memory before, so it is written as zeros."""
+    data = flat.view(np.uint8)
+    padding = () if flat.dtype.names is None or not flat.size else dtypes.padding_of(flat.dtype)
+    rows = data.reshape(flat.size, -1) if len(padding) else None
+    if rows is None or not rows[:, padding[0] : padding[-1] + 1].any():
+        return data
+    rows = rows.copy()
+    rows[:, padding] = 0
+    return rows.reshape(-1)
 
 
 def _number_dtype(dtype: Any) -> Any:
@@ -249,7 +292,7 @@ class PlainArrayCodec(InterpretedCodec):
             self.rows.write_to(encoder, list(value))
 
 
-def _read_data(decoder: Any, dtype: Any) -> Any:
+def _read_data(decoder: decoding.Decoder, dtype: Any) -> Any:
     is_vector = decoder.next_token() == Token.START_VECTOR or decoder.may_read_as(Token.START_VECTOR)
     if is_vector and dtype.kind in _ELEMENT_KINDS:
         elements = ListCodec(ScalarCodec(_ELEMENT_KINDS[dtype.kind])).read_from(decoder)
@@ -261,16 +304,31 @@ def _read_data(decoder: Any, dtype: Any) -> Any:
     with decoder.read_binary_view() as view:
         if len(view) % dtype.itemsize:
             raise SerializationError(f"{len(view)} bytes are not a whole number of {dtype} elements")
-        flat = np.frombuffer(view, np.uint8).copy().view(dtype)
+        flat = _copy_of(view, dtype)
     _check_bytes(flat)
     return flat
+
+
+def _copy_of(view: memoryview, dtype: Any) -> Any:
+    """What lies in a file that is mapped comes straight from that file, so that it is in memory once."""
+    if len(view) < loans.LARGE:
+        flat = np.empty(len(view) // dtype.itemsize, dtype)
+        flat.view(np.uint8).data[:] = view
+        return flat
+    source = np.frombuffer(view, np.uint8)
+    if type(view.obj) is not loans.MappedFile:
+        return source.copy().view(dtype)
+    copy = np.empty(len(view), np.uint8)
+    view.obj.read_into(copy.data, source.ctypes.data - np.frombuffer(view.obj, np.uint8).ctypes.data)
+    return copy.view(dtype)
 
 
 def _check_bytes(array: Any) -> None:
     """numpy trusts that a bool is 0 or 1, and that a character is within Unicode."""
     dtype = array.dtype
     for name in dtype.names or ():
-        _check_bytes(array[name])
+        if dtype[name].base.kind in "bUV":
+            _check_bytes(array[name])
     if dtype.kind in "bU" and array.size:
         units = np.ascontiguousarray(array).reshape(-1).view("u1" if dtype.kind == "b" else f"{dtype.byteorder}u4")
         if units.max() > (1 if dtype.kind == "b" else 0x10FFFF):

@@ -8,6 +8,7 @@ cdef class WaitingKeyCodec(adapters.WrapperCodec):
 
 
 cdef bint _has_waiting(keys) except -1
+cpdef object freeze(graphs.Graph graph, items, Py_ssize_t most_collisions)
 cdef int put(Decoder decoder, target, base, items) except -1
 
 
@@ -17,6 +18,6 @@ cdef class HashedCodec(adapters.WrapperCodec):
 
 cdef class SavedCollectionCodec(codec.Codec):
     cdef codec.Codec inner
-    cdef object base, plain, factories
+    cdef object base, plain, factories, names
 
     cdef object read_into(self, Decoder decoder, target)

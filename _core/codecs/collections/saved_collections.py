@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from shapeshift._core import errors, messages, tokens
-from shapeshift._core.call import call_state, deep_graphs
+from shapeshift._core.call import call_state, deep_graphs, graph as graphs, named
 from shapeshift._core.codecs import adapters
 from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, hashing
 
@@ -35,7 +35,7 @@ class WaitingKeyCodec(adapters.WrapperCodec):
 
     def read(self, decoder: decoding.Decoder) -> Any:
         key = self.inner.read(decoder)
-        graph = call_state.graph_of(decoder)
+        graph: graphs.Graph = call_state.graph_of(decoder)
         if type(key) is str or type(key) is int or not graph.is_unfinished():
             return key
         if type(key) is tuple:
@@ -98,7 +98,7 @@ def put(decoder: decoding.Decoder, target: Any, base: Any, items: Any) -> int:
     if type(items) is list:
         base.extend(target, items)
     elif call_state.graph_of(decoder) is not None and _has_waiting(items):
-        graph = call_state.graph_of(decoder)
+        graph: graphs.Graph = call_state.graph_of(decoder)
         filling = _Filling(target, base, items, decoder.max_hash_collisions)
         base.clear(target)
         graph.when_whole(filling.early)
@@ -113,6 +113,19 @@ def _check_hashes(elements: frozenset[Any]) -> None:
         raise errors.LimitError("an element of a frozenset is hashed by an object that holds the frozenset; use a set")
 
 
+class Unfrozen(frozenset[Any]):
+    """Stands for an attribute's frozenset until its elements are filled."""
+
+
+def freeze(graph: graphs.Graph, items: Any, most_collisions: int) -> frozenset[Any]:
+    """The frozenset of some elements, which may have been waiting."""
+    filling = _Filling(set(), set, items, most_collisions)
+    filling.late()
+    elements = frozenset(filling.target)
+    graph.late_calls.append((_check_hashes, elements))
+    return elements
+
+
 class HashedCodec(adapters.WrapperCodec):
     """A set, a frozenset or a mapping whose keys are read by a `WaitingKeyCodec`."""
 
@@ -121,29 +134,28 @@ class HashedCodec(adapters.WrapperCodec):
         self.scalars = 0
 
     def read(self, decoder: decoding.Decoder) -> Any:
+        graph: graphs.Graph = call_state.graph_of(decoder)
+        is_late, graph.is_late = graph.is_late and not graph.needs_whole, False
         items = self.inner.read(decoder)
         if type(items) is not frozenset:
             put(decoder, items, type(items), items)
             return items
         if not _has_waiting(items):
             return items
+        if is_late:
+            return Unfrozen(items)
         # It cannot be filled later, so its elements are finished now as far as they can be.
-        graph = call_state.graph_of(decoder)
         deep_graphs.settle(graph, 0)
-        filling = _Filling(set(), set, items, decoder.max_hash_collisions)
-        filling.late()
-        elements = frozenset(filling.target)
-        graph.late_calls.append((_check_hashes, elements))
-        return elements
+        return freeze(graph, items, decoder.max_hash_collisions)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if type(value) is not frozenset or not hashes_by_state(value):
             return self.inner.write(encoder, value)
-        graph = call_state.graph_of(encoder)
-        uses = graph.uses
-        graph.needs_whole += 1
+        graph: graphs.Graph = call_state.graph_of(encoder)
+        uses, needs_whole = graph.uses, not graph.is_late
+        graph.needs_whole, graph.is_late = graph.needs_whole + needs_whole, False
         self.inner.write(encoder, value)
-        graph.needs_whole -= 1
+        graph.needs_whole -= needs_whole
         graph.needs_trial = graph.needs_trial or graph.uses != uses
         return 0
 
@@ -154,12 +166,12 @@ class SavedCollectionCodec(codec.Codec):
     A deque is `[maxlen, contents]`, and a defaultdict is `[the name of its factory, contents]`.
     """
 
-    def __init__(self, base: Any, inner: codec.Codec, plain: type, factories: Mapping[str, type]) -> None:
+    def __init__(self, base: Any, inner: codec.Codec, plain: type, factories: Mapping[str, type], names: Any) -> None:
         super().__init__(base.__name__)
         self.base = base
         self.inner = inner
         self.plain = plain
-        self.factories = factories
+        self.factories, self.names = factories, names
 
     def read(self, decoder: decoding.Decoder) -> Any:
         return self.read_into(decoder, call_state.define(decoder, self.base()))
@@ -189,10 +201,10 @@ class SavedCollectionCodec(codec.Codec):
                 raise errors.SerializationError("a deque's maxlen is out of range")
             self.base.__init__(target, (), setting)
         elif setting is not None:
-            if setting not in self.factories:
-                reason = f"the factory {messages.quote(setting)} is not registered; pass its class in types="
-                raise errors.SerializationError(reason, code="tag")
-            self.base.default_factory.__set__(target, self.factories[setting])
+            factory = self.factories.get(setting) or named.note(decoder, self.names.value_named(setting))
+            if not callable(factory):
+                raise messages.wrong_type("a factory", factory)
+            self.base.default_factory.__set__(target, factory)
         return 0
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
@@ -203,18 +215,13 @@ class SavedCollectionCodec(codec.Codec):
         if base is not deque and base is not defaultdict:
             return self.inner.write(encoder, items)
         encoder.write_start_vector(2)
-        setting = value.maxlen if base is deque else self._name_of(value.default_factory)
+        setting = value.maxlen if base is deque else self._name_of(encoder, value.default_factory)
         encoder.try_write_scalar(setting, tokens.Kind.SCALAR)
         self.inner.write(encoder, items)
         return encoder.write_end_vector()
 
-    def _name_of(self, factory: Any) -> Any:
+    def _name_of(self, encoder: encoding.Encoder, factory: Any) -> Any:
         for name, cls in self.factories.items():
             if cls is factory:
                 return name
-        if factory is not None:
-            raise errors.SerializationError(
-                "this defaultdict's factory is code, which is not saved; "
-                "give it a built-in type such as list, or a class that is in types="
-            )
-        return None
+        return None if factory is None else self.names.name_of(named.note(encoder, factory))

@@ -96,6 +96,7 @@ class ReferenceCodec(adapters.WrapperCodec):
 
     def _resolve(self, decoder: decoding.Decoder, graph: graphs.Graph, number: int) -> Any:
         entry = graph.read.find(number)
+        graph.uses += 1
         if entry is None:
             if graph.current is None:
                 return definitions.read_skipped(decoder, number, self)
@@ -185,6 +186,10 @@ class ReferenceCodec(adapters.WrapperCodec):
             raise deep_graphs.cycle_refused()
         if status == tokens.Written.OPEN and number <= graph.barrier:
             raise _cycle_unbuildable(graph.barrier_name)
+        if status == tokens.Written.OPEN and graph.unmade and id(value) in graph.unmade:
+            raise errors.LimitError(
+                f"this {type(value).__name__} is made from something that holds it, so it could not be rebuilt"
+            )
         if status & tokens.Written.PARTIAL:
             graph.partial, graph.partial_again = graph.partial + 1, graph.partial_again + 1
             # This may close a cycle that passes through several parts.

@@ -57,13 +57,15 @@ class Fit:
 class Sharing:
     """`checked` holds the objects that have been found to fit, by `id()` and shape."""
 
-    def __init__(self, types: DeclaredTypes) -> None:
-        self.types = types
+    def __init__(self, types: DeclaredTypes, keeps_subclasses: bool) -> None:
+        self.types, self.keeps_subclasses = types, keeps_subclasses
 
-    def check(self, value: object, shape: Any, checked: dict[Any, Any], is_whole: bool) -> None:
+    def check(
+        self, value: object, shape: Any, checked: dict[Any, Any], is_whole: bool, how: str = "a reference to "
+    ) -> None:
         """Raises unless an object that was read for another slot fits this one too."""
         if (id(value), shape) not in checked and not self._fits(value, shape, checked, is_whole):
-            raise SerializationError(f"expected {shape.label}, found a reference to {_describe(value)}", code="type")
+            raise SerializationError(f"expected {shape.label}, found {how}{_describe(value)}", code="type")
 
     def check_shared(
         self, value: object, first: Any, shape: Any, checked: dict[Any, Any], converted: bool, keeps_types: bool
@@ -106,7 +108,7 @@ class Sharing:
             return True
         if fit.is_scalar:
             is_one = isinstance(value, (int, float) if fit.cls is float else fit.cls)
-            is_one = is_one and (fit.cls is bool or not isinstance(value, (bool, enum.Enum)))
+            is_one = is_one and (fit.cls is bool or self.keeps_subclasses or not isinstance(value, (bool, enum.Enum)))
             return is_one and (fit.test is None or bool(fit.test(value)))
         if not self.types.is_kind_of(type(value), fit.cls):
             return False

@@ -81,6 +81,9 @@ def resolve(mapper: Mapper, field: Field, given: Member | None) -> tuple[Field, 
     if may_be_unset and not field.optional and field.default is NO_DEFAULT and field.factory is None:
         field = dataclasses.replace(field, default=UNSET)
     is_withheld = mapper.serializer.role is Role.REQUEST and field.role == "state" and field.parameter is None
+    if settings.computed and field.is_stored:
+        # Nothing would compute it again, since loading runs no constructor.
+        settings = settings.replace(computed=False)
     if settings.computed or is_withheld:
         if field.parameter is not None and not field.optional:
             raise UnmappableError("it is computed, and the constructor requires it; give it a default, or init=False")

@@ -44,7 +44,7 @@ def may_need_tags(mapper: Mapper, shape: Shape) -> bool:
     cls, mode = shape.origin, mapper.serializer.type_mode
     if not is_object_class(cls) or shape.has(Tagged):
         return False
-    if mode is TypeMode.AGGRESSIVE or introspection.is_abstract(cls):
+    if mode is TypeMode.AGGRESSIVE or introspection.is_abstract(cls) or mapper.registry.census is not None:
         return True
     if mode is TypeMode.NONE:
         return mapper.serializer.role is Role.STORAGE

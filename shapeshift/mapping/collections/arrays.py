@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from shapeshift._core import messages
 from shapeshift._core.codecs.adapters import SurrogateCodec
+from shapeshift._core.codecs.collections import dtypes
 from shapeshift._core.codecs.collections.arrays import (
+    DESCRIPTIONS,
     ArrayCodec,
     Declared,
     PlainArrayCodec,
@@ -16,8 +19,9 @@ from shapeshift._core.codecs.collections.arrays import (
     time_as_text,
 )
 from shapeshift._core.codecs.values.scalars import MissingCodec
+from shapeshift._core.errors import SerializationError
 from shapeshift._core.wire.codec import Codec
-from shapeshift.contracts import ArrayContract, SurrogateContract
+from shapeshift.contracts import ArrayContract, SurrogateContract, UndocumentedContract
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import ANY, ELLIPSIS, NO_ITEMS, Shape, UnmappableError
@@ -30,7 +34,11 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     cls = shape.origin
     if cls is np.ndarray:
         return _array(work, shape)
-    if issubclass(cls, np.ndarray):
+    if issubclass(cls, np.dtype):
+        return _dtype(work, shape)
+    if cls is np.void and work.mapper.is_state:
+        return scalars.surrogate(shape, _array(work, Shape(np.ndarray), False), cls, np.asarray, _record)
+    if issubclass(cls, np.ndarray) and not work.mapper.is_state:
         raise UnmappableError(f"{cls.__name__} is more than its data; write np.asarray() of it, or pass a converter")
     if not issubclass(cls, np.generic) or cls in (np.object_, np.void) or not _is_concrete(cls):
         return None
@@ -50,6 +58,32 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     to: Any = {"S": bytes, "U": str.__str__}.get(dtype.kind, operator.methodcaller("item"))
     codec = SurrogateCodec(cls.__name__, inner, functools.partial(is_scalar_of, cls, dtype), to, back, True)
     return described(codec, SurrogateContract(cls, inner.contract))
+
+
+def _dtype(work: Inspection, shape: Shape) -> Codec:
+    def checked(dtype: Any) -> Any:
+        scalar = shape.argument(0).origin
+        if not isinstance(dtype, shape.origin) or (scalar is not Any and not issubclass(dtype.type, scalar)):
+            raise messages.wrong_type(shape.label, dtype)
+        if dtype.metadata:
+            raise SerializationError("a dtype with metadata cannot be written")
+        return dtype
+
+    codec = SurrogateCodec(
+        "dtype",
+        DESCRIPTIONS,
+        None,
+        lambda dtype: dtypes.describe(checked(dtype)),
+        lambda found: checked(dtypes.parse(found)),
+        True,
+    )
+    return work.rigid(described(codec, UndocumentedContract(shape.annotation)), "a dtype")
+
+
+def _record(boxed: Any) -> Any:
+    if boxed.ndim or boxed.dtype.kind != "V":
+        raise ValueError("not one record")
+    return boxed[()]
 
 
 def plain(work: Inspection, cls: type) -> Codec | None:
@@ -72,14 +106,15 @@ def _is_concrete(cls: Any) -> bool:
 
 def _array(work: Inspection, shape: Shape, may_nest: bool = True) -> Codec:
     wanted = declared(shape)
-    if wanted.scalar is np.object_:
+    if wanted.scalar is np.object_ and not work.mapper.is_state:
         raise UnmappableError("an array of objects cannot be written; declare a list instead")
     # Where types are kept and no dtype is declared, only the map can keep it.
     is_asked = work.serializer.arrays == "nested" and may_nest and bool(wanted.dtype or not work.mapper.keeps_types)
     nested = is_asked or shape.marked(Nested) is not None
     binary = not work.serializer.is_text
     name = None if wanted.dtype is None else wanted.dtype.name
-    codec = ArrayCodec(wanted, nested, binary, work.serializer.nan_as_null)
+    objects = work.exact(Shape(list)) if work.mapper.is_state else None
+    codec = ArrayCodec(wanted, nested, binary, work.serializer.nan_as_null, objects)
     return described(codec, ArrayContract(shape.annotation, name, nested, binary))
 
 

@@ -165,10 +165,10 @@ def saved_collection(work: Inspection, shape: Shape) -> Any:
     if base in (collections.deque, collections.defaultdict):
         setting = work.content(Shape(Union, (Shape(int if base is collections.deque else str), NONE))).contract
         contract = SurrogateContract(shape.annotation, SequenceContract(tuple, None, (setting, contract)))
-    registry = work.mapper.registry
-    factories = {cls.__name__: cls for cls in _FACTORIES} | registry.by_name(registry.admitted(None))
+    names = work.mapper.named_values
+    factories = {cls.__name__: cls for cls in _FACTORIES if names.by_name.get(cls.__name__, cls) is cls}
     inner = inner.inner if isinstance(inner, saved_collections.HashedCodec) else inner
-    return described(saved_collections.SavedCollectionCodec(base, inner, plain, factories), contract)
+    return described(saved_collections.SavedCollectionCodec(base, inner, plain, factories, names), contract)
 
 
 def like_default(shape: Shape, make_default: abc.Callable[[], Any]) -> Shape:

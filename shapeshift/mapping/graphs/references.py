@@ -22,7 +22,7 @@ def shared(mapper: Mapper, shape: Shape, codec: Codec) -> Codec:
     """A slot's codec, behind one that looks after references if they are on and it can hold what they track."""
     if not mapper.tracks or not (shape.origin is Value or _may_have_identity(shape)):
         return codec
-    slot = ReferenceCodec(codec, shape, Sharing(_DeclaredTypes(mapper)))
+    slot = ReferenceCodec(codec, shape, sharing_of(mapper))
     slot.takes_any, slot.keeps_types = shape == ANY, mapper.is_state
     if object_classes.is_object_class(shape.origin) and shape == Shape(shape.origin):
         slot.takes_class = shape.origin
@@ -31,6 +31,11 @@ def shared(mapper: Mapper, shape: Shape, codec: Codec) -> Codec:
         slot.holds_nodes = slot.tracked[Value] = True
     slot.counts_first = slot.cuts and mapper.serializer.vector_header(0) is not None
     return slot
+
+
+def sharing_of(mapper: Mapper) -> Sharing:
+    """What says whether a value fits a type."""
+    return Sharing(_DeclaredTypes(mapper), mapper.is_state)
 
 
 def _has_identity(cls: type) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 from shapeshift import marks
 from shapeshift._core import messages
+from shapeshift._core.codecs.census import CountingCodec
 from shapeshift._core.codecs.classes.classes import ClassCodec
 from shapeshift._core.codecs.classes.positional import PositionalCodec
 from shapeshift._core.codecs.unions.subclasses import SubclassCodec, TaggingCodec, Variant
@@ -131,6 +132,9 @@ class _Subclasses:
         if self.names.get(self.name_of(cls)) is not cls:
             self.mapper.inspect(lambda _: self.work_out_names())
         if self.names.get(self.name_of(cls)) is not cls:
+            if (census := self.mapper.registry.census) is not None:
+                variant = self._variant(cls, cls.__name__)
+                return Variant(variant.tag, variant.shape, CountingCodec(variant.content, census.note_instance))
             known = [base for base in cls.__mro__ if base in self.names.values()]
             if known and Role.RESPONSE in self.mapper.serializer.role:
                 is_declared = known[0] is self.shape.origin and self.mapper.serializer.type_mode is TypeMode.AUTO

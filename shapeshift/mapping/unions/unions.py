@@ -45,7 +45,7 @@ def rule(work: Inspection, shape: Shape, kind: type[UnionCodec] = UnionCodec, ov
     Where another library chooses the case, `overrule` may change which of them are `ambiguous`.
     """
     tagged = shape.marked(Tagged)
-    shapes = list(dict.fromkeys(_flatten(work.mapper, shape.without(Tagged), ())))
+    shapes = cases_of(work.mapper, shape.without(Tagged))
     if tagged is not None:
         return _tagged_union(work, shape, shapes, tagged)
     tags = _distinct_tags(work.mapper, shapes)
@@ -69,6 +69,11 @@ def _brief(shape: Shape) -> str:
     more = len(shape.args) - _MOST_NAMED_CASES
     is_long = shape.origin is Union and more > 1
     return f"{Shape(Union, shape.args[:_MOST_NAMED_CASES]).label} | {more} others" if is_long else shape.label
+
+
+def cases_of(mapper: Mapper, shape: Shape) -> list[Shape]:
+    """A union's cases, behind any aliases. Any other type is its own case."""
+    return list(dict.fromkeys(_flatten(mapper, shape, ())))
 
 
 def _flatten(mapper: Mapper, shape: Shape, aliases: tuple[Shape, ...]) -> Iterator[Shape]:

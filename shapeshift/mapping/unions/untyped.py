@@ -6,15 +6,18 @@ import dataclasses
 import enum
 import importlib
 import sys
+import types
 from collections import defaultdict, deque
 from typing import Any
 
 from shapeshift._core import messages
 from shapeshift._core.codecs.adapters import SurrogateCodec
+from shapeshift._core.codecs.census import CountingCodec
 from shapeshift._core.codecs.collections.nodes import NodeCodec, ValueCodec
 from shapeshift._core.codecs.collections.untyped import AnyCodec, ByClassCodec, UndeclaredDecimalCodec
 from shapeshift._core.codecs.unions.subclasses import Variant
 from shapeshift._core.codecs.unions.tagged_any import TaggingAnyCodec
+from shapeshift._core.codecs.values import non_finite
 from shapeshift._core.codecs.values.scalars import MissingCodec, plain_scalar
 from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift._core.errors import SerializationError
@@ -23,7 +26,7 @@ from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import SCALAR_KINDS, Codec
 from shapeshift._option_values import TypeMode
 from shapeshift.contracts import DynamicContract
-from shapeshift.mapping import introspection
+from shapeshift.mapping import introspection, protocol
 from shapeshift.mapping.classes import states
 from shapeshift.mapping.collections import containers
 from shapeshift.mapping.describing import described
@@ -46,6 +49,9 @@ _WELL_KNOWN = {
 }
 # Their modules are imported only where types are kept.
 _KEPT = {"random": "Random", "array": "array", "types": "SimpleNamespace"}
+_SAVED = {"builtins": "slice", "datetime": "timezone", "zoneinfo": "ZoneInfo", "shapeshift.unset": "Unset"}
+# The tag of a class, a function or another object that is saved by its name.
+_BY_NAME = "by name"
 # The tags of a deque that has a `maxlen`, and of a defaultdict that has a factory, with that attribute.
 _WITH_SETTINGS = {"bounded deque": (deque, "maxlen"), "defaultdict with factory": (defaultdict, "default_factory")}
 _NUMPY_NAMES = "ndarray float16 float32 float64 complex64 complex128 datetime64 timedelta64 " + " ".join(
@@ -100,6 +106,14 @@ def _unpatched(cls: type) -> type:
     return scalars.text_value_base(cls) or cls
 
 
+def saved_as(cls: type) -> type:
+    """Each dtype has a class of its own, and freezegun's classes pass for those of datetime."""
+    base = scalars.text_value_base(cls)
+    if introspection.derives_from(cls, "numpy.dtype"):
+        return sys.modules["numpy"].dtype  # type: ignore[no-any-return]
+    return base if base is not None and issubclass(base, cls) else cls
+
+
 class Dynamic:
     """Finds how each class is written under `Any`, and what a payload may name there."""
 
@@ -110,11 +124,11 @@ class Dynamic:
         self.aggressive = mapper.keeps_types
         self.reads_tags = self.aggressive or (mode is TypeMode.AUTO and bool(mapper.registry.classes))
         # Imported now, so that no payload causes an import.
+        tables = [_WELL_KNOWN] * self.reads_tags + [_KEPT] * self.aggressive + [_SAVED] * mapper.is_state
         self.well_known = {
             name: _unpatched(getattr(importlib.import_module(module), name))
-            for module, names in (
-                _WELL_KNOWN | _KEPT if self.aggressive else _WELL_KNOWN if self.reads_tags else {}
-            ).items()
+            for table in tables
+            for module, names in table.items()
             for name in names.split()
         }
 
@@ -123,13 +137,21 @@ class Dynamic:
         of_numpy = {name: getattr(numpy, name) for name in _NUMPY_NAMES.split()} if numpy else {}
         registry = self.mapper.registry
         registered: dict[str, type] = self.mapper.inspect(lambda _: registry.by_name(registry.admitted(None)))
-        return self.well_known | of_numpy | registered
+        known = self.well_known | of_numpy
+        if self.mapper.is_state:
+            # These are never hidden by a class of the program's that has the same name.
+            others = [*known.values(), *([numpy.dtype, *numpy.sctypeDict.values()] if numpy else ())]
+            known |= {introspection.library_name(cls): cls for cls in others if cls.__name__ != "object_"}
+        return known | registered
 
     def content_of(self, work: Inspection, shape: Shape, tagged: bool, built_in: bool = False) -> Codec:
         """The codec for instances of one class, with anything inside them. Without a tag, they read as plain data."""
         cls = shape.origin
         if not built_in and self.mapper.converters.find(shape) is not None:
             return work.content(shape)
+        if self.mapper.is_state and tagged and cls not in containers.MAPPINGS and cls not in containers.SEQUENCES:
+            is_reduced = not self._is_built_in(cls) and protocol.is_reduced(cls) and not issubclass(cls, enum.Enum)
+            return subclasses.exact_content(work, shape.with_marks(states.UNDECLARED) if is_reduced else shape)
         as_plain = shape if tagged else shape.with_marks(containers.AS_PLAIN_DATA)
         if cls in containers.MAPPINGS:
             escapes = self.mapper.escapes_keys or self.reads_tags
@@ -146,7 +168,7 @@ class Dynamic:
             if codec := arrays.plain(work, cls):
                 return codec
         plain = self._plain_shape(cls)
-        if plain is None or (self.mapper.is_state and tagged and not scalars.is_value_class(cls)):
+        if plain is None:
             return subclasses.exact_content(work, shape)
         if plain.origin not in (str, int, float, bytes):
             return self.content_of(work, plain, tagged, built_in=scalars.text_value_base(cls) is None)
@@ -179,6 +201,8 @@ class Dynamic:
         if cls is object:
             raise TypeError("a bare object has nothing to write; pass a converter or a Surrogate for it in converters=")
         converted = self.mapper.converters.find(shape) is not None
+        if self.mapper.is_state and not converted:
+            return self._saved_variant(cls)
         tag = self._tag(cls if converted or issubclass(cls, enum.Enum) else scalars.text_value_base(cls) or cls)
         return Variant(tag, shape, self.mapper.inspect(lambda work: self.content_of(work, shape, tag is not None)))
 
@@ -187,7 +211,7 @@ class Dynamic:
             return None
         name = self.mapper.registry.names_of(cls)[0]
         if self.mapper.is_state:
-            return self._saved_tag(cls, name)
+            return self.saved_tag(cls)
         if cls in self.mapper.registry.admitted(None):
             return name if self._plain_shape(cls) is None or self.mapper.converters.find(Shape(cls)) else None
         natural = (cls is bytes and not self.mapper.serializer.is_text) or introspection.is_ours(cls)
@@ -197,35 +221,72 @@ class Dynamic:
             raise SerializationError(f"another class is named {name}; register this one with types={{name: cls}}")
         return name
 
-    def _saved_tag(self, cls: type, name: str) -> str | None:
+    def _is_built_in(self, cls: type) -> bool:
+        is_numpys = introspection.derives_from(cls, "numpy.generic", "numpy.dtype") and cls.__module__ == "numpy"
+        return is_numpys or cls in self.well_known.values() or introspection.library_name(cls) == "numpy.ndarray"
+
+    def _is_named(self, cls: type) -> bool:
+        """Whether instances of a class are saved by their names."""
+        registry = self.mapper.registry
+        has_named_ones = cls not in registry.classes and cls in map(type, registry.values.values())
+        is_code = cls in (types.FunctionType, types.BuiltinFunctionType) or issubclass(cls, type)
+        return is_code or (has_named_ones and registry.census is None)
+
+    def _saved_variant(self, cls: type) -> Variant:
+        if self._is_named(cls):
+            return self.variant_named(_BY_NAME)
+        shape = Shape(saved_as(cls))
+        tag = self._tag(shape.origin)
+        content = self.mapper.inspect(lambda work: self.content_of(work, shape, tag is not None))
+        return Variant(tag, shape, self.counted(shape.origin, content) if tag else content)
+
+    def counted(self, cls: type, content: Codec) -> Codec:
+        """For a census, the same codec notes each instance that has needed its class to be registered."""
+        census = self.mapper.registry.census
+        return (
+            content if census is None or cls in self._names().values() else CountingCodec(content, census.note_instance)
+        )
+
+    def saved_tag(self, cls: type) -> str | None:
         """In saved state, a value is refused unless it would come back as its own class."""
         is_formats_own = introspection.is_ours(cls) and not issubclass(cls, enum.Enum)
         is_natural = (cls is bytes and not self.mapper.serializer.is_text) or is_formats_own
         is_converted = self.mapper.converters.find(Shape(cls)) is not None
-        if (
-            is_natural
-            or (is_secret(cls) and not is_converted)
-            or introspection.library_name(cls).startswith("numpy.bool")
-        ):
+        if is_natural or (is_secret(cls) and not is_converted):
             return None
-        is_lossy = not is_converted and scalars.is_value_class(cls) and self._plain_shape(cls) is not None
-        if self._names().get(name) is cls and not is_lossy:
-            return name
-        if is_lossy or (introspection.is_native(cls) and not is_converted):
-            raise SerializationError(f"a {cls.__name__} cannot be saved; {states.REMEDY}")
+        known = self._names()
+        for name in (*self.mapper.registry.names_of(cls), introspection.library_name(cls)):
+            if known.get(name) is cls:
+                return name
+        is_code = cls in (types.MethodType, types.GeneratorType, types.ModuleType)
+        if not is_converted and (is_code or (introspection.is_native(cls) and not protocol.is_reduced(cls))):
+            raise SerializationError(f"a {cls.__name__} cannot be saved; {introspection.CANNOT_BE_SAVED}")
+        if self.mapper.registry.census is not None:
+            return cls.__name__
         raise SerializationError(
             f"{cls.__name__} is not registered, so it could not be loaded; pass it, or its module, in types=",
             code="tag",
         )
+
+    def class_named(self, tag: str) -> type:
+        """The class that a payload names."""
+        cls = self._names().get(tag)
+        if cls is None or introspection.is_abstract(cls) or cls is object or issubclass(cls, type):
+            raise reserved.unknown_type(tag, "Any", self.mapper.registry.by_name(self.mapper.registry.classes))
+        return cls
 
     def variant_named(self, tag: str) -> Variant:
         """The type that a payload names."""
         if tag in _WITH_SETTINGS and self.aggressive:
             shape = Shape(_WITH_SETTINGS[tag][0])
             return Variant(tag, shape, self.mapper.inspect(lambda work: containers.saved_collection(work, shape)))
-        cls = self._names().get(tag)
-        if cls is None or introspection.is_abstract(cls):
-            raise reserved.unknown_type(tag, "Any", self.mapper.registry.by_name(self.mapper.registry.classes))
+        if tag == _BY_NAME and self.mapper.is_state:
+            from shapeshift._core.codecs.classes.reductions import NamedCodec
+
+            return Variant(tag, ANY, NamedCodec(self.mapper.named_values))
+        if tag == non_finite.TAG and self.mapper.is_state and tag not in self._names():
+            return Variant(tag, Shape(float), non_finite.SpelledFloatCodec(tag))
+        cls = self.class_named(tag)
         try:
             return Variant(tag, Shape(cls), self.mapper.inspect(lambda work: self.content_of(work, Shape(cls), True)))
         except TypeError as error:

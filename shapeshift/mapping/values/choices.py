@@ -29,7 +29,7 @@ def rule(work: Inspection, shape: Shape) -> Codec:
     if shape.origin is Literal:
         return _literal(shape, by_name, coerces)
     cls = shape.origin
-    if cls is Unset:
+    if cls is Unset and not work.mapper.is_state:
         raise UnmappableError("UNSET stands only for a member that is absent, as in name: str | Unset = UNSET")
     if issubclass(cls, enum.Flag):
         return _flag_names(cls) if by_name else _flag_values(cls, coerces)

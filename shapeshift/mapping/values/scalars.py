@@ -95,8 +95,18 @@ def built_in(shape: Shape, work: Inspection) -> Codec:
     if shape.origin is not tuple:
         codec = rule(work, shape)
         assert codec is not None
-        return codec
+        return with_non_finite(work, shape, codec)
     return fixed_tuple(shape, [built_in(item, work) for item in shape.args])
+
+
+def with_non_finite(work: Inspection, shape: Shape, codec: Codec) -> Codec:
+    """Saved state keeps NaN and infinity in a format that would refuse them."""
+    if not work.mapper.is_state or getattr(work.serializer, "allow_nan", True) or work.serializer.nan_as_null:
+        return codec
+    from shapeshift._core.codecs.values.non_finite import NonFiniteCodec
+
+    takes_any_float = codec.scalars & Kind.FLOAT or isinstance(codec, scalars.Float32Codec)
+    return NonFiniteCodec(codec, shape.origin is Any) if takes_any_float else codec
 
 
 def fixed_tuple(shape: Shape, items: list[Codec]) -> Codec:

@@ -277,20 +277,20 @@ def typed(**attributes):
     ("value", "path", "reason"),
     [
         (Thing(a=[sys.__stdin__]), "$.a[0]", "cannot be saved; leave the attribute out"),
-        (Thing(a=lambda: 1), "$.a", "a function cannot be saved"),
-        (Thing(a=Thing), "$.a", "a type cannot be saved"),
+        (Thing(a=lambda: 1), "$.a", "this lambda has no name"),
+        (Thing(a=threading.Thread), "$.a", "threading.Thread is not registered"),
         (Thing(a=pydantic.SecretStr("a")), "$.a", "is a secret"),
         (Thing(a=collections.UserDict()), "$.a", "UserDict is not registered"),
         (Thing(a=References.OFF), "$.a", "References is not registered"),
-        (Thing(a=type("Word", (str,), {})()), "$.a", "cannot be saved"),
-        (Thing(a=collections.defaultdict(lambda: 1)), "$.a", "factory is code"),
+        (Thing(a=type("Word", (str,), {})()), "$.a", "Word is not registered"),
+        (Thing(a=collections.defaultdict(lambda: 1)), "$.a", "this lambda has no name"),
         (Thing(method=1), "$.method", "a method of Thing"),
         (Thing(__doc__=1), "$.__doc__", "a dunder"),
         (typed(size="a"), "$.size", "expected int"),
         (typed(), "$.size", "is annotated and has no value"),
         (typed(size=1, rank=2), "$.rank", "an alias of another"),
         (typed(size=1, log=sys.__stdin__), "$.log", "leave the attribute out"),
-        (typed(size=1, on_hit=len), "$.on_hit", "expected Callable"),
+        (typed(size=1, on_hit=len), "$.on_hit", "builtins.len is not registered"),
     ],
 )
 def test_what_cannot_be_saved(s, value, path, reason):
@@ -308,7 +308,7 @@ def test_what_cannot_be_saved(s, value, path, reason):
             ({"a": {"$type": name}}, "$.a", "not registered")
             for name in ("Lock", "JsonSerializer", "type", "os.system")
         ],
-        ({"a": {"$t": "defaultdict with factory", "$v": ["open", {}]}}, "$.a", "not registered"),
+        ({"a": {"$t": "defaultdict with factory", "$v": ["open", {}]}}, "$.a", "not in types="),
         ({"a": {"$t": "Random", "$v": [3, [1], None]}}, "$.a", "expected Random"),
         ({"$state": 1}, '$["$state"]', "takes no such key"),
     ],

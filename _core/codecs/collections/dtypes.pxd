@@ -1,0 +1,1 @@
+cdef bint _is_flat(dtype) except -1

@@ -1,0 +1,3 @@
+cdef class KeepingCodec(subclasses.TaggingCodec):
+    cdef Codec inner
+    cdef object usual, check

@@ -1,4 +1,4 @@
-"""Graphs of 100,000 objects, with references on"""
+"""Graphs of 100,000 objects, a fitted model and a frame, against pickle"""
 
 import enum
 import gzip
@@ -6,11 +6,16 @@ import pickle
 import random
 import sys
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import make_classification
+from sklearn.ensemble import RandomForestClassifier
 
 from bench import timing
 from bench.report import require, table
-from shapeshift import References
+from shapeshift import References, types_in
 from shapeshift.json import JsonSerializer
 from shapeshift.msgpack import MsgPackSerializer
 
@@ -90,6 +95,29 @@ def census(world):
     return linked, [(one.name, one.position, one.items[1].kind, one.items[0]._wear) for one in creatures]
 
 
+@cache
+def forest():
+    samples, classes = make_classification(5000, random_state=1)
+    return RandomForestClassifier(100, random_state=1).fit(samples, classes)
+
+
+def predictions(model):
+    return model.predict_proba(make_classification(50, random_state=2)[0]).tolist()
+
+
+@cache
+def frame():
+    chance, count = np.random.default_rng(3), 1_000_000
+    numbers = chance.integers(1000, size=count)
+    columns = {"id": np.arange(count), "price": chance.random(count), "stock": pd.array(numbers, "Int64")}
+    columns |= {"kind": pd.Categorical(numbers % 7), "name": [f"item {number}" for number in numbers]}
+    return pd.DataFrame(columns | {"time": pd.date_range("2024", periods=count, freq="s", tz="Europe/Paris")})
+
+
+def digest(rows):
+    return pd.util.hash_pandas_object(rows).sum(), list(rows.dtypes)
+
+
 def compare(title, make, summarize, seconds, **options):
     calls = {"pickle": (pickle.loads, partial(pickle.dumps, protocol=5), make())}
     for cls in (JsonSerializer, MsgPackSerializer):
@@ -111,3 +139,5 @@ def compare(title, make, summarize, seconds, **options):
 def run(options):
     compare("Dataclasses", scene, summary, options.seconds, references=References.ALLOW_CYCLES)
     compare("Whole state", World, census, options.seconds, whole_state=True, types=sys.modules[__name__])
+    compare("A forest of 100 trees", forest, predictions, options.seconds, whole_state=True, types=types_in(forest()))
+    compare("A frame of a million rows", frame, digest, options.seconds, whole_state=True, types=types_in(frame()))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from shapeshift._core import errors, messages, user_code
+from shapeshift._core.call import call_state
 from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding
 
 
@@ -62,9 +63,13 @@ class ExplainingCodec(WrapperCodec):
         self.explain = explain
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        owed = call_state.of(encoder).count_owed()
         try:
             return self.inner.write(encoder, value)
         except errors.SerializationError as error:
+            # Explaining may write the value again, so its callbacks are finished first.
+            if call_state.of(encoder).count_owed() > owed:
+                call_state.of(encoder).pay(owed, False)
             self.explain(value, error)
             raise
 

@@ -21,15 +21,17 @@ class _Around(InterpretedCodec):
 
 
 class CountingCodec(_Around):
-    """Tells `note` of each value that it has written."""
+    """Tells `note` of each value that it has written, or failed to."""
 
     def __init__(self, inner: Codec, note: Callable[[Any], None]) -> None:
         super().__init__(inner)
         self.note = note
 
     def write_value(self, encoder: Any, value: Any) -> None:
-        self.inner.write_to(encoder, value)
-        self.note(value)
+        try:
+            self.inner.write_to(encoder, value)
+        finally:
+            self.note(value)
 
 
 class TolerantCodec(_Around):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from typing import Any
 
 from shapeshift._core import errors
@@ -39,6 +39,19 @@ def name_of(moment: datetime) -> str | None:
     return name if zone is moment.tzinfo or (zone is not None and _at_same_time(moment, zone)) else None
 
 
+def in_utc_if_odd(moment: datetime) -> datetime | None:
+    """RFC 9557 has no offset with seconds, as old local times have. Those are given in UTC, if that leads back."""
+    offset: Any = moment.utcoffset()
+    if not offset.seconds % 60:
+        return None
+    try:
+        instant = moment.astimezone(UTC)
+        back = instant.astimezone(moment.tzinfo)
+    except OverflowError:
+        return None
+    return instant if back.replace(tzinfo=None) == moment.replace(tzinfo=None) else None
+
+
 def _at_same_time(moment: datetime, zone: tzinfo) -> datetime | None:
     """The same time on the clock and the same instant. Only `fold` can tell the two of a repeated hour apart."""
     for fold in (0, 1):
@@ -56,6 +69,8 @@ def _zone_in(suffix: str) -> tzinfo | None:
     for tag in parts[2][1:-1].split("]["):
         if tag.startswith("!") and tag[1:] not in _ISO_CALENDARS:
             raise _invalid("it has a critical tag that is not understood")
+        if tag.startswith("_"):
+            raise _invalid("it has an experimental tag")
     zone = None if parts[1] is None else _zone(parts[1])
     if zone is None and parts[1] is not None:
         raise _invalid("its zone is not in this machine's time zone database")

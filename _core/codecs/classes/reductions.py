@@ -179,8 +179,9 @@ class Reduction:
         return 0
 
     def _write_state(self, encoder: encoding.Encoder, value: Any, state: Any, setter: Any) -> int:
-        graph: graphs.Graph = None if self.can_be_blank and setter is None else call_state.graph_of(encoder)
-        if graph is not None:
+        graph: graphs.Graph = call_state.graph_of(encoder)
+        is_urgent = graph is not None and (setter is not None or not self.can_be_blank)
+        if is_urgent:
             graph.needs_whole += 1
         if setter is not None:
             encoder.write_start_vector(2)
@@ -194,7 +195,7 @@ class Reduction:
                 raise self._refusal("sets an attribute that is no slot as if it were one; give it a __setstate__")
             self._refuse_ignored(value, state if type(state) in (tuple, list) else ())
             self.state.write_state(encoder, value, self.state.attributes_of(value, state), None, None)
-        if graph is not None:
+        if is_urgent:
             graph.needs_whole -= 1
         return 0
 

@@ -377,10 +377,21 @@ class StateCodec(classes.ClassCodec):
                 )
         return 0
 
+    def _refuse_ignored_in(self, part: Any) -> int:
+        place: Place
+        for attribute, place in self.by_attribute.items():
+            if place.codec is None and isinstance(part, dict) and attribute in part:
+                raise errors.SerializationError(
+                    f"the state that {self.label} gives holds {attribute}, which is ignored; leave it out there"
+                )
+        return 0
+
     def attributes_of(self, value: Any, state: Any) -> Any:
         """What is to be written, by attribute. The `state` is what a class that gives its own has given."""
         if self.gets_state:
             if self.sets_state and not (type(state) is dict and all(map(self._is_free_name, state))):
+                for part in state if type(state) is tuple or type(state) is list else (state,):
+                    self._refuse_ignored_in(part)
                 return {_STATE: state}
             attributes = _merged(state if type(state) is tuple and len(state) == 2 else (state,), self.label)
         else:

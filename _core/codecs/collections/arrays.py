@@ -221,7 +221,7 @@ class ArrayCodec(InterpretedCodec):
 def _bytes_of(flat: Any) -> Any:
     """Padding holds whatever was in memory before, so it is written as zeros."""
     data = flat.view(np.uint8)
-    padding = () if flat.dtype.names is None or not flat.size else dtypes.padding_of(flat.dtype)
+    padding: Any = () if flat.dtype.names is None or not flat.size else dtypes.padding_of(flat.dtype)
     rows = data.reshape(flat.size, -1) if len(padding) else None
     if rows is None or not rows[:, padding[0] : padding[-1] + 1].any():
         return data

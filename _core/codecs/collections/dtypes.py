@@ -34,7 +34,7 @@ def _is_flat(dtype: Any) -> bool:
     """Dtypes that differ in alignment are equal, and one within another can be renamed, so those are not remembered."""
     if dtype.names is None:
         return dtype.subdtype is None and dtype.kind != "T"
-    is_small = dtype.itemsize <= _LONGEST_REMEMBERED
+    is_small = dtype.itemsize <= _LONGEST_REMEMBERED and dtype.type is np.void
     return is_small and not any([place[0].base.names is not None for place in dtype.fields.values()])  # noqa: C419
 
 
@@ -44,6 +44,8 @@ def _remembered(dtype: Any, is_aligned: bool) -> tuple[Any, Any]:
 
 
 def _described(dtype: Any) -> Any:
+    if dtype.type is np.record:
+        return {"record": describe(np.dtype((np.void, dtype)))}
     if dtype.subdtype is not None:
         return {"each": describe(dtype.base), "shape": list(dtype.shape)}
     if dtype.names is None:
@@ -71,6 +73,9 @@ def _made(description: Any, depth: int) -> Any:
         fields = [(name, _made(inner, depth + 1), tuple(shape)) for name, inner, shape in description]
         if all(type(field[0]) is str and field[0] and _are_counts(field[2]) for field in description):
             return np.dtype(fields)
+    elif type(description) is dict and description.keys() == {"record"} and depth < _DEEPEST:
+        if (plain := _made(description["record"], depth + 1)).names is not None:
+            return np.dtype((np.record, plain))
     elif type(description) is dict and description.keys() == {"each", "shape"} and depth < _DEEPEST:
         if _are_counts(description["shape"]):
             return np.dtype((_made(description["each"], depth + 1), tuple(description["shape"])))

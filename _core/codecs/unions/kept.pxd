@@ -1,3 +1,4 @@
 cdef class KeepingCodec(subclasses.TaggingCodec):
     cdef Codec inner
     cdef object usual, check
+    cdef set unchecked

@@ -11,11 +11,14 @@ from shapeshift._core.wire import codec, decoder as decoding, encoder as encodin
 
 
 class KeepingCodec(subclasses.TaggingCodec):
-    """`inner` has all other values, and most are of the class `usual`. The finder also has a `check` of a value."""
+    """`inner` has all other values, and most are of the class `usual`.
+
+    The finder also has a `check` of a value, and the tags that need none.
+    """
 
     def __init__(self, inner: codec.Codec, finder: Any, usual: type) -> None:
         super().__init__(inner.label, finder)
-        self.inner, self.usual, self.check = inner, usual, finder.check
+        self.inner, self.usual, self.check, self.unchecked = inner, usual, finder.check, finder.unchecked
         self.contract, self.scalars = inner.contract, inner.scalars
 
     def read(self, decoder: decoding.Decoder) -> Any:
@@ -32,11 +35,14 @@ class KeepingCodec(subclasses.TaggingCodec):
         value = variant.content.read(decoder)
         if not (decoder.try_read_end_vector() and decoder.try_read_end_map()):
             raise errors.SerializationError("a vector under $t has a type's name and a value, and stands alone")
+        if variant.tag in self.unchecked:
+            return value
         graph = call_state.graph_of(decoder)
         self.check(value, variant.shape, False)
-        self.check(value, variant.shape, True) if graph is None else graph.when_whole(
-            self.check, value, variant.shape, True
-        )
+        if graph is None:
+            self.check(value, variant.shape, True)
+        else:
+            graph.when_whole(self.check, value, variant.shape, True)
         return value
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
@@ -45,7 +51,8 @@ class KeepingCodec(subclasses.TaggingCodec):
         variant = self.variant_of(type(value))
         if variant.tag is None:
             return self.inner.write(encoder, value)
-        self.check(value, variant.shape, True)
+        if variant.tag not in self.unchecked:
+            self.check(value, variant.shape, True)
         encoder.write_start_map(1)
         encoder.write_name(reserved.WRAPPED_TYPE)
         encoder.write_start_vector(2)

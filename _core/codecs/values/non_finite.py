@@ -32,7 +32,15 @@ class NonFiniteCodec(codec.Codec):
         self.spelled = SpelledFloatCodec(TAG)
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        if self.reads_tags or decoder.next_token() != tokens.Token.START_MAP:
+        token = tokens.Token.NULL if self.reads_tags else decoder.next_token()
+        if token == tokens.Token.STRING and self.inner.scalars == tokens.Kind.FLOAT:
+            # A union has read the tag.
+            start = decoder.mark()
+            text = decoder.read_string()
+            if text in ("nan", "inf", "-inf"):
+                return float(text)
+            decoder.rewind(start)
+        if token != tokens.Token.START_MAP:
             return self.inner.read(decoder)
         start = decoder.mark()
         has_key = decoder.try_read_start_map() and not decoder.try_read_end_map()

@@ -36,6 +36,52 @@ def plain_scalar(value: Any) -> Any:
     return value
 
 
+def written_scalar(value: Any) -> Any:
+    """The same for writing, where an enum member that is a str or a number reads back equal."""
+    if isinstance(value, enum.Enum):
+        for base, plain in ((str, str.__str__), (int, int.__int__), (float, float.__float__)):
+            if isinstance(value, base) and value == plain(value):
+                return plain(value)
+    return plain_scalar(value)
+
+
+def base_of_declared(has_constructor: bool, value: Any) -> Any:
+    """The str, int or float for an instance of a declared subclass, which must be all that it is."""
+    plain = plain_scalar(value)
+    again = user_code.call(type(value), f"{type(value).__name__}()", plain) if has_constructor else plain
+    is_equal = not has_constructor or repr(plain_scalar(again)) == repr(plain)
+    if not is_equal or (getattr(value, "__dict__", None) or None) != (getattr(again, "__dict__", None) or None):
+        raise errors.SerializationError(
+            f"this {type(value).__name__} is more than its {type(plain).__name__}, so it would not read back; "
+            "pass a converter for it"
+        )
+    return plain
+
+
+def spell_pattern(kind: type, pattern: Any) -> Any:
+    """The text of a regular expression."""
+    if type(pattern.pattern) is not kind:
+        raise messages.wrong_type(f"a pattern of {kind.__name__}", pattern.pattern)
+    if pattern.flags != (re.UNICODE if kind is str else 0) and not _compiles_to(pattern):
+        raise errors.SerializationError("the pattern has flags that its text lacks; write them inline, as in (?i)")
+    return pattern.pattern
+
+
+def _compiles_to(pattern: Any) -> bool:
+    try:
+        return bool(parse_pattern(pattern.pattern) == pattern)
+    except ValueError:
+        return False
+
+
+def parse_pattern(text: Any) -> Any:
+    """The inverse."""
+    try:
+        return re.compile(text)
+    except (re.error, OverflowError, RecursionError):
+        raise ValueError("not a regular expression") from None
+
+
 def plain_instance(encoder: encoding.Encoder, value: Any, cls: Any) -> Any:
     """The instance of exactly a built-in class that a value is, or that it equals if it is of a subclass."""
     if type(value) is cls:
@@ -111,7 +157,7 @@ class ScalarCodec(codec.Codec):
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         if encoder.try_write_scalar(value, self.scalars):
             return 0
-        plain = value if type(value) is int else plain_scalar(value)
+        plain = value if type(value) is int else written_scalar(value)
         if type(plain) is int and self.scalars & tokens.Kind.NUMERIC == tokens.Kind.FLOAT:
             plain = exact_float(plain)
         if plain is not value:
@@ -180,7 +226,7 @@ class RangeCodec(codec.Codec):
         return self.checked(coercion.read_scalar(decoder, kinds) if self.coerces else decoder.read_plain(kinds))
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        number = value if type(value) is int else plain_scalar(value)
+        number = value if type(value) is int else written_scalar(value)
         if type(number) is not int:
             raise messages.wrong_type(self.label, value)
         return encoder.write_int(self.checked(number))
@@ -215,7 +261,7 @@ class Float32Codec(codec.Codec):
         return nearest_single(coercion.read_scalar(decoder, kinds) if self.coerces else decoder.read_plain(kinds))
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        number = value if type(value) is float else plain_scalar(value)
+        number = value if type(value) is float else written_scalar(value)
         if type(number) is not float and type(number) is not int:
             raise messages.wrong_type(self.label, value)
         single = nearest_single(number)
@@ -234,7 +280,7 @@ class CharCodec(codec.Codec):
         return text
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        text = value if type(value) is str else plain_scalar(value)
+        text = value if type(value) is str else written_scalar(value)
         if type(text) is not str or len(text) != 1:
             raise messages.wrong_type("one character", value)
         return encoder.write_string(text)

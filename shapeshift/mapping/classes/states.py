@@ -174,11 +174,10 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
         "builtins.range": (Shape(tuple, (Shape(int),) * 3), operator.attrgetter("start", "stop", "step"), range_from),
         "builtins.slice": (Shape(tuple, (ANY,) * 3), operator.attrgetter("start", "stop", "step"), _from_arguments),
     }
-    if name in ("datetime.timezone", "zoneinfo.ZoneInfo"):
+    if name == "datetime.timezone":
         from shapeshift._core.wire import zones
 
         forms["datetime.timezone"] = (Shape(tuple), operator.methodcaller("__getinitargs__"), zones.fixed_zone)
-        forms["zoneinfo.ZoneInfo"] = (Shape(str), zones.key_of, zones.from_key)
     if not work.mapper.keeps_types or name not in forms:
         return None
     form, to, back = forms[name]

@@ -54,7 +54,8 @@ def can_be_blank(cls: type) -> bool:
 def methods_of(cls: type, is_of_reduction: bool) -> tuple[bool, bool]:
     """Whether a class's own code gives its state, and whether it takes that."""
     if is_of_reduction:
-        return True, hasattr(cls, "__setstate__")
+        # That of an exception only sets attributes, and would check none.
+        return True, introspection.owner(cls, "__setstate__") not in (None, BaseException)
     return has_own(cls, "__getstate__"), has_own(cls, "__setstate__")
 
 
@@ -65,6 +66,7 @@ def objection_to(cls: type, name: str) -> str | None:
     if name[:2] == "__" == name[-2:]:
         # One that its constructor sets is an attribute like any other.
         is_set = any(name in method.__code__.co_names for _, method in introspection.initializers(cls))
+        is_set |= name == "__notes__" and issubclass(cls, BaseException)
         return None if is_set and owner is None and not name.startswith("__array") else "a dunder"
     declarer = next((base for base in cls.__mro__ if name in own_annotations(base)), None)
     if declarer is not None and is_class_variable(own_annotations(declarer)[name]):
@@ -134,7 +136,11 @@ def _as_known(shape: Any, cls: type, attribute: str, has_own_state: bool) -> Any
     except UnmappableError:
         owner = next(base for base in cls.__mro__ if attribute in own_annotations(base))
         is_hidden = has_own_state or protocol.is_reduced(cls)
+        # A library may give its classes the name of its top module.
+        spaces = [found.__globals__ for found in vars(owner).values() if isinstance(found, types.FunctionType)]
         is_hidden |= hasattr(sys.modules.get(owner.__module__), "TYPE_CHECKING")
+        package = owner.__module__.partition(".")[0]
+        is_hidden |= any("TYPE_CHECKING" in space for space in spaces if space.get("__name__", "").startswith(package))
         if not is_hidden or "Annotated[" in str(own_annotations(owner)[attribute]):
             raise
         return ANY

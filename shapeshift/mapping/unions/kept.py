@@ -62,6 +62,7 @@ class _Subclasses:
 
     def __init__(self, mapper: Mapper, shape: Shape, cases: list[Shape]) -> None:
         self.mapper, self.remember, self.shape, self.cases = mapper, mapper.remember, shape, cases
+        self.unchecked: set[str | None] = set()
 
     @functools.cached_property
     def _dynamic(self) -> untyped.Dynamic:
@@ -95,7 +96,14 @@ class _Subclasses:
             return Variant(None, self.shape, Codec(""))
         content = self._content(cls, case)
         content = content if cls is bool else self._dynamic.counted(cls, content)
-        return Variant("bool" if cls is bool else self._dynamic.saved_tag(cls), case, content)
+        return self._variant("bool" if cls is bool else self._dynamic.saved_tag(cls), cls, case, content)
+
+    def _variant(self, tag: str | None, cls: type, case: Shape, content: Codec) -> Variant:
+        is_alike = issubclass(cls, dict) == (case.origin in containers.MAPPINGS) and cls is not collections.Counter
+        has_declared_contents = is_alike and cls in (*protocol.COLLECTIONS, tuple, frozenset)
+        if not (self.shape.metadata or case.metadata) and (has_declared_contents or not case.args):
+            self.unchecked.add(tag)
+        return Variant(tag, case, content)
 
     def variant_named(self, tag: str) -> Variant:
         """The type that a payload names."""
@@ -104,7 +112,7 @@ class _Subclasses:
         if case is None:
             raise SerializationError(f"{cls.__name__} is no subclass of {self.shape.label}", code="tag")
         try:
-            return Variant(tag, case, self._content(cls, case))
+            return self._variant(tag, cls, case, self._content(cls, case))
         except TypeError as error:
             raise SerializationError(f"the type {tag} cannot be read: {error}") from error
 

@@ -7,7 +7,7 @@ import functools
 import operator
 import types
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, Union
 
 from shapeshift._core.codecs.adapters import SurrogateCodec
 from shapeshift._core.codecs.collections.sequences import TupleCodec
@@ -81,7 +81,27 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     if cls is complex:
         parts = built_in(Shape(tuple, (Shape(float), Shape(float))), work)
         return surrogate(shape, parts, cls, operator.attrgetter("real", "imag"), scalars.complex_of)
+    base = next((base for base in (str, int, float) if issubclass(cls, base)), None)
+    if base is not None and not work.mapper.is_state and not name.startswith("numpy."):
+        return _as_base(work, shape, base)
+    if name == "re.Pattern" and not work.mapper.is_state:
+        kind = bytes if shape.argument(0).origin is bytes else str
+        spell = functools.partial(scalars.spell_pattern, kind)
+        return surrogate(shape, built_in(Shape(kind), work), cls, spell, scalars.parse_pattern)
     return _as_text(shape, name)
+
+
+def _as_base(work: Inspection, shape: Shape, base: type) -> Codec | None:
+    """A subclass of str, int or float, unless it has slots or fields."""
+    cls = shape.origin
+    own = cls.__mro__[: cls.__mro__.index(base)]
+    if hasattr(cls, "__dataclass_fields__") or any(vars(found).get("__slots__") for found in own):
+        return None
+    has_constructor = cls.__new__ is not base.__new__ or cls.__init__ is not base.__init__  # type: ignore[misc]
+    inner = built_in(Shape(base), work)
+    to = functools.partial(scalars.base_of_declared, has_constructor)
+    codec = SurrogateCodec(shape.label, inner, cls, to, cls, False)
+    return described(codec, PrimitiveContract(cls, SCALARS[base]))
 
 
 def of_kinds(work: Inspection, kinds: int) -> Codec:
@@ -99,13 +119,19 @@ def built_in(shape: Shape, work: Inspection) -> Codec:
     return fixed_tuple(shape, [built_in(item, work) for item in shape.args])
 
 
+def refuses_nan(work: Inspection) -> bool:
+    """Whether the format, with its options, has no way to write NaN or infinity."""
+    return not (getattr(work.serializer, "allow_nan", True) or work.serializer.nan_as_null)
+
+
 def with_non_finite(work: Inspection, shape: Shape, codec: Codec) -> Codec:
     """Saved state keeps NaN and infinity in a format that would refuse them."""
-    if not work.mapper.is_state or getattr(work.serializer, "allow_nan", True) or work.serializer.nan_as_null:
+    if not (work.mapper.is_state and refuses_nan(work)):
         return codec
     from shapeshift._core.codecs.values.non_finite import NonFiniteCodec
 
     takes_any_float = codec.scalars & Kind.FLOAT or isinstance(codec, scalars.Float32Codec)
+    takes_any_float = takes_any_float or (shape.origin is Union and Shape(float) in shape.args)
     return NonFiniteCodec(codec, shape.origin is Any) if takes_any_float else codec
 
 
@@ -147,6 +173,10 @@ def _as_text(shape: Shape, name: str) -> Codec | None:
             raise UnmappableError(f"{cls.__name__} cannot be made on this platform; declare a pure path") from None
     elif name == "fractions.Fraction":
         parse, spell = functools.partial(scalars.parse_fraction, cls), scalars.spell_fraction
+    elif name == "zoneinfo.ZoneInfo":
+        from shapeshift._core.wire import zones
+
+        parse, spell = functools.partial(zones.from_key, cls), zones.key_of
     elif not name.startswith("ipaddress.IPv"):
         return None
     codec = surrogate(shape, scalars.ScalarCodec(Kind.STR), made, spell, parse)

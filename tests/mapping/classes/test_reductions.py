@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from shapeshift import UNSET, Member, Rebuilder, SerializationError, Unset, types_in
+from shapeshift import UNSET, Constraint, Member, Rebuilder, SerializationError, Unset, types_in
 from shapeshift.json import JsonSerializer
 from tests.support import read, refused
 
@@ -340,3 +340,56 @@ def test_a_name_causes_no_import(referring):
     with refused("$", "not in types="):
         read(referring(whole_state=True), {"$t": "by name", "$v": "wave.open"})
     assert "wave" not in sys.modules
+
+
+class CodedError(Exception):
+    code: int = 0
+
+    def explain(self):
+        return self.code
+
+
+def test_an_exception_is_checked_as_any_class_is(referring):
+    error = CodedError("why")
+    error.code = 2
+    error.add_note("more")
+    back, missing = again(referring, [error, ImportError("a", name="b")])
+    assert (back.args, vars(back), missing.name) == (error.args, vars(error), "b")
+    for name, reason in (("code", "expected int"), ("explain", "a method"), ("__class__", "a dunder")):
+        with refused(None, reason):
+            data = {"$type": "CodedError", "$reduction": ["$class", [], [], [], {name: "x"}]}
+            read(referring(whole_state=True, types=[CodedError]), data)
+
+
+@pytest.mark.parametrize(
+    "declared", [float | str, str | float | None, float | dict[str, str], Annotated[float, Constraint(gt=0)] | str]
+)
+def test_infinity_in_a_union(referring, declared):
+    assert again(referring, math.inf, declared) == math.inf
+
+
+class Packing:
+    def __getstate__(self):
+        return 1, vars(self)
+
+    def __setstate__(self, state):
+        vars(self).update(state[1])
+
+
+def test_an_ignored_attribute_is_not_written_within_a_state(referring):
+    value = Packing()
+    value.password = "a"
+    with refused("$", "holds password"):
+        referring(whole_state=True, members={Packing: {"password": Member(ignore=True)}}).serialize(value, Packing)
+
+
+def test_records_and_sparse_columns(referring):
+    assert again(referring, np.rec.array([(1, "a")], names="a,b"))[0].b == "a"
+    series = pd.Series([0, 1], dtype="Sparse[int]")
+    pd.testing.assert_series_equal(again(referring, series), series)
+
+
+def test_types_in_lists_a_class_whose_contents_cannot_be_saved(referring):
+    with refused("$.a", "cannot be saved"):
+        again(referring, Thing(a=sys.__stdin__))
+    assert types_in(Thing(a="\ud800")) == [Thing]

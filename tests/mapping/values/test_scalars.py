@@ -68,14 +68,13 @@ def test_any_holds_plain_data(s):
     assert_same(wire(s, given), ["a", [1], [1, 2], unordered, "red", 2, "2024-01-02", {"k": 1}])
 
 
-def test_a_scalar_subclass_is_its_plain_value_but_an_enum_member_is_not(s):
+def test_a_scalar_subclass_is_its_plain_value(s):
     class Name(str):
         def __str__(self):
             return "other"
 
     assert wire(s, Name("a"), str) == "a"
-    with refused("$", "expected int, found Level"):
-        s.serialize(Level.LOW, int)
+    assert wire(s, Level.LOW, int) == Level.LOW.value
 
 
 @pytest.mark.parametrize(

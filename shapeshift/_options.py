@@ -28,6 +28,7 @@ if TYPE_CHECKING:
         omit_defaults: bool
         omit_none: bool
         omit_unset: bool
+        fallback: Callable[[Any], Any] | None
         unknown: Literal["skip", "error"] | None
         enums: Literal["value", "name"]
         converters: Iterable[Any]
@@ -86,6 +87,7 @@ class Options(Settings):
     omit_defaults: bool
     omit_none: bool
     omit_unset: bool
+    fallback: Callable[[Any], Any] | None
     unknown: str
     enums: str
     converters: tuple[Any, ...]
@@ -113,6 +115,7 @@ class Options(Settings):
         omit_defaults: bool = False,
         omit_none: bool = False,
         omit_unset: bool = False,
+        fallback: Callable[[Any], Any] | None = None,
         unknown: Literal["skip", "error"] | None = None,
         enums: Literal["value", "name"] = "value",
         converters: Iterable[Any] = (),
@@ -134,6 +137,8 @@ class Options(Settings):
         given = dict(locals())
         if naming is not None and not callable(naming):
             require_one_of("naming", naming, NAMINGS)
+        if fallback is not None and (whole_state or not callable(fallback)):
+            raise TypeError("fallback must be a function, and cannot go with whole_state, which must keep every value")
         for switch in ("omit_defaults", "omit_none", "omit_unset", "coerce", "sort_keys", "whole_state"):
             require_one_of(switch, given[switch], (False, True))
         require_one_of("errors", errors, ("first", "all"))

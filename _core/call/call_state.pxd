@@ -4,7 +4,7 @@ from shapeshift._core.primitives.bounds cimport Bounds
 @cython.final
 cdef class CallState:
     cdef readonly CallState trunk
-    cdef public object context, outlet, faults, named, loans
+    cdef public object context, outlet, faults, named, loans, open_values
     cdef public graphs.Graph graph
     cdef public int64_t defining
     cdef public dict nodes, taken

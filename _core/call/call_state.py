@@ -41,6 +41,8 @@ class CallState:
         self.decisions: dict[Any, Any] | None = None
         self.orders: dict[Any, Any] | None = None
         self.taken: dict[int, Any] | None = None
+        # With a fallback: the `id()` of each value under `Any` that is being written.
+        self.open_values: Any = None
         # With references off: the classes and functions that the document has named.
         self.named: Any = None
         # The open instances that have `__after_serialize__`, each with whether `__before_serialize__` has run.

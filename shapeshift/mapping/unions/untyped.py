@@ -7,7 +7,7 @@ import enum
 import importlib
 import sys
 import types
-from collections import defaultdict, deque
+from collections import abc, defaultdict, deque
 from typing import Any
 
 from shapeshift._core import messages
@@ -15,6 +15,7 @@ from shapeshift._core.codecs.adapters import SurrogateCodec
 from shapeshift._core.codecs.census import CountingCodec
 from shapeshift._core.codecs.collections.nodes import NodeCodec, ValueCodec
 from shapeshift._core.codecs.collections.untyped import AnyCodec, ByClassCodec, UndeclaredDecimalCodec
+from shapeshift._core.codecs.unions import fallbacks
 from shapeshift._core.codecs.unions.subclasses import Variant
 from shapeshift._core.codecs.unions.tagged_any import TaggingAnyCodec
 from shapeshift._core.codecs.values import non_finite
@@ -32,6 +33,7 @@ from shapeshift.mapping.collections import containers
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.graphs import references
 from shapeshift.mapping.inspection import Inspection, Mapper
+from shapeshift.mapping.scopes import own_annotations
 from shapeshift.mapping.shapes import ANY, Shape
 from shapeshift.mapping.unions import subclasses
 from shapeshift.mapping.values import scalars
@@ -52,6 +54,13 @@ _KEPT = {"random": "Random", "array": "array", "types": "SimpleNamespace"}
 _SAVED = {"builtins": "slice", "datetime": "timezone", "zoneinfo": "ZoneInfo", "shapeshift.unset": "Unset"}
 # The tag of a class, a function or another object that is saved by its name.
 _BY_NAME = "by name"
+_SIGNS_OF_MEMBERS = (
+    "__dataclass_fields__",
+    "__attrs_attrs__",
+    "__struct_fields__",
+    "__pydantic_fields__",
+    "__mapper__",
+)
 # The tags of a deque that has a `maxlen`, and of a defaultdict that has a factory, with that attribute.
 _WITH_SETTINGS = {"bounded deque": (deque, "maxlen"), "defaultdict with factory": (defaultdict, "default_factory")}
 _NUMPY_NAMES = "ndarray float16 float32 float64 complex64 complex128 datetime64 timedelta64 " + " ".join(
@@ -74,11 +83,16 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     dynamic = Dynamic(mapper)
     overridden = [cls for cls in (*scalars.SCALARS, list, dict) if mapper.converters.find(Shape(cls)) is not None]
     reads_plainly = not (dynamic.reads_tags or mapper.tracks or mapper.hooked or overridden)
-    if reads_plainly and not work.serializer.sort_keys:
+    fallback = work.serializer.fallback
+    if reads_plainly and not work.serializer.sort_keys and fallback is None:
         return described((ByClassCodec if selects else AnyCodec)(dynamic.remember_content), DynamicContract(Any))
-    codec = TaggingAnyCodec(dynamic, dynamic.reads_tags, work.encoder.encode_name)
+    codec = (TaggingAnyCodec if fallback is None else fallbacks.FallbackAnyCodec)(
+        dynamic, dynamic.reads_tags, work.encoder.encode_name
+    )
     codec.reads_plainly = reads_plainly
     codec.scalars = sum(kind for cls, kind in SCALAR_KINDS.items() if cls not in overridden)
+    if fallback is not None and isinstance(codec, fallbacks.FallbackAnyCodec):
+        codec.configure(fallback, scalars.refuses_nan(work))
 
     def complete() -> None:
         codec.lists = work.exact(Shape(list))
@@ -206,6 +220,31 @@ class Dynamic:
         tag = self._tag(cls if converted or issubclass(cls, enum.Enum) else scalars.text_value_base(cls) or cls)
         return Variant(tag, shape, self.mapper.inspect(lambda work: self.content_of(work, shape, tag is not None)))
 
+    def risk_of(self, cls: type) -> int:
+        """For a fallback. It is never shown an object that has members, whose `repr` may have ignored ones."""
+        try:
+            variant = self.variant_of(cls)
+        except TypeError:
+            if self._declares_members(cls):
+                raise
+            return fallbacks.CLASS
+        if self.mapper.converters.find(variant.shape) is not None:
+            return fallbacks.NOTHING
+        if issubclass(cls, float) or introspection.derives_from(cls, "numpy.floating"):
+            return fallbacks.NOTHING if issubclass(cls, enum.Enum) else fallbacks.NUMBER
+        if issubclass(cls, str):
+            return fallbacks.NOTHING if issubclass(cls, enum.Enum) else fallbacks.TEXT
+        if scalars.is_value_class(cls) and not issubclass(cls, (tuple, frozenset)):
+            return fallbacks.NOTHING
+        return fallbacks.KEYS if issubclass(cls, abc.Mapping) else fallbacks.CYCLE
+
+    def _declares_members(self, cls: type) -> bool:
+        serializer = self.mapper.serializer
+        holders = (*cls.__mro__, *(method for _, method in introspection.initializers(cls)))
+        is_marked = any("Member(" in str(own_annotations(holder)) for holder in holders)
+        is_set = any(base in serializer.members or base in serializer.classes for base in cls.__mro__)
+        return is_marked or is_set or any(hasattr(cls, name) for name in _SIGNS_OF_MEMBERS)
+
     def _tag(self, cls: type) -> str | None:
         if not self.reads_tags or cls in (*scalars.SCALARS, list, dict, Value):
             return None
@@ -237,7 +276,13 @@ class Dynamic:
             return self.variant_named(_BY_NAME)
         shape = Shape(saved_as(cls))
         tag = self._tag(shape.origin)
-        content = self.mapper.inspect(lambda work: self.content_of(work, shape, tag is not None))
+        try:
+            content = self.mapper.inspect(lambda work: self.content_of(work, shape, tag is not None))
+        except TypeError:
+            # Once it is listed, saving gives the real reason.
+            if self.mapper.registry.census is not None and tag and cls not in self._names().values():
+                self.mapper.registry.census.classes[id(cls)] = cls
+            raise
         return Variant(tag, shape, self.counted(shape.origin, content) if tag else content)
 
     def counted(self, cls: type, content: Codec) -> Codec:

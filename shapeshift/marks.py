@@ -84,6 +84,7 @@ class Constraint(Settings):
     multiple_of: a number's step, in decimal, so that 0.3 is a multiple of 0.1.
     min_length, max_length: bounds on `len` of a string, of bytes or of a collection.
     pattern: a regular expression that `re.search` must find in a string.
+    tz: whether a datetime or a time must have an offset, or must not.
     """
 
     gt: Any
@@ -94,6 +95,7 @@ class Constraint(Settings):
     min_length: int | None
     max_length: int | None
     pattern: str | re.Pattern[str] | None
+    tz: bool | None
 
     def __init__(
         self,
@@ -106,8 +108,11 @@ class Constraint(Settings):
         min_length: int | None = None,
         max_length: int | None = None,
         pattern: str | re.Pattern[str] | None = None,
+        tz: bool | None = None,
     ) -> None:
         self._settle_all(locals())
+        if tz is not None and type(tz) is not bool:
+            raise ValueError(f"tz must be True or False, not {tz!r}")
         for length in (min_length, max_length):
             if length is not None and (type(length) is not int or not 0 <= length <= sys.maxsize):
                 raise ValueError(f"min_length and max_length must be ints from 0, not {length!r}")

@@ -57,6 +57,7 @@ class Other(nodes.Node):
 
 def _entries(mapping: Any) -> dict[Any, Any]:
     every = getattr(mapping, "getlist", None) or getattr(mapping, "getall", None)
+    every = every or getattr(mapping, "get_list", None)
     if every is None:
         return dict(mapping.items())
     entries = {}

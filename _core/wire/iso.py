@@ -200,6 +200,9 @@ def parse(form: int, text: str, decoder: Decoder) -> Any:
     """The value that a text spells in one `Form`. A UUID is its integer."""
     if (quick := dates.try_parse(form, text)) is not None:
         return quick
+    # Only a `Zoned` datetime is written so. In a union, such text may well be a str's.
+    if form == tokens.Form.DATETIME and text.endswith("]") and not decoder.allows_lenient():
+        raise _invalid("datetime such as 2024-03-01T09:00:00Z")
     if form == tokens.Form.TIME or form == tokens.Form.DURATION:
         return (parse_time if form == tokens.Form.TIME else parse_timedelta)(text, decoder)
     return (parse_uuid if form == tokens.Form.UUID else parse_date if form == tokens.Form.DATE else parse_datetime)(

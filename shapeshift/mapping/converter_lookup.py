@@ -22,12 +22,13 @@ def own_converter(marks: Iterable[Any]) -> Any:
 
 
 class Converters:
-    """Finds the converter for a type. The first that claims it wins."""
+    """Finds the converter for a type. The first that claims it wins, and the class's own comes last."""
 
     def __init__(self, converters: Iterable[Any], scope: Scope) -> None:
         self._scope = scope
         self._claims: list[tuple[Shape | None, Any]] = []
         self._found: dict[Shape, Any] = {}
+        self._of_classes: dict[type, Any] = {}
         for converter in converters:
             if isinstance(converter, (Converter, Surrogate)):
                 if converter.type is None:
@@ -43,16 +44,32 @@ class Converters:
     def forget(self) -> None:
         """Lets go of the types that have been asked about."""
         self._found.clear()
+        self._of_classes.clear()
 
     def find(self, shape: Shape) -> Any:
         """The converter or surrogate for a shape, or None."""
         if (own := own_converter(shape.metadata)) is not None:
             return self._for_member(shape, own)
-        found = self._found.get(shape, NotImplemented) if self._claims else None
+        has_own = isinstance(shape.origin, type) and any("__converter__" in vars(base) for base in shape.origin.__mro__)
+        found = self._found.get(shape, NotImplemented) if self._claims or has_own else None
         if found is NotImplemented:
             claims = (self._ask(shape, claimed, converter) for claimed, converter in self._claims)
-            found = self._found[shape] = next((claim for claim in claims if claim is not None), None)
+            found = next((claim for claim in claims if claim is not None), None)
+            found = self._found[shape] = self._own(shape.origin) if found is None and has_own else found
         return found
+
+    def _own(self, cls: Any) -> Any:
+        """What a class's `__converter__` gives. It is asked once, whatever marks the class is declared with."""
+        if cls not in self._of_classes:
+            made = cls.__converter__()
+            if not isinstance(made, (Converter, Surrogate)):
+                raise UnmappableError(f"{cls.__name__}.__converter__ gave {made!r}, not a Converter or a Surrogate")
+            if made.type is not None and self._scope.shape(made.type).origin is not cls:
+                raise UnmappableError(
+                    f"{cls.__name__}.__converter__ gave a converter of another class; make it for its argument, cls"
+                )
+            self._of_classes[cls] = made
+        return self._of_classes[cls]
 
     def _for_member(self, shape: Shape, converter: Any) -> Any:
         # None goes to the converter only if its own type includes None.

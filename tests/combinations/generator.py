@@ -372,6 +372,8 @@ def draw_options(chooser, format_name):
     # Each of these pairs is refused by the constructor.
     if not serializer.preserves_references:
         options.pop("references", None)
+    if "whole_state" in options:
+        options.pop("fallback", None)
     if "references" in options or "whole_state" in options:
         options.pop("own_extensions", None)
     if "nan_as_null" in options:

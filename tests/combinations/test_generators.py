@@ -26,8 +26,9 @@ def check_refilling(trial):
         for node in nodes:
             node.form = "refilling"
     if "give a copy" in refilled[1]:
-        # A format that writes a value whole restores an element by reading it, which loses a computed member.
-        assert "computed" in repr(trial.draw.recipe)
+        # A format that writes a value whole restores an element by reading it, which loses a computed member,
+        # and the types under Any.
+        assert any(word in repr(trial.draw.recipe) for word in ("computed", "'Any'"))
         return
     if "gave" not in (refilled[0], apart[0]):
         # The message for a cycle says which object came again, and that differs.

@@ -105,6 +105,11 @@ def load_asset(data, target_type, context):
     return Asset(context.read(data, str)) if target_type is Asset else NotImplemented
 
 
+def no_stand_in(value):
+    """With this, whatever is written must still read back."""
+    raise ValueError("no stand-in")
+
+
 def shouted(name):
     return name.upper()
 
@@ -162,6 +167,7 @@ OPTIONS = {
     "omit_defaults": [True],
     "omit_none": [True],
     "omit_unset": [True],
+    "fallback": [no_stand_in],
     "unknown": ["skip", "error"],
     "enums": ["name"],
     "type_mode": [TypeMode.AGGRESSIVE, TypeMode.AGGRESSIVE, TypeMode.NONE],
@@ -313,6 +319,7 @@ LEAVES = {
     "multiple_of": _constrained(float, [0.3, 1.0], multiple_of=0.1),
     "min_length": _constrained(str, ["a", "red", "2024-03-01"], min_length=1),
     "max_length": _constrained(bytes, [b"tea", b""], max_length=3),
+    "tz": _constrained(dt.time, [dt.time(9), dt.time(23, 59, 1)], tz=False),
     "pattern": _constrained(str, ["1", "2024-03-01"], pattern=r"^\d"),
     "ndarray": Leaf(np.ndarray, [np.array([0.5, 1.5]), np.array([[True], [False]]), *_GRIDS[:1]]),
     "NDArray": Leaf(NDArray[np.int16], _GRIDS),

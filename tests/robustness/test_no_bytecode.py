@@ -88,6 +88,8 @@ def test_each_shape_of_the_benchmark(shape, make):
 def is_compiled(draw):
     # Its hook calls `context.read`, which is the program's own choice.
     calls_back = "taken by hooks" in repr(draw.recipe)
+    # With this option a model's floats are handed to pydantic, by way of Python functions of ours.
+    calls_back |= "nan_as_null" in draw.options and "kind='pydantic" in repr(draw.recipe)
     return draw.format in ("json", "msgpack", "ubjson", "cbor") and draw.call == "whole" and not calls_back
 
 

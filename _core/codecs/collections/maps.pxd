@@ -13,7 +13,7 @@ cdef class MapCodec(codec.Codec):
     cdef public object cls, make, accepts, key_token, check_factory
     cdef public key_checks.KeyChecks checks
     cdef public Ordering ordering
-    cdef public bint escapes_keys, freezes_keys, keeps_key_types, gathers_faults, is_frozen
+    cdef public bint escapes_keys, reads_pairs, freezes_keys, keeps_key_types, gathers_faults, is_frozen
     cdef DictCodec by_name
     cdef bint is_native, has_plain_entries, has_scalar_keys, takes_names
 

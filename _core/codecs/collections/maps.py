@@ -10,7 +10,7 @@ from shapeshift._core import errors, messages, tokens, user_code
 from shapeshift._core.call import call_state
 from shapeshift._core.codecs.collections import key_checks, keys, sequences
 from shapeshift._core.codecs.collections.ordering import Ordering
-from shapeshift._core.codecs.values.scalars import is_of_scalars, plain_scalar
+from shapeshift._core.codecs.values.scalars import is_of_scalars, written_scalar
 from shapeshift._core.primitives import members
 from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, reserved
 
@@ -72,7 +72,7 @@ class DictCodec(codec.Codec):
         try:
             for key, item in entries.items():
                 busy = True
-                name = key if type(key) is str else plain_scalar(key)
+                name = key if type(key) is str else written_scalar(key)
                 if type(name) is not str:
                     raise messages.wrong_type("str for a key", key)
                 encoder.write_name(name)
@@ -115,7 +115,7 @@ class MapCodec(codec.Codec):
         self.style = style
         self.cls = self.make = dict
         self.accepts = self.check_factory = self.checks = self.ordering = None
-        self.key_token = tokens.Token.STRING
+        self.key_token, self.reads_pairs = tokens.Token.STRING, style == "dynamic"
         self.escapes_keys = self.freezes_keys = self.keeps_key_types = self.gathers_faults = self.is_frozen = False
 
     def settle(self) -> None:
@@ -189,7 +189,7 @@ class MapCodec(codec.Codec):
     def _read_any_keys(self, decoder: decoding.Decoder) -> Any:
         mapping = {} if self.is_frozen else call_state.define(decoder, self.make())
         in_pairs = self.style == "pairs"
-        if self.style == "dynamic" or (in_pairs and decoder.takes_any_keys):
+        if self.reads_pairs or (in_pairs and decoder.takes_any_keys):
             in_pairs = decoder.next_token() == tokens.Token.START_VECTOR
         is_native = self.is_native or (decoder.takes_any_keys and self.style != "string")
         if not (decoder.try_read_start_vector() if in_pairs else decoder.try_read_start_map()):

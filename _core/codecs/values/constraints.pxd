@@ -2,7 +2,7 @@ cdef bint _is_multiple(number, unit) except -1
 
 
 cdef class Checks:
-    cdef object gt, ge, lt, le, multiple_of, pattern, search
+    cdef object gt, ge, lt, le, multiple_of, pattern, search, tz
     cdef bint has_lengths
     cdef Py_ssize_t min_length, max_length
 

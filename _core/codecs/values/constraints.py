@@ -46,7 +46,7 @@ class Checks:
 
     def __init__(self, constraint: Any) -> None:
         self.gt, self.ge, self.lt, self.le = constraint.gt, constraint.ge, constraint.lt, constraint.le
-        self.multiple_of = constraint.multiple_of
+        self.multiple_of, self.tz = constraint.multiple_of, constraint.tz
         self.has_lengths = constraint.min_length is not None or constraint.max_length is not None
         self.min_length = constraint.min_length or 0
         self.max_length = -1 if constraint.max_length is None else constraint.max_length
@@ -80,6 +80,8 @@ class Checks:
                 return f"the length must be at most {self.max_length}"
         if self.search is not None and self.search(value) is None:
             return f"the value must match the pattern {self.pattern.pattern}"
+        if self.tz is not None and (value.utcoffset() is not None) != self.tz:
+            return "the value must have an offset from UTC" if self.tz else "the value must have no offset from UTC"
         return None
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from typing import Any
 
 from shapeshift._core import errors, tokens
@@ -87,8 +87,15 @@ class SecondsCodec(adapters.WrapperCodec):
                 raise
             number = decoder.read_any()
             is_spelled = type(number) is str and coercion.is_number(number)
-            if not (is_spelled or token == tokens.Token.NUMBER) or not decoder.allows_lenient():
+            is_day = self.is_datetime and type(number) is str and len(number) == 10 and number[4::3] == "--"
+            if not (is_spelled or is_day or token == tokens.Token.NUMBER) or not decoder.allows_lenient():
                 raise
+            if is_day:
+                return datetime.combine(iso.parse_date(number), time())
+        if is_spelled and self.is_datetime and len(number) == 8 and number.isdigit():
+            raise errors.SerializationError(
+                "eight digits could be a date or a number of seconds; write a date as 2024-03-01, or use Epoch"
+            )
         if is_spelled:
             number = decoder.convert_number(number.removeprefix("+"), tokens.Kind.NUMERIC)
         microseconds = _microseconds(number if type(number) is int else float(number), 10**6)

@@ -67,6 +67,15 @@ class ZonedCodec(adapters.WrapperCodec):
         self.cls = cls
         self.insists = insists
 
+    def read(self, decoder: decoding.Decoder) -> Any:
+        if decoder.strict and decoder.next_token() == tokens.Token.STRING:
+            start = decoder.mark()
+            text = decoder.read_string()
+            if text.endswith("]"):
+                return iso.parse_datetime(text)
+            decoder.rewind(start)
+        return self.inner.read(decoder)
+
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         zone = value.tzinfo if isinstance(value, datetime) else None
         if zone is None or type(zone) is timezone:
@@ -74,6 +83,8 @@ class ZonedCodec(adapters.WrapperCodec):
         moment = plain_instance(encoder, value, self.cls)
         text = iso.format_datetime(moment)
         name = zones.name_of(moment)
+        if name is not None and (instant := zones.in_utc_if_odd(moment)) is not None:
+            return encoder.write_string(f"{iso.format_datetime(instant)}[{name}]")
         if name is not None:
             return encoder.write_string(f"{text[:-1]}+00:00[{name}]" if text[-1] == "Z" else f"{text}[{name}]")
         if self.insists:

@@ -14,6 +14,7 @@ from shapeshift._core.codecs.collections.key_checks import KeyChecks
 from shapeshift._core.codecs.collections.maps import DictCodec, MapCodec
 from shapeshift._core.codecs.collections.ordering import Ordering
 from shapeshift._core.codecs.collections.sequences import AbstractType, CollectionCodec, ListCodec
+from shapeshift._core.codecs.collections.time_keys import TimeKeyCodec
 from shapeshift._core.codecs.values import constraints
 from shapeshift._core.codecs.values.coercion import LoneValueCodec
 from shapeshift._core.codecs.values.scalars import is_of_scalars
@@ -21,7 +22,7 @@ from shapeshift._core.settings import Settings
 from shapeshift._core.tokens import Kind, Token
 from shapeshift._core.wire.codec import Codec
 from shapeshift._lazy import LazyModule
-from shapeshift.contracts import MapContract, SequenceContract, SurrogateContract
+from shapeshift.contracts import MapContract, PrimitiveContract, SequenceContract, SurrogateContract
 from shapeshift.mapping import introspection
 from shapeshift.mapping.describing import described, first_tokens, reachable_contracts, written_as
 from shapeshift.mapping.inspection import Inspection
@@ -292,6 +293,7 @@ def _bare_mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     codec.is_frozen = made is FROZEN_DICT
     codec.accepts = AbstractType(made, ()) if codec.is_frozen else _accepts(shape.origin, made)
     codec.key_token = token
+    codec.reads_pairs = style == "dynamic" or (isinstance(key, TimeKeyCodec) and key.cls is not None)
     codec.keeps_key_types = work.mapper.keeps_types
     codec.escapes_keys = escapes_keys
     codec.freezes_keys = ANY in key_shape.walk()
@@ -319,8 +321,17 @@ def _key(work: Inspection, shape: Shape) -> tuple[Codec, str, Token]:
     if shape == ANY:
         # A key's text has no room for a tag or an id.
         key = work.rigid(work.content(shape), "a key")
+        if not work.mapper.keeps_types:
+            key = described(TimeKeyCodec(key, None), key.contract)
         return key, "native" if native else "dynamic", Token.STRING
     key = work.content(shape)
+    is_time = introspection.library_name(shape.origin) == "numpy.datetime64" and not shape.metadata
+    if is_time and not (work.mapper.is_state or work.mapper.converters.find(shape)):
+        return (
+            described(TimeKeyCodec(key, shape.origin), PrimitiveContract(shape.origin, "string")),
+            "text",
+            Token.STRING,
+        )
     if key.kinds == Kind.STR:
         return key, "string", Token.STRING
     contract = written_as(key.contract) if hasattr(key.contract, "kind") else None

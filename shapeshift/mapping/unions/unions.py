@@ -395,6 +395,8 @@ def _tagged_union(work: Inspection, shape: Shape, shapes: list[Shape], tagged: T
         if isinstance(tagged, TaggedByAttribute):
             codec.member = contract.tag_member = _name_of_attribute(contents, tagged.member)
         for case, declared in zip(shapes, contents, strict=True):
+            if _leaves_its_tag_to_subclasses(case, declared, shapes, codec.member):
+                continue
             content = _with_tag_written(work, case, declared, codec.member)
             for tag in _tags_of(mapper, case, content, codec.member, given.get(case)):
                 variants.append(Variant(tag, case, content))
@@ -409,6 +411,19 @@ def _tagged_union(work: Inspection, shape: Shape, shapes: list[Shape], tagged: T
 
     work.last(complete)
     return described(codec, contract)
+
+
+def _leaves_its_tag_to_subclasses(shape: Shape, content: Codec, cases: list[Shape], member: str | None) -> bool:
+    """A base that declares the tag with a wider type, such as str, only stands for its subclasses."""
+    outline = None if member is None else _outline(content)
+    if (
+        outline is None
+        or member is None
+        or member not in outline.members
+        or outline.members[member] in outline.literals
+    ):
+        return False
+    return any(shape.origin in getattr(case.origin, "__mro__", ())[1:] for case in cases)
 
 
 def _with_tag_written(work: Inspection, shape: Shape, content: Codec, member: str | None) -> Codec:

@@ -81,10 +81,10 @@ def _check_applies(constraint: Constraint, shape: Shape, contract: Any) -> None:
     cls = shape.origin
     if contract.kind == "primitive" and is_class(cls):
         is_number = contract.primitive in _NUMBERS
-        applies = {"pattern": cls is str, "multiple_of": is_number}
+        applies = {"pattern": issubclass(cls, str), "multiple_of": is_number, "tz": hasattr(cls, "tzinfo")}
         applies["min_length"] = applies["max_length"] = hasattr(cls, "__len__")
     elif contract.kind in ("sequence", "map"):
-        applies = dict.fromkeys(("gt", "ge", "lt", "le", "multiple_of", "pattern"), False)
+        applies = dict.fromkeys(("gt", "ge", "lt", "le", "multiple_of", "pattern", "tz"), False)
     else:
         return
     for keyword, possible in applies.items():

@@ -1,0 +1,2 @@
+cdef class TimeKeyCodec(adapters.WrapperCodec):
+    cdef readonly object cls

@@ -54,7 +54,7 @@ def document(
     if strict:
         if projection.has_ids:
             raise TypeError("a strict schema cannot describe references; use a serializer that has them off")
-        root = _strict_schema.restrict(root, name or "the root")
+        root = _strict_schema.restrict_root(root, name or "the root")
         definitions = {name: _strict_schema.restrict(schema, name) for name, schema in definitions.items()}
     if projection.has_ids and "anyOf" in root:
         root = _any_of([root, _exactly({reserved.PARTS: {"type": "array", "prefixItems": [root]}})])

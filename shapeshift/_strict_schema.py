@@ -1,14 +1,57 @@
-"""The subset of JSON Schema that structured output from a language model needs."""
+"""The subset of JSON Schema that structured output from a language model needs.
 
+It is what both OpenAI and Anthropic document. A keyword that either refuses is told in the description.
+"""
+
+import json
+import re
 from typing import Any
 
 Schema = dict[str, Any]
 _DROPPED = ("default", "$comment", "discriminator", "uniqueItems", "writeOnly", "contentEncoding")
 _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", type(None): "null"}
+_ACCEPTED = (
+    "type",
+    "title",
+    "description",
+    "enum",
+    "anyOf",
+    "$ref",
+    "properties",
+    "required",
+    "additionalProperties",
+    "items",
+)
+_FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid")
+# Looking around, flags, word boundaries and references to groups.
+_UNUSUAL_PATTERN = re.compile(r"\(\?[^:]|\\[bBAZ1-9]")
+
+
+def restrict_root(root: Schema, where: str) -> Schema:
+    """`restrict`, for the whole."""
+    root = restrict(root, where)
+    if root.get("type") != "object":
+        raise TypeError(f"{where}: the root of a strict schema must be a class; declare one that has this as a member")
+    return root
 
 
 def restrict(schema: Schema, where: str) -> Schema:
     """Every member is required, and no other is allowed. `where` names the schema in an error."""
+    schema = _restricted(schema, where)
+    told = {key: schema.pop(key) for key in list(schema) if not _is_accepted(key, schema[key])}
+    if told:
+        listed = ", ".join(f"{key}: {json.dumps(value)}" for key, value in told.items())
+        schema["description"] = f"{schema.get('description', '')} ({listed})".lstrip()
+    return schema
+
+
+def _is_accepted(key: str, value: Any) -> bool:
+    if key == "pattern":
+        return not _UNUSUAL_PATTERN.search(value)
+    return key in _ACCEPTED or (key == "format" and value in _FORMATS) or (key == "minItems" and value <= 1)
+
+
+def _restricted(schema: Schema, where: str) -> Schema:
     kept = {key: value for key, value in schema.items() if key not in _DROPPED and not key.startswith("x-")}
     if "allOf" in kept or "not" in kept:
         raise _unsayable(where, "two constraints of one kind" if "allOf" in kept else "a union with no cases")

@@ -9,6 +9,7 @@ import jsonschema
 import pytest
 
 from shapeshift import (
+    Constraint,
     Tagged,
     computed,
 )
@@ -82,6 +83,20 @@ def test_the_strict_subset():
     answer = {"pets": [{"kind": "Fish", "size": [3, 4]}, {"kind": "dog", "born": None}], "branches": []}
     jsonschema.validate(answer, schema)
     assert s.from_plain(answer, Shop) == Shop([Fish((3, 4)), Dog("dog")])
+
+
+def test_a_strict_schema_has_a_class_at_its_root_and_tells_its_bounds():
+    with pytest.raises(TypeError, match="root of a strict schema must be a class"):
+        s.json_schema(list[Shop], strict=True)
+    members = {"sizes": Annotated[list[Annotated[int, Constraint(ge=1)]], Constraint(min_length=1, max_length=3)]}
+    schema = s.json_schema(dataclass(type("Order", (), {"__annotations__": members})), strict=True)
+    items = {"type": "integer", "description": "(minimum: 1)"}
+    assert schema["properties"]["sizes"] == {
+        "type": "array",
+        "minItems": 1,
+        "items": items,
+        "description": "(maxItems: 3)",
+    }
 
 
 @pytest.mark.parametrize("declared", [Any, dict[str, int], list[tuple[int, str]], list])

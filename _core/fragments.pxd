@@ -8,3 +8,7 @@ cpdef object follow(Decoder decoder, tuple steps)
 cdef object _follow(Decoder decoder, tuple steps)
 cdef object _step(Decoder decoder, step)
 cdef int _finish_container(Decoder decoder, bint is_map) except -1
+
+
+cdef class SkippingCodec(codec.Codec):
+    pass

@@ -31,6 +31,17 @@ class FragmentCodec(codec.Codec):
             raise
 
 
+class SkippingCodec(codec.Codec):
+    """Checks a value's structure, and gives None."""
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        limits = decoder.lift_length_limits()
+        try:
+            decoder.skip()
+        finally:
+            decoder.restore_length_limits(limits)
+
+
 def seek(decoder: decoding.Decoder, path: Path | str) -> bool:
     """True with the decoder on the value at a path. False with the whole of the value that was next consumed."""
     return follow(decoder, Path(path).steps) is None

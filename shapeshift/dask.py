@@ -17,10 +17,11 @@ from shapeshift._core.errors import ShapeShiftError
 from shapeshift._core.path import Path, split_at_wildcard
 from shapeshift.files import opening
 from shapeshift.files.chunks import CHUNK
-from shapeshift.files.compression import BUILT_IN, compressed, compression_of
+from shapeshift.files.compression import BUILT_IN, compressed, compression_of, decompressed
 from shapeshift.serializer import Serializer
+from shapeshift.streams.reading import OnError
 from shapeshift.streams.selecting import matches_of
-from shapeshift.streams.synchronous import iterate_in_each
+from shapeshift.streams.synchronous import iterate_in_each, sound_lines
 
 
 def read_documents(
@@ -28,6 +29,7 @@ def read_documents(
     type: Any = Any,
     *,
     path: Path | str | None = None,
+    on_error: OnError | None = None,
     serializer: Serializer | None = None,
     blocksize: int | str | None = "64MiB",
     compression: str | None = "infer",
@@ -39,6 +41,7 @@ def read_documents(
     rows. Each file's extension gives its format and its compression, unless they are passed. Uncompressed UTF-8 that
     starts with one document on each line is split into partitions of about `blocksize` bytes, and must go on that
     way; None turns that off. Any other file is one partition. `storage_options` are for fsspec.
+    `on_error` is as for `iter_documents`, and runs in the worker.
     """
     size = None if blocksize is None else parse_bytes(blocksize)
     if size is not None and size < 1:
@@ -50,7 +53,7 @@ def read_documents(
         total = file.fs.size(file.path)
         starts = range(0, total, size) if size and total > size and _has_lines(chosen, file, size) else None
         spans = [(start, start + starts.step) for start in starts] if starts else [None]
-        partitions += [_Partition(chosen, file, type, span, path) for span in spans]
+        partitions += [_Partition(chosen, file, type, span, path, on_error) for span in spans]
     if not partitions:
         raise FileNotFoundError(f"no file matches {urlpath}")
     return dask.bag.from_delayed([dask.delayed(_Partition.read)(partition) for partition in partitions])
@@ -131,8 +134,9 @@ class _Partition:
         declared: Any,
         span: tuple[int, int] | None,
         pattern: Path | str | None = None,
+        on_error: OnError | None = None,
     ) -> None:
-        self.pattern = pattern
+        self.pattern, self.on_error = pattern, on_error
         self.serializer = serializer
         self.opener = (file.fs, file.path, file.mode, file.compression)
         self.path: str = file.path
@@ -150,9 +154,7 @@ class _Partition:
                 file = stack.enter_context(opening.replacement(path))
             else:
                 file = stack.enter_context(fsspec.core.OpenFile(system, path, mode, None if ours else compression))
-            yield stack.enter_context(
-                opening.decompressed(file, ours) if mode == "rb" else compressed(file, ours, mode)
-            )
+            yield decompressed(file, ours) if mode == "rb" else stack.enter_context(compressed(file, ours))
 
     def read(self) -> list[Any]:
         first = 0
@@ -162,22 +164,35 @@ class _Partition:
                 file.seek(self.span[0] - 1)
                 file.readline()
                 first = file.tell()
+
+            def report(error: ShapeShiftError, record: bytes) -> None:
+                error.file = error.file or self.path
+                self.on_error(_placed(error, first), record)  # type: ignore[misc]
+
+            on_error = self.on_error and report
             try:
                 source = file if self.span is None else _lines_before(file, self.span[1])
                 if self.pattern is None:
-                    return list(self.serializer.iter_documents(source, self.declared))
-                return list(iterate_in_each(self.serializer, source, self.declared, matches_of(self.pattern)))
+                    return list(self.serializer.iter_documents(source, self.declared, on_error=on_error))
+                if on_error and self.serializer.document_separator == b"\n":
+                    source = sound_lines(self.serializer, source, on_error)
+                return list(iterate_in_each(self.serializer, source, self.declared, matches_of(self.pattern), on_error))
             except ShapeShiftError as error:
-                if first:
-                    # Only the offset is known from the start of the file.
-                    error.offset = first + (error.offset or 0)
-                    error.line = error.column = error.record = None
+                _placed(error, first)
                 raise
 
     def write(self, *parts: Iterable[Any]) -> str:
         with self._open() as file:
             self.serializer.write_documents(file, chain(*parts), self.declared)
         return self.path
+
+
+def _placed(error: ShapeShiftError, first: int) -> ShapeShiftError:
+    """In a later span, only the offset is known from the start of the file."""
+    if first and not vars(error).get("is_placed"):
+        error.offset, vars(error)["is_placed"] = first + (error.offset or 0), True
+        error.line = error.column = error.record = None
+    return error
 
 
 def _lines_before(file: Any, stop: int) -> Iterator[bytes]:

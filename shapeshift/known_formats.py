@@ -21,7 +21,7 @@ ENTRY_POINT_GROUP = "shapeshift.formats"
 
 # Each format's class and extensions. They are listed here so that a look-up imports only the format that it finds.
 _BUILT_IN = {
-    "json": ("JsonSerializer", (".json", ".ndjson", ".jsonl")),
+    "json": ("JsonSerializer", (".json", ".ndjson", ".jsonl", ".geojson", ".ipynb")),
     "msgpack": ("MsgPackSerializer", (".msgpack", ".mpk")),
     "ubjson": ("UbjsonSerializer", (".ubjson", ".ubj")),
     "cbor": ("CborSerializer", (".cbor",)),

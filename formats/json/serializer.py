@@ -76,7 +76,12 @@ class JsonSerializer(authoring.Serializer):
         from json import detect_encoding
 
         plain = len(head) > 1 and 0 < head[0] < 0x80 and head[1]
-        return detect_encoding(head) if plain or final or len(head) >= 4 else None
+        if not (plain or final or len(head) >= 4):
+            return None
+        # No encoding starts a document with a NUL character. A crash can leave those, in a file that is UTF-8.
+        encoding = detect_encoding(head)
+        first = head[:4].decode(encoding, "replace")[:1]
+        return "utf-8" if first == "\0" or (head[:1] == b"\0" and first > "~" and b"\xfe" not in head[:4]) else encoding
 
     def create_scanner(self) -> authoring.Scanner:
         from shapeshift.json.scanning import JsonScanner

@@ -62,6 +62,8 @@ def _parser() -> argparse.ArgumentParser:
         reader.add_argument("--allow-nan", action="store_true", help="NaN and Infinity in JSON")
         reader.add_argument("--allow-comments", action="store_true", help="comments in JSON")
         reader.add_argument("--allow-trailing-commas", action="store_true", help="trailing commas in JSON")
+    for reader in (convert, get, infer):
+        reader.add_argument("--skip-bad", action="store_true", help="pass over bad lines of NDJSON, and count them")
     for writer in (convert, get):
         writer.add_argument("--to", dest="target_format", metavar="FORMAT", help="the format of the output")
         writer.add_argument("--indent", type=int, metavar="SPACES", help="indent JSON output")

@@ -1,5 +1,6 @@
 """What each command does."""
 
+import itertools
 import json
 import os
 import pkgutil
@@ -7,16 +8,18 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from shapeshift import known_formats
-from shapeshift._core.errors import DecoderError, ShapeShiftError
+from shapeshift._core.errors import ShapeShiftError
 from shapeshift._core.path import split_at_wildcard
 from shapeshift._core.settings import Limits
 from shapeshift._core.tokens import Token
 from shapeshift._core.value import Value
 from shapeshift.cli import files, inference, source_code
-from shapeshift.files.compression import without_compression
+from shapeshift.files.chunks import CHUNK, chunk_reader
+from shapeshift.files.compression import holds_lines, without_compression
 from shapeshift.serializer import Serializer
 from shapeshift.streams import copying, selecting, synchronous
 
@@ -81,8 +84,43 @@ def _configured(arguments: Namespace, path: str) -> Serializer:
     return serializer.replace(naming=arguments.naming) if arguments.naming else serializer
 
 
-def _holds_lines(path: str) -> bool:
-    return without_compression(path).lower().endswith((".ndjson", ".jsonl"))
+@contextmanager
+def _checked_lines(serializer: Serializer, arguments: Namespace) -> Iterator[Callable[[Any], Any]]:
+    """What gives an input with no bad line. One that is skipped is counted, and any other raises."""
+    skipped = 0
+
+    def skip(error: ShapeShiftError, record: bytes) -> None:
+        nonlocal skipped
+        skipped += 1
+        if skipped == 1:
+            report(error, arguments.input)
+
+    def check(file: Any) -> Any:
+        if arguments.skip_bad:
+            return synchronous.sound_lines(serializer, file, skip)
+        if serializer.document_separator != b"\n" or arguments.run is convert or _is_json_file(arguments.input):
+            return file
+        has_lines, source = (True, file) if holds_lines(arguments.input) else _starts_with_a_line(serializer, file)
+        return synchronous.sound_lines(serializer, source, None, arguments.run is infer) if has_lines else source
+
+    if arguments.skip_bad and (serializer.document_separator != b"\n" or _is_json_file(arguments.input)):
+        raise CommandError("--skip-bad is for JSON with a document on each line, as in .ndjson or a pipe")
+    yield check
+    if skipped:
+        print(f"shapeshift: skipped {_counted(skipped, 'bad line')}", file=sys.stderr)
+
+
+def _starts_with_a_line(serializer: Serializer, file: Any) -> tuple[bool, Iterator[bytes]]:
+    """Whether the first line is a whole document of a modest size, and the input as it was."""
+    chunks, head = iter(chunk_reader(file), b""), b""
+    while b"\n" not in head and len(head) < CHUNK and (chunk := next(chunks, b"")):
+        head += chunk
+    line, end, _ = head[:CHUNK].partition(b"\n")
+    try:
+        serializer.decoder(line).skip()
+    except ShapeShiftError:
+        end = b""
+    return bool(end), itertools.chain([head], chunks)
 
 
 def _is_json_file(path: str) -> bool:
@@ -91,7 +129,7 @@ def _is_json_file(path: str) -> bool:
 
 def _copy(read: Callable[[Any], Iterable[copying.Piece]], arguments: Namespace, may_be_empty: bool) -> None:
     target = _serializer(arguments.target_format, arguments.output, "--to", arguments)
-    if arguments.indent is not None and (target.format_name != "json" or _holds_lines(arguments.output)):
+    if arguments.indent is not None and (target.format_name != "json" or holds_lines(arguments.output)):
         raise CommandError("--indent is for JSON output, and not for NDJSON")
     holds_one = target.document_separator is None or _is_json_file(arguments.output)
     # The input is closed first. It may be the file to replace, and Windows replaces none that is open.
@@ -140,7 +178,8 @@ def convert(arguments: Namespace) -> None:
             return copying.pieces(source, file, None)
         return ((None, value) for value in _records(source, file, Value, arguments.split))
 
-    _copy(pieces, arguments, arguments.split is not None or _holds_lines(arguments.input))
+    with _checked_lines(source, arguments) as check:
+        _copy(lambda file: pieces(check(file)), arguments, arguments.split is not None or holds_lines(arguments.input))
 
 
 def get(arguments: Namespace) -> None:
@@ -153,7 +192,8 @@ def get(arguments: Namespace) -> None:
         if lacking.count == lacking.documents:
             raise lacking.first or CommandError("the input has no document")
 
-    _copy(matches, arguments, True)
+    with _checked_lines(source, arguments) as check:
+        _copy(lambda file: matches(check(file)), arguments, True)
     if lacking.count:
         print(f"shapeshift: {lacking.count} of {lacking.documents} documents lack the path", file=sys.stderr)
 
@@ -161,8 +201,8 @@ def get(arguments: Namespace) -> None:
 def infer(arguments: Namespace) -> None:
     """Prints dataclasses that read each document of a file. The type of one document is Root."""
     source = _serializer(arguments.source_format, arguments.input, "--from", arguments)
-    with files.open_input(arguments.input, True) as file:
-        seen = inference.survey(copying.pieces(source, file, None))
+    with _checked_lines(source, arguments) as check, files.open_input(arguments.input, True) as file:
+        seen = inference.survey(copying.pieces(source, check(file), None))
     if not seen.count:
         raise CommandError("the input has no document")
     sys.stdout.buffer.write(source_code.module(seen).encode())
@@ -176,16 +216,19 @@ def validate(arguments: Namespace) -> None:
 
     def on_error(error: ShapeShiftError, record: bytes) -> None:
         nonlocal bad
-        # Reading would go on at the next line, and in one torn document every line would seem to be another.
-        if isinstance(error, DecoderError) and _is_json_file(arguments.input) and not good + bad:
-            raise error
         bad += 1
         if bad <= arguments.max_errors:
             report(error, arguments.input)
 
     with files.open_input(arguments.input, True) as file:
-        if arguments.each is None:
-            records = serializer.iter_documents(file, declared, on_error=on_error)
+        if arguments.each is None and _is_json_file(arguments.input):
+            # Its one document may span lines.
+            records = serializer.iter_documents(file, declared)
+        elif arguments.each is None:
+            has_lines, source = True, file
+            if serializer.document_separator == b"\n" and not holds_lines(arguments.input):
+                has_lines, source = _starts_with_a_line(serializer, file)
+            records = serializer.iter_documents(source, declared, on_error=on_error if has_lines else None)
         else:
             records = _records(serializer, file, declared, arguments.each, on_error)
         for _ in records:
@@ -195,7 +238,7 @@ def validate(arguments: Namespace) -> None:
     if bad:
         hidden = f", of which {arguments.max_errors} are shown" if bad > arguments.max_errors else ""
         raise CommandError(f"{_counted(bad, f'invalid {kind}')}{hidden}, and {good} valid")
-    if arguments.each is None and not _holds_lines(arguments.input):
+    if arguments.each is None and not holds_lines(arguments.input):
         if not good:
             raise CommandError("the input has no document")
         if good > 1 and _is_json_file(arguments.input):

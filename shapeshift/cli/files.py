@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from shapeshift.files import opening
 from shapeshift.files.chunks import chunk_reader
-from shapeshift.files.compression import compressed, compression_of
+from shapeshift.files.compression import compressed, compression_of, decompressed
 
 STANDARD = "-"
 _SECONDS_BETWEEN_UPDATES = 0.2
@@ -52,7 +52,7 @@ def open_input(path: str, shows_progress: bool) -> Iterator[Any]:
         if shows_progress and sys.stderr.isatty() and not file.isatty():
             file = Progress(file)
             stack.callback(file.clear)
-        yield stack.enter_context(opening.decompressed(file, compression_of(path)))
+        yield decompressed(file, compression_of(path))
 
 
 @contextmanager
@@ -62,7 +62,7 @@ def open_output(path: str) -> Iterator[IO[bytes]]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    with opening.replacement(path, _removed_at_the_end) as file, compressed(file, compression_of(path), "wb") as output:
+    with opening.replacement(path, _removed_at_the_end) as file, compressed(file, compression_of(path)) as output:
         yield output
 
 

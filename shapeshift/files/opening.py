@@ -6,13 +6,17 @@ import errno
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from typing import IO, Any
 
-from shapeshift._core.errors import DecoderError, ShapeShiftError
-from shapeshift.files.compression import compressed, compression_of
+from shapeshift._core.errors import ShapeShiftError
+from shapeshift.files.compression import compressed, compression_of, decompressed
 
 Name = str | os.PathLike[str]
+_MOST_LINKS = 40
+_ACCESS_LIST = "system.posix_acl_access"
+# Writing a file in place would not keep these either.
+_OF_THE_CONTENTS = {"security.capability", "security.ima", "security.evm"}
 
 
 @contextmanager
@@ -25,36 +29,11 @@ def named_errors(name: str | None) -> Iterator[None]:
         raise
 
 
-class _Decompressed:
-    """A compressed file whose damage is a `DecoderError`, as that of any other input is."""
-
-    def __init__(self, stream: Any, compression: str) -> None:
-        self.stream = stream
-        self.compression = compression
-
-    def read(self, size: int) -> bytes:
-        try:
-            chunk: bytes = self.stream.read1(size)
-        except Exception as error:
-            # The compressions have no class of error in common. A fault of the disk has a number.
-            if getattr(error, "errno", None) or isinstance(error, (MemoryError, ShapeShiftError)):
-                raise
-            raise DecoderError(f"invalid {self.compression} data: {error}", self.stream.tell()) from None
-        return chunk
-
-
-@contextmanager
-def decompressed(file: Any, compression: str | None) -> Iterator[Any]:
-    """A binary file, read through a compression if there is one."""
-    with compressed(file, compression, "rb") as stream:
-        yield stream if compression is None else _Decompressed(stream, compression)
-
-
 @contextmanager
 def reading(path: Name) -> Iterator[Any]:
     """A file's contents, through the compression that its extension names."""
-    with named_errors(os.fspath(path)), open(path, "rb") as file, decompressed(file, compression_of(path)) as stream:
-        yield stream
+    with named_errors(os.fspath(path)), open(path, "rb") as file:
+        yield decompressed(file, compression_of(path))
 
 
 @contextmanager
@@ -72,7 +51,7 @@ def writing(path: Name, guard: Callable[[str], AbstractContextManager[None]] = r
     with (
         named_errors(os.fspath(path)),
         replacement(path, guard) as file,
-        compressed(file, compression_of(path), "wb") as stream,
+        compressed(file, compression_of(path)) as stream,
     ):
         yield stream
 
@@ -82,9 +61,10 @@ def replacement(
     path: Name, guard: Callable[[str], AbstractContextManager[None]] = removed_at_the_end
 ) -> Iterator[IO[bytes]]:
     """`writing`, with no compression."""
-    if os.path.exists(path) and not os.path.isfile(path):
-        # A pipe or a device cannot be replaced.
-        with open(path, "wb") as file:
+    descriptor = _descriptor_named(path)
+    if descriptor is not None or (os.path.exists(path) and not os.path.isfile(path)):
+        # A pipe or a device cannot be replaced, and an open file goes on from where its owner has got to.
+        with open(path if descriptor is None else os.dup(descriptor), "wb") as file:
             yield file
         return
     target = os.path.realpath(path)
@@ -111,13 +91,44 @@ def replacement(
     _sync_folder(os.path.dirname(target))
 
 
+def _descriptor_named(path: Name) -> int | None:
+    """The open file of this process that a name such as /dev/stdout leads to."""
+    name = os.path.abspath(path)
+    for _ in range(_MOST_LINKS):
+        folder, base = os.path.split(name)
+        if base.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+            return int(base)
+        if not os.path.islink(name):
+            break
+        name = os.path.join(os.path.realpath(folder), os.readlink(name))
+    return None
+
+
 def _copy_access(target: str, draft: str) -> None:
     status = os.stat(target)
     # Only root can give a file away, and a member of its group can keep that.
     for owner, group in ((-1, status.st_gid), (status.st_uid, -1)) if hasattr(os, "chown") else ():
         with suppress(OSError):
             os.chown(draft, owner, group)
+    if hasattr(os, "listxattr"):
+        _copy_attributes(target, draft)
     shutil.copymode(target, draft)
+
+
+def _copy_attributes(target: str, draft: str) -> None:
+    """With an access list, the mode's group bits are its mask, so the mode alone would let the group in."""
+    try:
+        names = os.listxattr(target)
+    except OSError as error:
+        if error.errno != errno.ENOTSUP:
+            raise
+        return
+    if _ACCESS_LIST not in names and _ACCESS_LIST in os.listxattr(draft):
+        # It has come from the folder's default.
+        os.removexattr(draft, _ACCESS_LIST)
+    for name in sorted(set(names) - _OF_THE_CONTENTS, key=lambda name: name == _ACCESS_LIST):
+        with nullcontext() if name == _ACCESS_LIST else suppress(OSError):
+            os.setxattr(draft, name, os.getxattr(target, name))
 
 
 def _sync_folder(folder: str) -> None:

@@ -1,6 +1,5 @@
 """A decoder in a stream. Nothing here does I/O: a generator yields MORE, and its driver feeds the window."""
 
-import re
 from collections.abc import Callable, Generator
 from functools import cached_property
 from typing import Any, TypeVar
@@ -29,9 +28,6 @@ _LARGEST_CHECKED = 1 << 22
 # A container that is being skipped is opened only if it has more than a header.
 _LONGEST_HEADER = 16
 _FIRST_CHECK_SIZE = 1 << 18
-# How many times over a record may be read while it arrives, in looking for a fault at the end of each line.
-_MOST_LINE_CHECKS = 16
-_LINE_END, _LONE_OPENER, _NEXT_RECORD = map(re.compile, (rb"\n", rb"[\[{]\r?\n", rb"\n[^\s\]}]"))
 
 
 class Cursor:
@@ -45,8 +41,6 @@ class Cursor:
         # What is only passed may always fill a chunk, or the verdict would depend on where chunks end.
         self.largest_passed = max(largest, CHUNK)
         self.records = RecordReader(decoder, largest, window.is_callers)
-        # Look for a fault whenever a line ends, so that a torn line does not hold up the ones after it.
-        self.checks_each_line = False
 
     @cached_property
     def scanner(self) -> Scanner:
@@ -156,8 +150,7 @@ class Cursor:
         scanner.reset(decoder)
         # `piece` is what the scanner is given. It is followed by the waiting chunks from `fed` on.
         piece, start, fed = window.data, decoder.position, 0
-        size, next_check, checked = -start, max(_FIRST_CHECK_SIZE, 2 * self.records.last_size), 0
-        has_line_end = False
+        size, next_check = -start, max(_FIRST_CHECK_SIZE, 2 * self.records.last_size)
         while True:
             final = window.ended and fed == len(window.waiting)
             end = scanner.find_end(piece, start, final)
@@ -169,16 +162,15 @@ class Cursor:
             if size + len(rest) > largest:
                 return False
             # A scanner does not see every fault. Looking for one at growing sizes keeps the work linear.
-            is_check_due = size > next_check or (has_line_end and checked < _MOST_LINE_CHECKS * size)
-            if is_check_due and fed == len(window.waiting):
+            if size > next_check and fed == len(window.waiting):
                 self.slide()
                 if (extent := self._extent()) is not None:
                     return extent <= largest
-                fed, next_check, checked = 0, max(4 * size, next_check), checked + size
+                fed, next_check = 0, 4 * size
             while fed == len(window.waiting) and not window.ended:
                 yield MORE
             piece = b"".join([rest, *window.waiting[fed:]])
-            fed, has_line_end = len(window.waiting), self.checks_each_line and b"\n" in piece
+            fed = len(window.waiting)
 
     def skip_scalar(self, token: Token) -> Steps[None]:
         """After `token`: passes a value of any size, and holds little of it."""
@@ -199,38 +191,6 @@ class Cursor:
         if scanner.faulty:
             raise decoder.error("a value that is being skipped is malformed", end - 1)
         decoder.pass_value(end)
-
-    def _record_end(self) -> Steps[int]:
-        """Waits for the end of the line. After a lone opening bracket, the indented lines that follow count too."""
-        decoder, window = self.decoder, self.window
-        while True:
-            ending = _NEXT_RECORD if _LONE_OPENER.match(window.data, decoder.position) else _LINE_END
-            found = ending.search(window.data, decoder.position)
-            if found or self._is_final():
-                return found.start() + 1 if found else decoder.size
-            size, fed = decoder.size - decoder.position, 0
-            piece = decoder.slice(max(decoder.size - 1, decoder.position), decoder.size)
-            while not ending.search(piece) and not window.ended:
-                self.check_size(size - 1)
-                if fed == len(window.waiting):
-                    yield MORE
-                arrived, fed = b"".join(window.waiting[fed:]), len(window.waiting)
-                piece, size = piece[-1:] + arrived, size + len(arrived)
-            self.slide()
-
-    def take_record_lines(self) -> Steps[bytes]:
-        """Passes the rest of a record's lines."""
-        end = yield from self._record_end()
-        record = self.decoder.slice(self.decoder.position, end)
-        self.decoder.move_to(end)
-        return record.rstrip(b"\r\n")
-
-    def check_ends_within_lines(self) -> Steps[None]:
-        """Raises if the next document goes on after what `take_record_lines` would pass."""
-        end = yield from self._record_end()
-        self.scanner.reset()
-        if self.scanner.find_end(memoryview(self.window.data)[:end], self.decoder.position, True) < 0:
-            raise self.decoder.error("unexpected end of line: the document is not closed", end - 1)
 
     def open(self, token: Token) -> Steps[None]:
         """Enters the container that is next."""

@@ -12,11 +12,19 @@ from shapeshift._context_call import ContextCall
 from shapeshift._core.call.iterators import Outlet
 from shapeshift._core.call.loans import Loans, MappedFile
 from shapeshift._core.errors import LimitError
+from shapeshift._core.fragments import SkippingCodec
 from shapeshift._core.path import Path
+from shapeshift._lazy import LazyModule
 from shapeshift._option_values import References
 from shapeshift.files import chunks, opening
-from shapeshift.files.compression import compression_of
+from shapeshift.files.compression import compression_of, holds_lines
 from shapeshift.streams import StreamCalls
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from shapeshift.streams import line_files
+else:
+    line_files = LazyModule("streams.line_files")
 
 _SMALLEST_MAPPED = 8 << 20
 
@@ -40,9 +48,20 @@ def read(serializer: StreamCalls, source: Any, declared: Any, path: Path | str) 
     with opening.named_errors(name_of(source)), opening.reading(source) if is_name else nullcontext(source) as file:
         is_plain_file = is_name and limit is None and not serializer.is_text
         data = (is_plain_file and _mapped(file)) or _contents(file, limit)
-        if Path(path).steps:
-            return serializer.deserialize_fragment(data, path, declared)
-        return serializer.deserialize(data, declared)
+        if _has_lines(serializer, source):
+            return line_files.read(serializer, data, declared, Path(path))
+        if not Path(path).steps:
+            return serializer.deserialize(data, declared)
+        # A fragment is read as far as it goes, which would take a file that is cut short for a whole one.
+        decoder = serializer.decoder(data)
+        SkippingCodec("a value").read_from(decoder)
+        decoder.read_end_document()
+        decoder.end()
+        return serializer.deserialize_fragment(data, path, declared)
+
+
+def _has_lines(serializer: StreamCalls, file: Any) -> bool:
+    return serializer.document_separator == b"\n" and holds_lines(name_of(file) or "")
 
 
 def _mapped(file: Any) -> Any:
@@ -69,6 +88,9 @@ def _contents(file: Any, limit: int | None) -> bytes:
 def write(serializer: StreamCalls, target: Any, value: Any, declared: Any) -> None:
     """`Serializer.write_file`."""
     is_name = isinstance(target, (str, os.PathLike))
+    if _has_lines(serializer, target):
+        with opening.writing(target) if is_name else nullcontext(target) as file:
+            return line_files.write(serializer, file, value, declared)
     with opening.named_errors(name_of(target)), ExitStack() as stack:
         # A file is opened only when there is something to write.
         writer = functools.cache(

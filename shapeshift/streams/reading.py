@@ -1,5 +1,6 @@
 """Documents and other records, for any driver. Each generator yields values, and MORE when it needs input."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,15 +10,15 @@ from shapeshift._context_call import ContextCall
 from shapeshift._core.call import call_state
 from shapeshift._core.errors import LimitError, SerializationError, ShapeShiftError
 from shapeshift._core.records import MORE, UNSETTLED, RecordReader
+from shapeshift._core.tokens import Token
 from shapeshift._core.wire import inputs
 from shapeshift._core.wire.decoder import Decoder
+from shapeshift.streams import lines
 from shapeshift.streams.cursor import Cursor, Steps
 from shapeshift.streams.window import Window
 
 OnError = Callable[[ShapeShiftError, bytes], object]
-
-# Each of many torn lines could read through all of those after it. Only this many may do so at any one place.
-_MOST_OVERRUNS = 4
+_NOT_LINE_END = re.compile(rb"[^\n]")
 
 
 @contextmanager
@@ -50,8 +51,6 @@ class Reading:
         self.file: str | None = None
         # The driver takes whole runs of records, and nobody looks at the window meanwhile.
         self.gives_runs = False
-        # The offsets in the stream at which torn documents failed, while those lie ahead.
-        self.overruns: list[int] = []
 
     @contextmanager
     def cursor(self, reads_several: bool = False) -> Iterator[Cursor]:
@@ -119,8 +118,10 @@ class Reading:
 
     def documents(self) -> Steps[None]:
         """Yields each document."""
+        if self.on_error is not None and self.serializer.document_separator == b"\n":
+            yield from self.by_lines(False)
+            return
         with self.cursor(True) as cursor:
-            cursor.checks_each_line = self._recovers_by_line()
             if not self.holds_documents:
                 yield from self._records(cursor, None)
                 return
@@ -142,23 +143,79 @@ class Reading:
                 if self.window.is_callers:
                     return
 
-    # Records: documents, or the elements, entries or matches within one
+    def by_lines(self, gives_text: bool) -> Steps[None]:
+        """Yields the documents of each line that is wholly good, or else all the text, with bad lines made blank."""
+        window = self.window
+        window.may_be_damaged = True
+        with self.cursor(True) as cursor:
+            decoder, codec, is_plain = cursor.decoder, self.codec, self.call.is_plain
+            while True:
+                self.record = window.documents + 1
+                if usual := lines.USUAL_LINE(window.data, window.consumed):
+                    end = usual.end()
+                elif size := (yield from lines.record_size(window, cursor.check_size)):
+                    end = window.consumed + size
+                else:
+                    return
+                start, found = window.consumed, []
+                text = window.data[start:end]
+                if end - start > self.largest:
+                    cursor.check_size(len(bytes(text).rstrip(b"\r\n")))
+                call_state.forget_input(decoder)
+                Decoder.begin(decoder, text)
+                decoder.origin = window.offset + start
+                try:
+                    while decoder.next_token() != Token.END_DOCUMENT:
+                        if not is_plain:
+                            self.call.start_document()
+                        value = cursor.records.read(codec) if is_plain else self._read(cursor.records)
+                        found.append((value, start + decoder.position))
+                except ShapeShiftError as error:
+                    self._fail_line(decoder, error, bytes(text))
+                    if gives_text:
+                        yield _NOT_LINE_END.sub(b" ", text)
+                    continue
+                if gives_text:
+                    window.documents += len(found)
+                    yield bytes(text)
+                for value, window.consumed in () if gives_text else found:
+                    window.documents += 1
+                    yield value
+                window.consumed = end
 
-    def _recovers_by_line(self) -> bool:
-        return self.on_error is not None and self.serializer.document_separator == b"\n"
+    def _fail_line(self, decoder: Decoder, error: ShapeShiftError, text: bytes) -> None:
+        window = self.window
+        if isinstance(error, SerializationError):
+            decoder.locate(error)
+            if error.offset is None:
+                error.offset, error.line = len(text) - len(text.lstrip()), 1
+        elif error.is_cut_short and text.endswith(b"\n"):
+            # The input has not ended, and the fault is not on the next line.
+            where = decoder.error("", len(text.rstrip(b"\r\n")))
+            error.offset, error.line, error.column = where.offset, where.line, where.column
+            error.reason = error.reason.replace("end of input", "end of line")
+        # The error's place is counted from the start of the window.
+        window.slide(True)
+        self._locate(error)
+        window.consumed, window.documents = len(text), window.documents + 1
+        if self.on_error is None:
+            raise error
+        self.on_error(error, text.rstrip(b"\r\n"))
+
+    # Records: documents, or the elements, entries or matches within one
 
     def _records(self, cursor: Cursor, steps: tuple[str | int, ...] | None) -> Steps[None]:
         decoder, records, window, codec = cursor.decoder, cursor.records, cursor.window, self.codec
         read_next = records.read_next if self.call.is_plain else None
-        are_documents, overruns = steps is None, self.overruns
+        are_documents = steps is None
         number = self.window.documents if are_documents else 0
         while True:
             self.record = number = number + 1
             try:
                 value = UNSETTLED
-                if read_next is not None and not overruns and not self.gives_runs:
+                if read_next is not None and not self.gives_runs:
                     value = read_next(codec)
-                elif read_next is not None and not overruns:
+                elif read_next is not None:
                     yield records.begin_run(codec)
                     self.record = number = number + records.taken
                     if are_documents:
@@ -172,10 +229,6 @@ class Reading:
                     records.begun = None
                     if not (yield from cursor.reach_record(are_documents)):
                         return
-                    if overruns:
-                        overruns[:] = [offset for offset in overruns if offset > window.offset + decoder.position]
-                        if len(overruns) >= _MOST_OVERRUNS:
-                            yield from cursor.check_ends_within_lines()
                     yield from cursor.whole()
                     if are_documents:
                         self.call.start_document()
@@ -183,7 +236,7 @@ class Reading:
                     value = records.settle(self._read(records))
                     records.last_size = decoder.position - decoder.position_of(records.begun)
             except ShapeShiftError as error:
-                yield from self._fail(cursor, error, None if steps is None else (*steps, *records.steps_to(number)))
+                self._fail(cursor, error, None if steps is None else (*steps, *records.steps_to(number)))
                 value = records.settle(UNSETTLED)
             window.consumed = decoder.position
             if are_documents:
@@ -191,7 +244,7 @@ class Reading:
             if value is not UNSETTLED:
                 yield value
 
-    def _fail(self, cursor: Cursor, error: ShapeShiftError, steps: tuple[Any, ...] | None) -> Steps[None]:
+    def _fail(self, cursor: Cursor, error: ShapeShiftError, steps: tuple[Any, ...] | None) -> None:
         """Raises a record's error, or gives it to `on_error` and moves past the record."""
         decoder = cursor.decoder
         start = cursor.records.begun or decoder.mark()
@@ -207,11 +260,6 @@ class Reading:
         is_sound = cursor.records.begun is not None and _passes_record(decoder, start)
         if is_sound:
             record = decoder.slice(decoder.position_of(start), decoder.position)
-        elif steps is None and self._recovers_by_line():
-            if cursor.records.begun is not None:
-                self.overruns.append(cursor.window.offset + decoder.position)
-            decoder.rewind(start)
-            record = yield from cursor.take_record_lines()
         elif steps is None and self.on_error and self.window.ended and error.is_cut_short:
             decoder.rewind(start)
             record = decoder.slice(decoder.position, decoder.size)

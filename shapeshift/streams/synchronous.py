@@ -12,10 +12,13 @@ from typing import Any
 
 from shapeshift._context_call import ContextCall
 from shapeshift._core import records
-from shapeshift._core.fragments import FragmentCodec
+from shapeshift._core.errors import DecoderError
+from shapeshift._core.fragments import FragmentCodec, SkippingCodec
 from shapeshift._core.path import Path
 from shapeshift._core.primitives import buffers
 from shapeshift._core.record_writing import DocumentWriter
+from shapeshift._core.value import Value
+from shapeshift._core.wire import inputs
 from shapeshift._format_base import Format
 from shapeshift.files import chunks, opening
 from shapeshift.streams import writing
@@ -39,6 +42,8 @@ def _read(
         reading.window.is_at_hand = stat.S_ISREG(os.stat(source).st_mode)
         reading.gives_runs, reading.file = True, os.fspath(source)
         return drive(_in_file(source, reading, start), reading, bytes)
+    if on_error and isinstance(source, str) and inputs.likely_mistake(source):
+        raise DecoderError(f"this looks like a file's name, not its contents; pass pathlib.Path({source!r})", 0)
     if not chunks.is_in_memory(source):
         reading, read = Selecting(call, declared, Window(), True, on_error), chunks.chunk_reader(source)
     elif (isinstance(source, str) and not serializer.is_text) or not (
@@ -98,6 +103,19 @@ def iterate_in_each(
     steps, make_body = selection
     call = ContextCall(serializer, None)
     return _read(call, file, declared, on_error, lambda reading: reading.in_each_document(steps, make_body(reading)))
+
+
+def sound_lines(serializer: Format, source: Any, on_error: OnError | None, is_thorough: bool = True) -> Iterator[bytes]:
+    """The text of JSON lines, with each bad one made blank, so that all others keep their places.
+
+    Unless it `is_thorough`, only their structure is checked. With no `on_error`, a bad line raises.
+    """
+
+    def start(reading: Selecting) -> Steps[None]:
+        reading.codec = reading.codec if is_thorough else SkippingCodec("a value")
+        return reading.by_lines(True)
+
+    return _read(ContextCall(serializer, None), source, Value, on_error, start)
 
 
 def _write(writer: DocumentWriter, file: Any, values: Iterable[Any]) -> int:

@@ -19,6 +19,8 @@ class Window:
         self.is_callers = self.ended = whole is not None
         # Asking for more never waits, as with a file on disk.
         self.is_at_hand = False
+        # Its lines may hold anything, so a line feed beside a NUL is no sign of a wide encoding.
+        self.may_be_damaged = False
         self.offset = 0
         self.line = self.column = 1
         self.documents = 0
@@ -46,6 +48,9 @@ class Window:
 
     def _detect_encoding(self, head: bytes, serializer: Format) -> bytes:
         self._encoding = serializer.stream_encoding(head, self.ended)
+        is_guessed = self._encoding is not None and self._encoding.endswith(("-le", "-be"))
+        if self.may_be_damaged and is_guessed and head[:4].decode(str(self._encoding), "replace")[:1] == "\n":
+            self._encoding = "utf-8"
         self._head = head if self._encoding is None else b""
         if self._encoding == "utf-8-sig":
             self.offset = len(codecs.BOM_UTF8)

@@ -12,13 +12,28 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pydantic
 import pytest
 from starlette.datastructures import Secret
 
-from shapeshift import Char, Float32, Member, References, Surrogate, Tagged, TypeMode, cbor, json, msgpack, positional
+from shapeshift import (
+    Char,
+    Float32,
+    Member,
+    References,
+    Surrogate,
+    Tagged,
+    TypeMode,
+    Zoned,
+    cbor,
+    json,
+    msgpack,
+    positional,
+    read_file,
+)
 from shapeshift.toml import TomlSerializer
 from shapeshift.yaml import YamlSerializer
 from tests.call.test_deep_graphs import Link, chain, numbers
@@ -191,6 +206,7 @@ class Case:
         return SERIALIZERS[format_name](**self.options or {})
 
 
+WITH_ZONE = "2026-07-01T09:00:00+02:00[Europe/Berlin]"
 CASES = {
     "plain": Case(Any, {"text": "é😀\nb", "numbers": [0, -1, 300, 2**40, -1.5e-7], "flags": [True, False, None]}),
     "scalars": Case(Scalars, Scalars(), options={"unknown": "error"}),
@@ -230,6 +246,17 @@ CASES = {
         Account, Account("ann", dt.date(2024, 3, 1)), REFERRING_FORMATS, {"whole_state": True}, check_account
     ),
     "spellings": Case(tuple[*[row[0] for row in MARKED]], tuple(row[1] for row in MARKED), ["json", "msgpack", "cbor"]),
+    "time_keys": Case(dict[np.datetime64, int], {np.datetime64("2024-03-01T09:00"): 1}, ["json", "msgpack"]),
+    "text_with_zone": Case(dt.datetime | str, WITH_ZONE, ["json", "msgpack"]),
+    "zone_or_text": Case(
+        tuple[Annotated[dt.datetime, Zoned()] | str, dt.datetime | str, Annotated[dt.datetime, Zoned()]],
+        (
+            dt.datetime(2026, 7, 1, 9, tzinfo=ZoneInfo("Europe/Berlin")),
+            WITH_ZONE,
+            dt.datetime(1970, 1, 1, tzinfo=ZoneInfo("Africa/Monrovia")),
+        ),
+        ["json", "msgpack"],
+    ),
     "positional": Case(Point, Point(1, 3), ["msgpack"]),
     "extensions": Case(Any, [msgpack.ExtType(2, b"abc"), msgpack.Timestamp(0, 1), Decimal("1.5"), 2**70], ["msgpack"]),
     "tags": Case(Any, [cbor.Tag(4000, "a"), cbor.Simple(99), {1}, uuid.UUID(int=7), 2**70], ["cbor"]),
@@ -273,8 +300,13 @@ def test_without_a_migration_a_file_means_what_pydantic_says():
         assert json.deserialize(data, cls) == cls.model_validate_json(data) != CASES[file[:-5]].value
 
 
+def test_lines_that_were_stored_as_one_array():
+    assert read_file(FOLDER / "one_array.ndjson", list[Item]) == [Item("a"), Item("b")]
+    assert read_file(FOLDER / "one_array.ndjson") == [{"name": "a"}, {"name": "b"}]
+
+
 def test_every_stored_file_is_read():
-    assert sorted(path.name for path in FOLDER.iterdir()) == sorted(FILES)
+    assert sorted(path.name for path in FOLDER.iterdir()) == sorted([*FILES, "one_array.ndjson"])
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ SANITIZED = $(call within,sanitized) PYTHONMALLOC=malloc UBSAN_OPTIONS=print_sta
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2 \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$PWD/edges.so" $(abspath $(RUN))
 
-.PHONY: demo test oldest sanitize sanitized fuzz variant x86-64 mingw lint docs bench build clean
+.PHONY: demo test oldest sanitize sanitized fuzz variant x86-64 mingw wheel-tests-collect lint docs bench build clean
 
 demo: build
 	$(RUN) docs/demo.py
@@ -58,6 +58,11 @@ SANITIZERS := -O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fs
 sanitized: $(VENV)/group-build $(VENV)/group-test
 	CFLAGS="$(SANITIZERS) -fno-wrapv -DSS_EXACT_INPUT" .ci/variant sanitized $(RUN)
 	$(CC) -O2 -shared -fPIC tests/fuzz/edges.c -o build/variants/sanitized/edges.so
+
+wheel-tests-collect: build $(VENV)/group-test
+	$(RUN) staging.py
+	cp _core/library.* build/stage/shapeshift/_core/
+	PYTHONPATH=$(abspath build/stage) $(abspath $(RUN)) tests/installed.py --collect-only -qq > /dev/null
 
 lint: $(VENV)/group-build $(VENV)/group-lint
 	$(VENV)/bin/ruff check .

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[1]
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        for name in ("tests", "docs"):
+        for name in ("tests", "docs", "bench"):
             shutil.copytree(ROOT / name, Path(folder, name))
         for name in ("README.md", "pyproject.toml"):
             shutil.copy(ROOT / name, folder)

@@ -9,6 +9,7 @@ from typing import Any
 import ijson
 import msgpack
 import msgspec
+import orjson
 
 import shapeshift.json
 import shapeshift.msgpack
@@ -62,7 +63,26 @@ def large_elements(source, seconds):
     return elements(b"[%b]" % b",".join([element] * 6), seconds, ())
 
 
+def logs(seconds):
+    """Lines that are read with `on_error`, and written with one value that needs a stand-in."""
+    record = {"time": "2024-03-01T09:00:00Z", "level": "info", "message": "served", "status": 200, "seconds": 0.25}
+    data = b"".join(orjson.dumps(record | {"id": number}) + b"\n" for number in range(20_000))
+    s, odd = shapeshift.json.JsonSerializer(fallback=repr), record | {"handler": object()}
+    reads = {
+        "ours": lambda: list(FORMATS["json"][0].iter_documents(io.BytesIO(data), on_error=print)),
+        "peer": lambda: list(map(orjson.loads, io.BytesIO(data))),
+    }
+    writes = {"ours": partial(s.serialize, odd), "peer": partial(orjson.dumps, odd, default=repr)}
+    rows = []
+    for name, calls in (("lines read with on_error", reads), ("a line written with fallback", writes)):
+        require(calls["ours"]() == calls["peer"](), name)
+        times = timing.race(calls, seconds)
+        rows.append([name, times["peer"] / times["ours"]])
+    table("Logs: orjson's time over ours", ["Work", "Ratio"], rows)
+
+
 def run(options):
+    logs(options.seconds)
     rows = [
         [
             name,

@@ -9,10 +9,12 @@ from typing import Any
 from shapeshift._context_call import ContextCall
 from shapeshift._core.call import call_state
 from shapeshift._core.errors import LimitError, SerializationError, ShapeShiftError
+from shapeshift._core.line_runs import LineRun
 from shapeshift._core.records import MORE, UNSETTLED, RecordReader
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire import inputs
 from shapeshift._core.wire.decoder import Decoder
+from shapeshift.files.chunks import CHUNK
 from shapeshift.streams import lines
 from shapeshift.streams.cursor import Cursor, Steps
 from shapeshift.streams.window import Window
@@ -150,6 +152,8 @@ class Reading:
         with self.cursor(True) as cursor:
             decoder, codec, is_plain = cursor.decoder, self.codec, self.call.is_plain
             while True:
+                if is_plain and self.gives_runs and not gives_text and (yield from self._run_of_lines(decoder)):
+                    continue
                 self.record = window.documents + 1
                 if usual := lines.USUAL_LINE(window.data, window.consumed):
                     end = usual.end()
@@ -182,6 +186,17 @@ class Reading:
                     window.documents += 1
                     yield value
                 window.consumed = end
+
+    def _run_of_lines(self, decoder: Decoder) -> Steps[bool]:
+        """The quick way through the lines that have arrived. False if the next needs the other way."""
+        window = self.window
+        run = LineRun(decoder, self.codec, bytes(window.data[window.consumed : window.consumed + CHUNK]), self.largest)
+        yield from run
+        window.consumed, window.documents = window.consumed + run.end, window.documents + run.taken
+        if run.failure is not None:
+            self.record = window.documents + 1
+            self._fail_line(decoder, run.failure, run.line)
+        return run.end > 0 or run.failure is not None
 
     def _fail_line(self, decoder: Decoder, error: ShapeShiftError, text: bytes) -> None:
         window = self.window

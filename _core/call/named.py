@@ -24,7 +24,7 @@ class Named:
 
     def strangers_in(self, arguments: Any, admitted: Collection[int], is_finished: bool) -> list[Any]:
         """Those within some arguments, at any depth, that are not admitted."""
-        wanted = frozenset(self.values.keys() - admitted)
+        wanted = frozenset(self.values.keys() - admitted) if self.values else None
         if not wanted:
             return []
         cleared, found = self.cleared.setdefault(wanted, {}), {}
@@ -60,7 +60,7 @@ def _parts_of(item: Any) -> Any:
 
 def of(coder: Any) -> Named:
     """For a coder's call. With references on, it lasts as long as what they may lead to."""
-    holder = call_state.graph_of(coder) or call_state.of(coder).root()
+    holder: Any = call_state.graph_of(coder) or call_state.of(coder).root()
     holder.named = holder.named or Named()
     return holder.named  # type: ignore[no-any-return]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from shapeshift._core import messages
+from shapeshift._core import messages, tokens
 from shapeshift._core.call import call_state, loans
 from shapeshift._core.codecs.adapters import InterpretedCodec
 from shapeshift._core.codecs.collections import dtypes
@@ -22,6 +22,7 @@ from shapeshift._core.wire.codec import Codec
 
 _ELEMENT_KINDS = {"b": Kind.BOOL, "U": Kind.STR, "f": Kind.FLOAT, "c": Kind.FLOAT} | dict.fromkeys("iumM", Kind.INT)
 _MOST_DIMENSIONS = 64
+_from_buffer, _BYTE, _LARGE = np.frombuffer, np.dtype(np.uint8), loans.LARGE
 # A fixed-width string array may be this much larger than its text, so that little input cannot take much memory.
 _PADDING_FACTOR, _FREE_PADDING = 64, 4096
 
@@ -31,7 +32,6 @@ def _no_other_class(cache: dict[type, Codec], cls: type) -> Codec:
 
 
 DESCRIPTIONS = _PLAIN = AnyCodec(_no_other_class)
-_INTEGERS = ListCodec(ScalarCodec(Kind.INT))
 
 
 class Declared:
@@ -41,6 +41,7 @@ class Declared:
         self.scalar = scalar
         self.dtype = dtype
         self.rank = rank
+        self.is_free = scalar is np.generic and dtype is None and rank is None
 
     def allows(self, array: Any) -> bool:
         """Whether an array has them. Byte order is free."""
@@ -81,10 +82,10 @@ class ArrayCodec(InterpretedCodec):
 
     # Writing
 
-    def write_value(self, encoder: Any, value: Any) -> None:
+    def write_value(self, encoder: encoding.Encoder, value: Any) -> None:
         if type(value) is not np.ndarray:
             raise messages.wrong_type("ndarray", value)
-        dtype = self._checked(self.declared.check(value).dtype)
+        dtype = self._checked((value if self.declared.is_free else self.declared.check(value)).dtype)
         description = dtypes.describe(dtype)
         if self.nested:
             self._write_nested(encoder, value)
@@ -105,7 +106,8 @@ class ArrayCodec(InterpretedCodec):
             if dtype.hasobject:
                 self._write_objects(encoder, value, flat)
             elif self.binary or self._needs_its_bytes(flat) or not _try_write_elements(encoder, flat):
-                loans.write_binary(encoder, _bytes_of(flat).data)
+                data = _bytes_of(flat).data
+                encoder.write_binary(data) if len(data) < _LARGE else loans.write_binary(encoder, data)
         except SerializationError:
             note_step("data")
             raise
@@ -140,15 +142,16 @@ class ArrayCodec(InterpretedCodec):
 
     # Reading
 
-    def read_value(self, decoder: Any) -> Any:
+    def read_value(self, decoder: decoding.Decoder) -> Any:
         call_state.define_nothing(decoder)
         packed = decoder.try_read_packed_vector()
         if packed is not None:
             source = np.frombuffer(packed[1], packed[0])
             return self.declared.check(narrow(source, self.declared.dtype or source.dtype.newbyteorder("=")))
         token = decoder.next_token()
-        if token == Token.START_MAP:
-            return self.declared.check(self._read_map(decoder))
+        if token == tokens.Token.START_MAP:
+            array = self._read_map(decoder)
+            return array if self.declared.is_free else self.declared.check(array)
         if token != Token.START_VECTOR and not (self.nested and token in (Token.NUMBER, Token.BOOLEAN)):
             raise decoder.mismatch("an array")
         return self.declared.check(_from_nested(decoder.read_any(), self.declared.dtype, self.nan_as_null))
@@ -165,7 +168,7 @@ class ArrayCodec(InterpretedCodec):
                 if name == "dtype":
                     found[name] = self._checked(dtypes.parse(decoder.read_any()))
                 elif name == "shape":
-                    found[name] = _INTEGERS.read_from(decoder)
+                    found[name] = _read_shape(decoder)
                 elif name == "order":
                     found[name] = decoder.read_string()
                 elif "dtype" in found:
@@ -218,9 +221,13 @@ class ArrayCodec(InterpretedCodec):
         return flat
 
 
+def _read_shape(decoder: decoding.Decoder) -> Any:
+    return decoder.read_plain(tokens.Kind.VECTOR | tokens.Kind.INT << tokens.Kind.LEVEL)
+
+
 def _bytes_of(flat: Any) -> Any:
     """Padding holds whatever was in memory before, so it is written as zeros."""
-    data = flat.view(np.uint8)
+    data = flat.view(_BYTE)
     padding: Any = () if flat.dtype.names is None or not flat.size else dtypes.padding_of(flat.dtype)
     rows = data.reshape(flat.size, -1) if len(padding) else None
     if rows is None or not rows[:, padding[0] : padding[-1] + 1].any():
@@ -293,7 +300,7 @@ class PlainArrayCodec(InterpretedCodec):
 
 
 def _read_data(decoder: decoding.Decoder, dtype: Any) -> Any:
-    is_vector = decoder.next_token() == Token.START_VECTOR or decoder.may_read_as(Token.START_VECTOR)
+    is_vector = decoder.next_token() == tokens.Token.START_VECTOR or decoder.may_read_as(tokens.Token.START_VECTOR)
     if is_vector and dtype.kind in _ELEMENT_KINDS:
         elements = ListCodec(ScalarCodec(_ELEMENT_KINDS[dtype.kind])).read_from(decoder)
         parts = _number_dtype(dtype)
@@ -311,13 +318,9 @@ def _read_data(decoder: decoding.Decoder, dtype: Any) -> Any:
 
 def _copy_of(view: memoryview, dtype: Any) -> Any:
     """What lies in a file that is mapped comes straight from that file, so that it is in memory once."""
-    if len(view) < loans.LARGE:
-        flat = np.empty(len(view) // dtype.itemsize, dtype)
-        flat.view(np.uint8).data[:] = view
-        return flat
-    source = np.frombuffer(view, np.uint8)
-    if type(view.obj) is not loans.MappedFile:
-        return source.copy().view(dtype)
+    source = _from_buffer(view, _BYTE)
+    if len(view) < _LARGE or type(view.obj) is not loans.MappedFile:
+        return _from_buffer(source.copy(), dtype)
     copy = np.empty(len(view), np.uint8)
     view.obj.read_into(copy.data, source.ctypes.data - np.frombuffer(view.obj, np.uint8).ctypes.data)
     return copy.view(dtype)
@@ -326,7 +329,7 @@ def _copy_of(view: memoryview, dtype: Any) -> Any:
 def _check_bytes(array: Any) -> None:
     """numpy trusts that a bool is 0 or 1, and that a character is within Unicode."""
     dtype = array.dtype
-    for name in dtype.names or ():
+    for name in dtype.names if dtype.names is not None and dtypes.has_flags_or_text(dtype) else ():
         if dtype[name].base.kind in "bUV":
             _check_bytes(array[name])
     if dtype.kind in "bU" and array.size:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import marshal
 import re
 from typing import Any
 
@@ -30,6 +31,11 @@ def padding_of(dtype: Any) -> Any:
     return _remembered(dtype, dtype.isalignedstruct)[1] if _is_flat(dtype) else np.flatnonzero(~_used_bytes(dtype))
 
 
+def has_flags_or_text(dtype: Any) -> Any:
+    """Whether a structured dtype may have a field in which not all bytes are valid."""
+    return _remembered(dtype, dtype.isalignedstruct)[2] if _is_flat(dtype) else True
+
+
 def _is_flat(dtype: Any) -> bool:
     """Dtypes that differ in alignment are equal, and one within another can be renamed, so those are not remembered."""
     if dtype.names is None:
@@ -39,8 +45,11 @@ def _is_flat(dtype: Any) -> bool:
 
 
 @functools.lru_cache(_MOST_REMEMBERED)
-def _remembered(dtype: Any, is_aligned: bool) -> tuple[Any, Any]:
-    return _described(dtype), () if dtype.names is None else np.flatnonzero(~_used_bytes(dtype))
+def _remembered(dtype: Any, is_aligned: bool) -> tuple[Any, Any, Any]:
+    if dtype.names is None:
+        return _described(dtype), (), False
+    kinds = {place[0].base.kind for place in dtype.fields.values()}
+    return _described(dtype), np.flatnonzero(~_used_bytes(dtype)), not kinds.isdisjoint("bU")
 
 
 def _described(dtype: Any) -> Any:
@@ -101,7 +110,11 @@ def _size_of(dtype: Any) -> Any:
 
 def parse(description: Any) -> Any:
     """The inverse of `describe`."""
-    key = description if type(description) is str else repr(description)
+    try:
+        # The quickest exact key for plain data. It is never loaded.
+        key = description if type(description) is str else marshal.dumps(description, 2)
+    except ValueError:
+        return _checked(description)
     dtype = _parsed.get(key)
     if dtype is None:
         dtype = _checked(description)

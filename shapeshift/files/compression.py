@@ -54,7 +54,10 @@ def compressed(file: Any, compression: str | None) -> AbstractContextManager[Any
         return closing(library.GzipFile("", "wb", 6, file))
     # The others have a checksum unasked.
     options = {"options": {library.CompressionParameter.checksum_flag: 1}} if compression == "zstd" else {}
-    return closing(library.open(file, "wb", **options))
+    stream = library.open(file, "wb", **options)
+    # Until it is written to, zstd's would leave an empty file.
+    stream.write(b"")
+    return closing(stream)
 
 
 def decompressed(file: Any, compression: str | None) -> Any:
@@ -70,7 +73,7 @@ class _Decompressed:
 
     def __init__(self, file: Any, compression: str) -> None:
         library = _library(compression)
-        self.compression, self.position = compression, 0
+        self.compression, self.position, self.has_input = compression, 0, False
         self.read_raw = chunk_reader(file)
         if compression == "gzip":
             self.gzip = library.GzipFile("", "rb", fileobj=file)
@@ -104,7 +107,11 @@ class _Decompressed:
                     return b""
                 self.stream = self.begin()
             elif self.stream.needs_input and not (raw := self.read_raw()):
+                # Format version 2 wrote a stream of no documents so.
+                if self.compression == "zstd" and not self.has_input:
+                    return b""
                 raise EOFError("the file ends before its end-of-stream marker")
+            self.has_input = True
             chunk: bytes = self.stream.decompress(raw, size)
             if chunk:
                 return chunk

@@ -1,7 +1,7 @@
 """A file with a record on each line, as one list."""
 
 from collections import abc, deque
-from typing import Any
+from typing import Any, Union
 
 from shapeshift._core import fragments
 from shapeshift._core.codecs.values.constraints import Checks
@@ -11,9 +11,9 @@ from shapeshift._core.tokens import Token
 from shapeshift._core.wire import navigation
 from shapeshift.mapping import metadata
 from shapeshift.mapping.collections.containers import SEQUENCES
-from shapeshift.mapping.shapes import ANY, ELLIPSIS, Shape
+from shapeshift.mapping.shapes import ANY, ELLIPSIS, NONE, Shape
 from shapeshift.marks import Constraint, ViewMark
-from shapeshift.streams import writing
+from shapeshift.streams import synchronous, writing
 from shapeshift.streams.reading import within
 
 
@@ -26,6 +26,8 @@ class _Records:
         shape: Shape = mapper.inspect(lambda _: mapper.scope.shape(declared))
         while (meant := mapper.scope.expand(shape)) is not None:
             shape = meant
+        cases = [case for case in shape.args if case != NONE] if shape.origin is Union else []
+        shape = cases[0].with_marks(*shape.metadata) if len(cases) == 1 and cases[0].origin in SEQUENCES else shape
         self.shape, self.is_declared = shape, shape != ANY
         is_fixed = shape.origin is tuple and shape.args and shape.args[-1] != ELLIPSIS
         is_collection = shape.origin in SEQUENCES and not is_fixed and mapper.converters.find(shape) is None
@@ -104,14 +106,20 @@ def _may_be_whole(serializer: Any, data: bytes) -> bool:
 def _all(serializer: Any, data: bytes, records: _Records) -> Any:
     values: list[Any] = []
     try:
-        values.extend(serializer.iter_documents(data, records.element))
+        values.extend(serializer.iter_documents(data, records.element, on_error=_raise))
     except SerializationError as error:
         error.steps_outward.append(len(values))
         raise
     return records.collect(values)
 
 
+def _raise(error: ShapeShiftError, line: bytes) -> None:
+    """As `on_error`, it has each line read by itself, so that a torn one is blamed and not the next."""
+    raise error
+
+
 def _at(serializer: Any, data: bytes, declared: Any, path: Path) -> Any:
+    deque(synchronous.sound_lines(serializer, data, _raise, False), 0)
     decoder, skipping = serializer.decoder(data), fragments.SkippingCodec("a value")
     decoder.reads_several, count, record = True, 0, None
     while decoder.next_token() != Token.END_DOCUMENT:

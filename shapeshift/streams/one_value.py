@@ -11,7 +11,7 @@ from typing import IO, Any
 from shapeshift._context_call import ContextCall
 from shapeshift._core.call.iterators import Outlet
 from shapeshift._core.call.loans import Loans, MappedFile
-from shapeshift._core.errors import LimitError
+from shapeshift._core.errors import DecoderError, LimitError
 from shapeshift._core.fragments import SkippingCodec
 from shapeshift._core.path import Path
 from shapeshift._lazy import LazyModule
@@ -48,6 +48,8 @@ def read(serializer: StreamCalls, source: Any, declared: Any, path: Path | str) 
     with opening.named_errors(name_of(source)), opening.reading(source) if is_name else nullcontext(source) as file:
         is_plain_file = is_name and limit is None and not serializer.is_text
         data = (is_plain_file and _mapped(file)) or _contents(file, limit)
+        if limit is not None and not data and not os.path.getsize(source):
+            raise DecoderError(f"invalid {compression_of(source)} data: the file is empty", 0)
         if _has_lines(serializer, source):
             return line_files.read(serializer, data, declared, Path(path))
         if not Path(path).steps:

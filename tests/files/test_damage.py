@@ -97,3 +97,10 @@ def test_standard_output_that_is_a_file(tmp_path):
 def test_other_names_of_json(tmp_path, name):
     (tmp_path / name).write_text('{"a": 1}')
     assert read_file(tmp_path / name) == {"a": 1}
+
+
+@pytest.mark.parametrize("ending", ["gz", "bz2", "xz", "zst"])
+def test_no_records(tmp_path, ending):
+    path = file_named(tmp_path, f"a.ndjson.{ending}")
+    write_file(path, [])
+    assert read_file(path) == []

@@ -7,6 +7,7 @@ import base64
 import datetime as dt
 import enum
 import random
+import sys
 import uuid
 from dataclasses import dataclass
 from decimal import Decimal
@@ -305,8 +306,15 @@ def test_lines_that_were_stored_as_one_array():
     assert read_file(FOLDER / "one_array.ndjson") == [{"name": "a"}, {"name": "b"}]
 
 
+def test_a_stream_of_no_documents_that_was_stored_as_an_empty_file():
+    pytest.importorskip("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+    assert list(json.JsonSerializer().iter_documents(FOLDER / "no_documents.ndjson.zst")) == []
+
+
 def test_every_stored_file_is_read():
-    assert sorted(path.name for path in FOLDER.iterdir()) == sorted([*FILES, "one_array.ndjson"])
+    assert sorted(path.name for path in FOLDER.iterdir()) == sorted(
+        [*FILES, "one_array.ndjson", "no_documents.ndjson.zst"]
+    )
 
 
 if __name__ == "__main__":

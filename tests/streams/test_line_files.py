@@ -80,3 +80,16 @@ def test_a_torn_last_line_is_an_error_with_a_path_too(path):
     path.write_text('{"id":1}\n{"id"')
     with pytest.raises(DecoderError):
         read_file(path, path="$[0]")
+
+
+@pytest.mark.parametrize("where", ["$", "$[0]"])
+def test_a_torn_line_is_blamed_and_not_the_next(path, where):
+    path.write_text('{"id":1}\n{"id":\n{"id":3}\n')
+    with pytest.raises(DecoderError) as caught:
+        read_file(path, path=where)
+    assert caught.value.line == 2
+
+
+def test_an_optional_list(path):
+    write_file(path, ROWS, list[Row] | None)
+    assert path.read_text().count("\n") == 2 and read_file(path, list[Row] | None) == ROWS

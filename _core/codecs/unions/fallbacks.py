@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import math
+import cmath
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -13,6 +13,10 @@ from shapeshift._core.wire import encoder as encoding
 
 # What about a value of some class may be refused: nothing, the class, NaN, a lone surrogate, a cycle, or that and keys.
 NOTHING, CLASS, NUMBER, TEXT, CYCLE, KEYS = range(6)
+
+
+def _is_finite(number: Any) -> bool:
+    return bool(number.is_finite() if hasattr(number, "is_snan") else cmath.isfinite(number))
 
 
 class FallbackAnyCodec(tagged_any.TaggingAnyCodec):
@@ -38,7 +42,7 @@ class FallbackAnyCodec(tagged_any.TaggingAnyCodec):
                 str.encode(value)
             except UnicodeEncodeError:
                 return True
-        return risk == CLASS or (risk == NUMBER and self.refuses_nan and not math.isfinite(value))
+        return risk == CLASS or (risk == NUMBER and self.refuses_nan and not _is_finite(value))
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         risk: int = self._risk_of(value)

@@ -323,6 +323,9 @@ def _key(work: Inspection, shape: Shape) -> tuple[Codec, str, Token]:
         key = work.rigid(work.content(shape), "a key")
         if not work.mapper.keeps_types:
             key = described(TimeKeyCodec(key, None), key.contract)
+            # A fallback has seen to the keys of a mapping under Any, so text needs no second look.
+            if work.serializer.fallback and work.mapper.converters.find(Shape(str)) is None:
+                key.scalars |= Kind.STR
         return key, "native" if native else "dynamic", Token.STRING
     key = work.content(shape)
     is_time = introspection.library_name(shape.origin) == "numpy.datetime64" and not shape.metadata

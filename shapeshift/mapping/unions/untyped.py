@@ -230,7 +230,10 @@ class Dynamic:
             return fallbacks.CLASS
         if self.mapper.converters.find(variant.shape) is not None:
             return fallbacks.NOTHING
-        if issubclass(cls, float) or introspection.derives_from(cls, "numpy.floating"):
+        if introspection.library_name(cls) == "re.Pattern":
+            # Its text alone may lack its flags.
+            return fallbacks.CLASS
+        if issubclass(cls, (float, complex)) or introspection.derives_from(cls, "numpy.inexact", "decimal.Decimal"):
             return fallbacks.NOTHING if issubclass(cls, enum.Enum) else fallbacks.NUMBER
         if issubclass(cls, str):
             return fallbacks.NOTHING if issubclass(cls, enum.Enum) else fallbacks.TEXT

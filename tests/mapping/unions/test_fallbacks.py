@@ -4,6 +4,7 @@ import json
 import math
 import threading
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Annotated, Any
 
 import pydantic
@@ -51,6 +52,8 @@ def test_only_the_innermost_value_is_asked_about(make):
 
 def test_nan_is_asked_about_only_where_it_is_refused():
     assert JsonSerializer(fallback=repr).serialize({math.inf: [math.nan]}) == b'{"inf":["nan"]}'
+    odd = [Decimal("NaN"), complex("nan"), Decimal("2.5")]
+    assert JsonSerializer(fallback=named).serialize(odd) == b'["Decimal","complex",2.5]'
     assert JsonSerializer(fallback=repr, nan_as_null=True).serialize([math.nan]) == b"[null]"
 
 

@@ -72,6 +72,8 @@ def test_earlier_calls_make_no_difference(draw):
 CACHES = {
     "AnyCodec": {"by_class"},
     "TaggingAnyCodec": {"by_class", "by_tag", "met"},
+    "FallbackAnyCodec": {"risks"},
+    "KeepingCodec": {"by_class", "by_tag", "unchecked"},
     "SubclassCodec": {"by_class", "by_tag"},
     "UnionCodec": {"by_class", "by_tag", "candidates", "bare_by_class", "variants_in", "own_tags", "rankings"},
     "TaggedUnionCodec": {"by_class", "candidates"},

@@ -22,7 +22,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from shapeshift import UNSET, Converter, Limits, References, TypeMode, Value
+from shapeshift import UNSET, Converter, Limits, References, Surrogate, TypeMode, Value
 from shapeshift.cbor import CborSerializer
 from shapeshift.json import JsonSerializer
 from shapeshift.msgpack import MsgPackSerializer
@@ -73,6 +73,12 @@ class Ticket(Opaque):
 
 class Asset(Opaque):
     pass
+
+
+class Coupon(Opaque):
+    @classmethod
+    def __converter__(cls):
+        return Surrogate(cls, str, held_by, cls)
 
 
 def held_by(value):
@@ -338,6 +344,7 @@ LEAVES = {
         [Ticket("a"), Ticket("2024-03-01")],
         options=lambda api: {"converters": [api.Surrogate(Ticket, str, held_by, Ticket, subclasses=True)]},
     ),
+    "__converter__": Leaf(Coupon, [Coupon("a"), Coupon("2024-03-01")]),
     "taken by hooks": Leaf(
         Asset,
         [Asset("stone.png"), Asset("a")],

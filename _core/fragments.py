@@ -42,6 +42,12 @@ class SkippingCodec(codec.Codec):
             decoder.restore_length_limits(limits)
 
 
+def pass_document(decoder: decoding.Decoder) -> None:
+    """Raises unless the input is one whole document."""
+    SkippingCodec("a value").read_from(decoder)
+    decoder.read_end_document()
+
+
 def seek(decoder: decoding.Decoder, path: Path | str) -> bool:
     """True with the decoder on the value at a path. False with the whole of the value that was next consumed."""
     return follow(decoder, Path(path).steps) is None

@@ -100,7 +100,7 @@ def _checked_lines(serializer: Serializer, arguments: Namespace) -> Iterator[Cal
             return synchronous.sound_lines(serializer, file, skip)
         if serializer.document_separator != b"\n" or arguments.run is convert or _is_json_file(arguments.input):
             return file
-        has_lines, source = (True, file) if holds_lines(arguments.input) else _starts_with_a_line(serializer, file)
+        has_lines, source = _has_records(serializer, arguments.input, file)
         return synchronous.sound_lines(serializer, source, None, arguments.run is infer) if has_lines else source
 
     if arguments.skip_bad and (serializer.document_separator != b"\n" or _is_json_file(arguments.input)):
@@ -110,8 +110,13 @@ def _checked_lines(serializer: Serializer, arguments: Namespace) -> Iterator[Cal
         print(f"shapeshift: skipped {_counted(skipped, 'bad line')}", file=sys.stderr)
 
 
-def _starts_with_a_line(serializer: Serializer, file: Any) -> tuple[bool, Iterator[bytes]]:
-    """Whether the first line is a whole document of a modest size, and the input as it was."""
+def _has_records(serializer: Serializer, path: str, file: Any) -> tuple[bool, Any]:
+    """Whether an input can be read a record at a time, and that input as it was.
+
+    JSON can if its name says so, or if its first line is a whole document of a modest size.
+    """
+    if serializer.document_separator != b"\n" or holds_lines(path):
+        return True, file
     chunks, head = iter(chunk_reader(file), b""), b""
     while b"\n" not in head and len(head) < CHUNK and (chunk := next(chunks, b"")):
         head += chunk
@@ -225,9 +230,7 @@ def validate(arguments: Namespace) -> None:
             # Its one document may span lines.
             records = serializer.iter_documents(file, declared)
         elif arguments.each is None:
-            has_lines, source = True, file
-            if serializer.document_separator == b"\n" and not holds_lines(arguments.input):
-                has_lines, source = _starts_with_a_line(serializer, file)
+            has_lines, source = _has_records(serializer, arguments.input, file)
             records = serializer.iter_documents(source, declared, on_error=on_error if has_lines else None)
         else:
             records = _records(serializer, file, declared, arguments.each, on_error)

@@ -96,8 +96,7 @@ def _may_be_whole(serializer: Any, data: bytes) -> bool:
     try:
         if decoder.next_token() != Token.START_VECTOR and b'"$values"' not in data[:32]:
             return False
-        fragments.SkippingCodec("a value").read_from(decoder)
-        decoder.read_end_document()
+        fragments.pass_document(decoder)
     except ShapeShiftError:
         return False
     return True

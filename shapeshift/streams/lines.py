@@ -9,7 +9,7 @@ from shapeshift.streams.window import Window
 
 _LINE_END, _LONE_OPENER, _NOT_INDENTED = map(re.compile, (rb"\n", rb"[\[{][ \t\r]*\n", rb"\n\S"))
 # Nearly every line is one of these, and needs no more looking at.
-USUAL_LINE = re.compile(rb"(?![\[{][ \t\r]*\n)[^\n]*\n").match
+USUAL_LINE = re.compile(rb"(?!%b)[^\n]*\n" % _LONE_OPENER.pattern).match
 
 
 def record_size(window: Window, check_size: Callable[[int], None]) -> Generator[Any, None, int]:

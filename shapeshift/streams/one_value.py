@@ -12,7 +12,7 @@ from shapeshift._context_call import ContextCall
 from shapeshift._core.call.iterators import Outlet
 from shapeshift._core.call.loans import Loans, MappedFile
 from shapeshift._core.errors import DecoderError, LimitError
-from shapeshift._core.fragments import SkippingCodec
+from shapeshift._core.fragments import pass_document
 from shapeshift._core.path import Path
 from shapeshift._lazy import LazyModule
 from shapeshift._option_values import References
@@ -56,8 +56,7 @@ def read(serializer: StreamCalls, source: Any, declared: Any, path: Path | str) 
             return serializer.deserialize(data, declared)
         # A fragment is read as far as it goes, which would take a file that is cut short for a whole one.
         decoder = serializer.decoder(data)
-        SkippingCodec("a value").read_from(decoder)
-        decoder.read_end_document()
+        pass_document(decoder)
         decoder.end()
         return serializer.deserialize_fragment(data, path, declared)
 

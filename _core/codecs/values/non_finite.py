@@ -8,6 +8,7 @@ from shapeshift._core import errors, tokens
 from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, reserved
 
 TAG = "float"
+_WORDS = ("nan", "inf", "-inf")
 
 
 class SpelledFloatCodec(codec.Codec):
@@ -15,7 +16,7 @@ class SpelledFloatCodec(codec.Codec):
 
     def read(self, decoder: decoding.Decoder) -> Any:
         text = decoder.read_string()
-        if text not in ("nan", "inf", "-inf"):
+        if text not in _WORDS:
             raise errors.SerializationError("expected nan, inf or -inf, found another string")
         return float(text)
 
@@ -37,7 +38,7 @@ class NonFiniteCodec(codec.Codec):
             # A union has read the tag.
             start = decoder.mark()
             text = decoder.read_string()
-            if text in ("nan", "inf", "-inf"):
+            if text in _WORDS:
                 return float(text)
             decoder.rewind(start)
         if token != tokens.Token.START_MAP:

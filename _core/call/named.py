@@ -24,7 +24,7 @@ class Named:
 
     def strangers_in(self, arguments: Any, admitted: Collection[int], is_finished: bool) -> list[Any]:
         """Those within some arguments, at any depth, that are not admitted."""
-        wanted = frozenset(self.values.keys() - admitted) if self.values else None
+        wanted = frozenset(self.values.keys() - admitted)
         if not wanted:
             return []
         cleared, found = self.cleared.setdefault(wanted, {}), {}

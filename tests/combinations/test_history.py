@@ -73,6 +73,7 @@ CACHES = {
     "AnyCodec": {"by_class"},
     "TaggingAnyCodec": {"by_class", "by_tag", "met"},
     "FallbackAnyCodec": {"risks"},
+    "ArrayCodec": {"known_dtypes"},
     "KeepingCodec": {"by_class", "by_tag", "unchecked"},
     "SubclassCodec": {"by_class", "by_tag"},
     "UnionCodec": {"by_class", "by_tag", "candidates", "bare_by_class", "variants_in", "own_tags", "rankings"},

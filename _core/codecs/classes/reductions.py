@@ -92,6 +92,8 @@ class Reduction:
         return 0
 
     def _check_arguments(self, coder: Any, function: Any, arguments: Any) -> int:
+        if not named.of(coder).values:
+            return 0
         graph: graphs.Graph = call_state.graph_of(coder)
         is_finished = graph is None or not graph.is_unfinished()
         strangers = named.of(coder).strangers_in(arguments, self.names.admitted_by(function), is_finished)

@@ -15,19 +15,20 @@ from shapeshift._core.codecs.collections.sequences import ListCodec
 from shapeshift._core.codecs.collections.untyped import AnyCodec
 from shapeshift._core.codecs.values.scalars import ScalarCodec
 from shapeshift._core.errors import SerializationError, note_step
-from shapeshift._core.primitives import numbers
+from shapeshift._core.primitives import members, numbers
 from shapeshift._core.tokens import Kind, Token
-from shapeshift._core.wire import decoder as decoding, encoder as encoding
-from shapeshift._core.wire.codec import Codec
+from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding
 
 _ELEMENT_KINDS = {"b": Kind.BOOL, "U": Kind.STR, "f": Kind.FLOAT, "c": Kind.FLOAT} | dict.fromkeys("iumM", Kind.INT)
 _MOST_DIMENSIONS = 64
-_from_buffer, _BYTE, _LARGE = np.frombuffer, np.dtype(np.uint8), loans.LARGE
+_NAMES = ("dtype", "shape", "order", "data")
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 256, 4096
+_from_buffer, _ARRAY, _BYTE, _LARGE = np.frombuffer, np.ndarray, np.dtype(np.uint8), loans.LARGE
 # A fixed-width string array may be this much larger than its text, so that little input cannot take much memory.
 _PADDING_FACTOR, _FREE_PADDING = 64, 4096
 
 
-def _no_other_class(cache: dict[type, Codec], cls: type) -> Codec:
+def _no_other_class(cache: dict[type, codec.Codec], cls: type) -> codec.Codec:
     raise SerializationError(f"expected numbers, found {cls.__name__}")
 
 
@@ -59,14 +60,14 @@ class Declared:
         return array
 
 
-class ArrayCodec(InterpretedCodec):
+class ArrayCodec(codec.Codec):
     """A map of `dtype`, `shape` and row-major `data`, or vectors within vectors.
 
     Only saved state has a codec for `objects`, which is that of a list. There an array also keeps Fortran's `order`.
     """
 
     def __init__(
-        self, declared: Declared, nested: bool, binary: bool, nan_as_null: bool, objects: Codec | None
+        self, declared: Declared, nested: bool, binary: bool, nan_as_null: bool, objects: codec.Codec | None
     ) -> None:
         super().__init__("ndarray")
         self.nan_as_null = nan_as_null
@@ -74,6 +75,10 @@ class ArrayCodec(InterpretedCodec):
         self.nested = nested
         self.binary = binary
         self.objects: Any = objects
+        self.is_free = declared.is_free
+        self.names = members.NameTable(_NAMES, [None] * len(_NAMES))
+        # A cache, by a dtype's text or by the bytes that describe it: the dtype, and whether any bytes are valid in it.
+        self.known_dtypes: dict[Any, tuple[Any, bool]] = {}
 
     def _checked(self, dtype: Any) -> Any:
         if dtype.subdtype is not None or not dtype.itemsize or (dtype.hasobject and self.objects is None):
@@ -82,22 +87,22 @@ class ArrayCodec(InterpretedCodec):
 
     # Writing
 
-    def write_value(self, encoder: encoding.Encoder, value: Any) -> None:
-        if type(value) is not np.ndarray:
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        encoder.check_stack()
+        if type(value) is not _ARRAY:
             raise messages.wrong_type("ndarray", value)
-        dtype = self._checked((value if self.declared.is_free else self.declared.check(value)).dtype)
-        description = dtypes.describe(dtype)
+        dtype = self._checked((value if self.is_free else self.declared.check(value)).dtype)
+        description, padding = dtypes.layout_of(dtype)
         if self.nested:
-            self._write_nested(encoder, value)
-            return
+            return self._write_nested(encoder, value)
         encoder.check_binary_length(value.nbytes)
         is_transposed = self.objects is not None and value.flags.fnc
-        flat = np.ascontiguousarray(value.T if is_transposed else value).reshape(-1)
+        flat = (value.T if is_transposed else value).ravel()
         encoder.write_start_map(3 + is_transposed)
         encoder.write_name("dtype")
-        _PLAIN.write_to(encoder, description)
+        _write_plain(encoder, description)
         encoder.write_name("shape")
-        _PLAIN.write_to(encoder, list(value.shape))
+        _write_plain(encoder, list(value.shape))
         if is_transposed:
             encoder.write_name("order")
             encoder.write_string("F")
@@ -106,19 +111,20 @@ class ArrayCodec(InterpretedCodec):
             if dtype.hasobject:
                 self._write_objects(encoder, value, flat)
             elif self.binary or self._needs_its_bytes(flat) or not _try_write_elements(encoder, flat):
-                data = _bytes_of(flat).data
+                data = flat.view(_BYTE)
+                data = (data if padding is None or not len(data) else padding.cleared(data)).data
                 encoder.write_binary(data) if len(data) < _LARGE else loans.write_binary(encoder, data)
         except SerializationError:
             note_step("data")
             raise
-        encoder.write_end_map()
+        return encoder.write_end_map()
 
     def _needs_its_bytes(self, flat: Any) -> bool:
         """Saved state keeps NaN and infinity, which text may have no numbers for."""
         is_kept = self.objects is not None and not self.nan_as_null
         return is_kept and flat.dtype.kind in "fc" and not np.isfinite(flat).all()
 
-    def _write_objects(self, encoder: Any, array: Any, flat: Any) -> None:
+    def _write_objects(self, encoder: Any, array: Any, flat: Any) -> int:
         """The elements, or for a structured dtype an array of each field."""
         graph = call_state.graph_of(encoder)
         unmade = set() if graph is None else graph.unmade
@@ -128,8 +134,9 @@ class ArrayCodec(InterpretedCodec):
             self.objects.write_to(encoder, flat.tolist() if names is None else [flat[name] for name in names])
         finally:
             unmade.discard(id(array))
+        return 0
 
-    def _write_nested(self, encoder: Any, array: Any) -> None:
+    def _write_nested(self, encoder: Any, array: Any) -> int:
         usual = self.declared.dtype or (
             np.dtype({"b": bool, "i": np.int64}.get(array.dtype.kind, float)) if array.size else float
         )
@@ -139,10 +146,12 @@ class ArrayCodec(InterpretedCodec):
                 "declare its dtype, as in NDArray[np.float32], or write it as a map"
             )
         _write_numbers(encoder, array)
+        return 0
 
     # Reading
 
-    def read_value(self, decoder: decoding.Decoder) -> Any:
+    def read(self, decoder: decoding.Decoder) -> Any:
+        decoder.check_stack()
         call_state.define_nothing(decoder)
         packed = decoder.try_read_packed_vector()
         if packed is not None:
@@ -151,68 +160,107 @@ class ArrayCodec(InterpretedCodec):
         token = decoder.next_token()
         if token == tokens.Token.START_MAP:
             array = self._read_map(decoder)
-            return array if self.declared.is_free else self.declared.check(array)
+            return array if self.is_free else self.declared.check(array)
         if token != Token.START_VECTOR and not (self.nested and token in (Token.NUMBER, Token.BOOLEAN)):
             raise decoder.mismatch("an array")
         return self.declared.check(_from_nested(decoder.read_any(), self.declared.dtype, self.nan_as_null))
 
     def _read_map(self, decoder: decoding.Decoder) -> Any:
-        found: dict[str, Any] = {}
-        waiting = None
+        known = shape = flat = waiting = None
+        order = "C"
+        seen: int = 0
+        index: int = -1
         decoder.read_start_map()
-        while not decoder.try_read_end_map():
-            name = decoder.read_name()
+        while (index := decoder.next_member(self.names, len(_NAMES))) != tokens.Found.END:
+            if index < 0:
+                name = decoder.read_name() if index == tokens.Found.OTHER else decoder.span_text()
+                index = self.names.indexes.get(name, -1)
+            else:
+                name = _NAMES[index]
             try:
-                if name in found or name not in ("dtype", "shape", "data", "order"):
+                if index < 0 or seen >> index & 1:
                     raise SerializationError("an array has one dtype, one shape and one data, and nothing else")
-                if name == "dtype":
-                    found[name] = self._checked(dtypes.parse(decoder.read_any()))
-                elif name == "shape":
-                    found[name] = _read_shape(decoder)
-                elif name == "order":
-                    found[name] = decoder.read_string()
-                elif "dtype" in found:
-                    found[name] = self._read_data(decoder, found["dtype"])
+                seen |= 1 << index
+                if index == 0:
+                    known = self._read_dtype(decoder)
+                elif index == 1:
+                    shape = decoder.read_plain(tokens.Kind.VECTOR | tokens.Kind.INT << tokens.Kind.LEVEL)
+                elif index == 2:
+                    if (order := decoder.read_string()) != "F":
+                        raise SerializationError('the order of an array is "F", or is left out')
+                elif known is not None:
+                    flat = self._read_data(decoder, known)
                 else:
-                    found[name] = waiting = decoder.mark()
+                    waiting = decoder.mark()
                     decoder.skip()
             except SerializationError:
                 note_step(name)
                 raise
-        if len(found) - ("order" in found) < 3:
-            missing = {"dtype", "shape", "data"} - found.keys()
-            raise SerializationError(f"missing required member {min(missing)} of an array")
-        if found.get("order", "F") != "F":
-            raise SerializationError('the order of an array is "F", or is left out')
+        if known is None or shape is None or (flat is None and waiting is None):
+            missing = "data" if flat is None and waiting is None else "dtype" if known is None else "shape"
+            raise SerializationError(f"missing required member {missing} of an array")
         if waiting is not None:
             back = decoder.mark()
             decoder.visit(waiting)
-            found["data"] = self._read_data(decoder, found["dtype"])
+            flat = self._read_data(decoder, known)
             decoder.rewind(back)
-        flat, shape = found["data"], found["shape"]
+        return self._shaped(flat, shape, order)
+
+    def _read_dtype(self, decoder: decoding.Decoder) -> Any:
+        """Many small arrays share a dtype, and passing its description takes a tenth of the time of reading it."""
+        key = None
+        if decoder.next_token() != tokens.Token.STRING and isinstance(decoder, decoding.FusedDecoder):
+            start, position = decoder.mark(), decoder.position
+            decoder.skip()
+            key = decoder.slice(position, decoder.position)
+            if key not in self.known_dtypes:
+                decoder.rewind(start)
+        known: Any = self.known_dtypes.get(key)
+        if known is None:
+            description = decoder.read_any()
+            key = description if type(description) is str else key
+            known = self.known_dtypes.get(key) or self._learn_dtype(key, dtypes.parse(description))
+        # The names of a dtype can be changed in place.
+        return known if type(key) is str else (np.dtype(known[0], copy=True), known[1])
+
+    def _learn_dtype(self, key: Any, dtype: Any) -> Any:
+        known = self._checked(dtype), not _has_flags_or_text(dtype)
+        has_room = len(self.known_dtypes) < _MOST_REMEMBERED
+        if has_room and key is not None and len(key) <= _LONGEST_REMEMBERED and dtypes.is_flat(dtype):
+            self.known_dtypes[key] = known
+        return known
+
+    def _shaped(self, flat: Any, shape: list[Any], order: Any) -> Any:
         if len(shape) == 1 and shape[0] == len(flat):
             return flat
-        plausible = len(shape) <= _MOST_DIMENSIONS and not [size for size in shape if not 0 <= size < 2**63]
-        if not plausible or math.prod(shape) != flat.size:
+        plausible = len(shape) <= _MOST_DIMENSIONS
+        count: Any = 1
+        for size in shape if plausible else ():
+            plausible, count = plausible and size >= 0 and not size >> 63, count * size
+        if not plausible or count != len(flat):
             raise SerializationError(f"the array's shape does not match its {flat.size} elements")
         try:
-            return flat.reshape(shape, order=found.get("order", "C"))
+            return flat.reshape(shape) if order == "C" else flat.reshape(shape, order=order)
         except ValueError:
             raise SerializationError("the array's shape is not valid in numpy") from None
 
-    def _read_data(self, decoder: Any, dtype: Any) -> Any:
+    def _read_data(self, decoder: decoding.Decoder, known: tuple[Any, bool]) -> Any:
+        dtype = known[0]
         if not dtype.hasobject:
-            return _read_data(decoder, dtype)
+            return _read_data(decoder, dtype, known[1])
+        return self._read_objects(decoder, dtype)
+
+    def _read_objects(self, decoder: Any, dtype: Any) -> Any:
         items = self.objects.read_from(decoder)
         if dtype.names is None:
-            if dtype.kind == "T" and not all(type(item) is str for item in items):
+            if dtype.kind == "T" and not {str}.issuperset(map(type, items)):
                 raise SerializationError("an array of strings holds something else")
             return np.fromiter(items, dtype, len(items)) if dtype.kind == "O" else np.array(items, dtype)
         count = len(items[0]) if items and type(items[0]) is np.ndarray and items[0].ndim else -1
         wanted = [(np.ndarray, dtype[name].base, (count, *dtype[name].shape)) for name in dtype.names]
         if [(type(item), getattr(item, "dtype", None), getattr(item, "shape", None)) for item in items] != wanted:
             raise SerializationError("the data of such an array is an array for each field")
-        if count * dtype.itemsize > _FREE_PADDING + _PADDING_FACTOR * sum(item.nbytes for item in items):
+        if count * dtype.itemsize > _FREE_PADDING + _PADDING_FACTOR * sum([item.nbytes for item in items]):
             raise SerializationError("the dtype is far larger than its fields")
         flat = np.zeros(count, dtype)
         for name, item in zip(dtype.names, items, strict=True):
@@ -221,20 +269,9 @@ class ArrayCodec(InterpretedCodec):
         return flat
 
 
-def _read_shape(decoder: decoding.Decoder) -> Any:
-    return decoder.read_plain(tokens.Kind.VECTOR | tokens.Kind.INT << tokens.Kind.LEVEL)
-
-
-def _bytes_of(flat: Any) -> Any:
-    """Padding holds whatever was in memory before, so it is written as zeros."""
-    data = flat.view(_BYTE)
-    padding: Any = () if flat.dtype.names is None or not flat.size else dtypes.padding_of(flat.dtype)
-    rows = data.reshape(flat.size, -1) if len(padding) else None
-    if rows is None or not rows[:, padding[0] : padding[-1] + 1].any():
-        return data
-    rows = rows.copy()
-    rows[:, padding] = 0
-    return rows.reshape(-1)
+def _write_plain(encoder: encoding.Encoder, value: Any) -> int:
+    plain: codec.Codec = _PLAIN
+    return plain.write(encoder, value)
 
 
 def _number_dtype(dtype: Any) -> Any:
@@ -283,7 +320,7 @@ def time_as_text(moment: Any) -> str:
 class PlainArrayCodec(InterpretedCodec):
     """An array under `Any`, as the lists that it will read back as."""
 
-    def __init__(self, element: Codec) -> None:
+    def __init__(self, element: codec.Codec) -> None:
         super().__init__("ndarray")
         self.rows = ListCodec(element)
         self.element = element
@@ -299,7 +336,7 @@ class PlainArrayCodec(InterpretedCodec):
             self.rows.write_to(encoder, list(value))
 
 
-def _read_data(decoder: decoding.Decoder, dtype: Any) -> Any:
+def _read_data(decoder: decoding.Decoder, dtype: Any, takes_any_bytes: bool) -> Any:
     is_vector = decoder.next_token() == tokens.Token.START_VECTOR or decoder.may_read_as(tokens.Token.START_VECTOR)
     if is_vector and dtype.kind in _ELEMENT_KINDS:
         elements = ListCodec(ScalarCodec(_ELEMENT_KINDS[dtype.kind])).read_from(decoder)
@@ -308,28 +345,37 @@ def _read_data(decoder: decoding.Decoder, dtype: Any) -> Any:
         if dtype.kind == "c" and len(elements) % 2:
             raise SerializationError("complex data is a real and an imaginary part for each element")
         return _from_elements(elements, parts).view(dtype)
-    with decoder.read_binary_view() as view:
+    view = decoder.read_binary_view()
+    try:
         if len(view) % dtype.itemsize:
             raise SerializationError(f"{len(view)} bytes are not a whole number of {dtype} elements")
-        flat = _copy_of(view, dtype)
-    _check_bytes(flat)
+        flat = _from_buffer(bytearray(view), dtype) if len(view) < _LARGE else _copy_of(view, dtype)
+    finally:
+        view.release()
+    if not takes_any_bytes:
+        _check_bytes(flat)
     return flat
 
 
 def _copy_of(view: memoryview, dtype: Any) -> Any:
     """What lies in a file that is mapped comes straight from that file, so that it is in memory once."""
     source = _from_buffer(view, _BYTE)
-    if len(view) < _LARGE or type(view.obj) is not loans.MappedFile:
+    if type(view.obj) is not loans.MappedFile:
         return _from_buffer(source.copy(), dtype)
     copy = np.empty(len(view), np.uint8)
     view.obj.read_into(copy.data, source.ctypes.data - np.frombuffer(view.obj, np.uint8).ctypes.data)
     return copy.view(dtype)
 
 
+def _has_flags_or_text(dtype: Any) -> bool:
+    base = dtype.base
+    return base.kind in "bU" or any(_has_flags_or_text(base[name]) for name in base.names or ())
+
+
 def _check_bytes(array: Any) -> None:
     """numpy trusts that a bool is 0 or 1, and that a character is within Unicode."""
     dtype = array.dtype
-    for name in dtype.names if dtype.names is not None and dtypes.has_flags_or_text(dtype) else ():
+    for name in dtype.names or ():
         if dtype[name].base.kind in "bUV":
             _check_bytes(array[name])
     if dtype.kind in "bU" and array.size:

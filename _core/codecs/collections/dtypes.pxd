@@ -1,1 +1,1 @@
-cdef bint _is_flat(dtype) except -1
+cpdef bint is_flat(dtype) except -1

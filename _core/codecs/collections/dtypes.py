@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-import marshal
+import math
 import re
 from typing import Any
 
@@ -18,25 +18,21 @@ _TEXT = re.compile(
 _LAYOUT = {"fields", "offsets", "size", "aligned"}
 _DEEPEST = 32
 _MOST_REMEMBERED, _LONGEST_REMEMBERED = 256, 4096
-_parsed: dict[Any, Any] = {}
+_FEW_WORDS = 4
+_any_bits = np.bitwise_or.reduce
 
 
 def describe(dtype: Any) -> Any:
     """A dtype's text, or [name, dtype, shape] for each field. With padding, a map has those and their places."""
-    return _remembered(dtype, dtype.isalignedstruct)[0] if _is_flat(dtype) else _described(dtype)
+    return _remembered(dtype, dtype.isalignedstruct)[0] if is_flat(dtype) else _described(dtype)
 
 
-def padding_of(dtype: Any) -> Any:
-    """The places of the bytes of an element that no field has."""
-    return _remembered(dtype, dtype.isalignedstruct)[1] if _is_flat(dtype) else np.flatnonzero(~_used_bytes(dtype))
+def layout_of(dtype: Any) -> Any:
+    """Its description, and its `Padding` if it may have any."""
+    return _remembered(dtype, dtype.isalignedstruct) if is_flat(dtype) else _layout(dtype)
 
 
-def has_flags_or_text(dtype: Any) -> Any:
-    """Whether a structured dtype may have a field in which not all bytes are valid."""
-    return _remembered(dtype, dtype.isalignedstruct)[2] if _is_flat(dtype) else True
-
-
-def _is_flat(dtype: Any) -> bool:
+def is_flat(dtype: Any) -> bool:
     """Dtypes that differ in alignment are equal, and one within another can be renamed, so those are not remembered."""
     if dtype.names is None:
         return dtype.subdtype is None and dtype.kind != "T"
@@ -45,11 +41,36 @@ def _is_flat(dtype: Any) -> bool:
 
 
 @functools.lru_cache(_MOST_REMEMBERED)
-def _remembered(dtype: Any, is_aligned: bool) -> tuple[Any, Any, Any]:
-    if dtype.names is None:
-        return _described(dtype), (), False
-    kinds = {place[0].base.kind for place in dtype.fields.values()}
-    return _described(dtype), np.flatnonzero(~_used_bytes(dtype)), not kinds.isdisjoint("bU")
+def _remembered(dtype: Any, is_aligned: bool) -> Any:
+    return _layout(dtype)
+
+
+def _layout(dtype: Any) -> Any:
+    if dtype.names is None or dtype.hasobject:
+        return _described(dtype), None
+    return _described(dtype), Padding(dtype)
+
+
+class Padding:
+    """The bytes of a structured dtype that no field has. They hold whatever was in memory before."""
+
+    def __init__(self, dtype: Any) -> None:
+        self.dtype, self.word = dtype, np.dtype(f"u{math.gcd(dtype.itemsize, 8)}")
+
+    @functools.cached_property
+    def masks(self) -> tuple[Any, list[tuple[int, int]]]:
+        """What keeps the fields, for each word of an element. And the place and the padding of each that has any."""
+        kept = (_used_bytes(self.dtype) * np.uint8(255)).view(self.word)
+        places = np.flatnonzero(~kept)[: _FEW_WORDS + 1]
+        return kept, [(int(place), int(~kept[place])) for place in places]
+
+    def cleared(self, data: Any) -> Any:
+        """The bytes of some elements with zeros there, copied only if they have something else."""
+        kept, words = self.masks
+        rows = data.view(self.word).reshape(-1, len(kept))
+        if len(words) <= _FEW_WORDS and not any([int(_any_bits(rows[:, place])) & mask for place, mask in words]):  # noqa: C419
+            return data
+        return (rows & kept).reshape(-1).view(np.uint8)
 
 
 def _described(dtype: Any) -> Any:
@@ -110,24 +131,6 @@ def _size_of(dtype: Any) -> Any:
 
 def parse(description: Any) -> Any:
     """The inverse of `describe`."""
-    try:
-        # The quickest exact key for plain data. It is never loaded.
-        key = description if type(description) is str else marshal.dumps(description, 2)
-    except ValueError:
-        return _checked(description)
-    dtype = _parsed.get(key)
-    if dtype is None:
-        dtype = _checked(description)
-        if not _is_flat(dtype) or len(key) > _LONGEST_REMEMBERED:
-            return dtype
-        if len(_parsed) >= _MOST_REMEMBERED:
-            _parsed.clear()
-        _parsed[key] = dtype
-    # The names of a dtype can be changed in place.
-    return dtype if dtype.names is None else np.dtype(dtype, copy=True)
-
-
-def _checked(description: Any) -> Any:
     try:
         dtype = _made(description, 0)
         if 0 <= _size_of(dtype) == dtype.itemsize:

@@ -301,6 +301,10 @@ class Inspection(ABC):
     def exact_or_hooked(self, shape: Shape) -> Codec:
         """`exact`, except that with hooks a type needs no mapping until they decline one of its values."""
 
+    @abstractmethod
+    def with_kept_keys(self, key: Shape, codec: Codec, in_pairs: Callable[[], Codec]) -> Codec:
+        """In saved state: a mapping's codec, which turns to another for keys that are of a subclass."""
+
     def as_case(self, shape: Shape, make: Callable[[Inspection], Codec]) -> Codec:
         """Makes the codec of a union's case. The union still works if that case cannot be wholly mapped."""
         # A shape with a part that cannot be hashed, as a Callable has, does not equal itself when it is made again.

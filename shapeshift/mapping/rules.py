@@ -65,6 +65,9 @@ class Rules(Inspection):
     def content(self, shape: Shape) -> Codec:
         return self.once(("content", shape), lambda: self._resolve(shape, self.content, self._with_any_float))
 
+    def with_kept_keys(self, key: Shape, codec: Codec, in_pairs: Callable[[], Codec]) -> Codec:
+        return kept.with_keys(self, key, codec, in_pairs)
+
     def _with_any_float(self, shape: Shape) -> Codec:
         return scalars.with_non_finite(self, shape, self._content(shape))
 

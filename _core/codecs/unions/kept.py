@@ -6,8 +6,23 @@ from typing import Any
 
 from shapeshift._core import errors, tokens
 from shapeshift._core.call import call_state
+from shapeshift._core.codecs import adapters
 from shapeshift._core.codecs.unions import subclasses
 from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, reserved
+
+_PAIRS = "$pairs"
+
+
+def _try_open_at(decoder: decoding.Decoder, key: Any) -> bool:
+    """Moves to the vector under the first key of a map, if that is what comes next."""
+    if decoder.next_token() != tokens.Token.START_MAP:
+        return False
+    start = decoder.mark()
+    has_key = decoder.try_read_start_map() and not decoder.try_read_end_map() and decoder.pass_key() == key
+    if has_key and decoder.next_token() == tokens.Token.START_VECTOR:
+        return True
+    decoder.rewind(start)
+    return False
 
 
 class KeepingCodec(subclasses.TaggingCodec):
@@ -22,13 +37,7 @@ class KeepingCodec(subclasses.TaggingCodec):
         self.contract, self.scalars = inner.contract, inner.scalars
 
     def read(self, decoder: decoding.Decoder) -> Any:
-        if decoder.next_token() != tokens.Token.START_MAP:
-            return self.inner.read(decoder)
-        start = decoder.mark()
-        has_key = decoder.try_read_start_map() and not decoder.try_read_end_map()
-        has_key = has_key and decoder.pass_key() == reserved.WRAPPED_TYPE
-        if not (has_key and decoder.next_token() == tokens.Token.START_VECTOR):
-            decoder.rewind(start)
+        if not _try_open_at(decoder, reserved.WRAPPED_TYPE):
             return self.inner.read(decoder)
         decoder.read_start_vector()
         variant = self.variant_named(decoder.read_string())
@@ -60,3 +69,28 @@ class KeepingCodec(subclasses.TaggingCodec):
         variant.content.write(encoder, value)
         encoder.write_end_vector()
         return encoder.write_end_map()
+
+
+class KeptKeysCodec(adapters.WrapperCodec):
+    """A mapping. `inner` has it if all its keys are of the class `usual`, and otherwise `pairs`, in a map."""
+
+    def __init__(self, inner: codec.Codec, pairs: codec.Codec, usual: type) -> None:
+        super().__init__(inner)
+        self.pairs, self.usual, self.parts = pairs, usual, None
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        if not _try_open_at(decoder, _PAIRS):
+            return self.inner.read(decoder)
+        mapping = self.pairs.read(decoder)
+        if not decoder.try_read_end_map():
+            raise errors.SerializationError(f"{_PAIRS} stands alone")
+        return mapping
+
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        for key in dict.keys(value) if isinstance(value, dict) else ():
+            if type(key) is not self.usual:
+                encoder.write_start_map(1)
+                encoder.write_name(_PAIRS)
+                self.pairs.write(encoder, value)
+                return encoder.write_end_map()
+        return self.inner.write(encoder, value)

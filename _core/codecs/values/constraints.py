@@ -178,6 +178,18 @@ def check_finite(value: Any) -> Any:
     return value
 
 
+def check_no_attributes(value: Any) -> None:
+    if names := getattr(value, "__dict__", None):
+        raise attributes_lost(type(value), list(names))
+
+
+def attributes_lost(cls: type, names: list[Any]) -> SerializationError:
+    return SerializationError(
+        f"this {cls.__name__} has attributes beside its contents, which would be lost: {', '.join(map(str, names))}; "
+        "keep them in an object that holds it"
+    )
+
+
 def _is_same_function(one: Any, other: Any) -> bool:
     """A default factory makes its lambda anew for each instance."""
     if isinstance(one, functools.partial) and isinstance(other, functools.partial):

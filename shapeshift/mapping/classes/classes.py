@@ -14,8 +14,8 @@ from shapeshift._core.codecs.classes.makers import Noting, Refuser
 from shapeshift._core.codecs.classes.positional import PositionalCodec
 from shapeshift._core.codecs.classes.typed_dicts import EntrySelection, TypedDictCodec
 from shapeshift._core.codecs.classes.unknown_members import UnknownMembers
-from shapeshift._core.codecs.classes.writing import Guard, Selection
-from shapeshift._core.codecs.values.constraints import DerivedCodec
+from shapeshift._core.codecs.classes.writing import Guard, Selection, StateGuard
+from shapeshift._core.codecs.values.constraints import DerivedCodec, attributes_lost
 from shapeshift._core.settings import Settings
 from shapeshift._core.wire import reserved
 from shapeshift._core.wire.codec import Codec
@@ -161,6 +161,8 @@ class _Members:
         elif found.other_state is not None and not self.options.get("members_only", False):
             ignored = {name for name, given in self.given.items() if given.ignore}
             self.guard = self.guard or assembly.state_guard(plan, found.other_state, ignored)
+        elif found.form == "tuple" and work.mapper.is_state and cls.__dictoffset__:
+            self.guard = StateGuard(cls, frozenset(), (), functools.partial(attributes_lost, cls))
         has_callback = hasattr(cls, "__before_deserialize__")
         if has_callback and not self.allocates:
             raise UnmappableError("__before_deserialize__ needs a blank instance, and this class allows none")

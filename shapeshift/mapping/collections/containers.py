@@ -82,6 +82,7 @@ _SCALAR_TOKENS = {Token.STRING, Token.NUMBER, Token.BOOLEAN}
 AS_PLAIN_DATA = object()
 # Marks a mapping that has any of its keys as a key, where the format allows that, and never as the first of a pair.
 WITH_NATIVE_KEYS = object()
+_IN_PAIRS = object()
 
 
 class _Setting(Settings):
@@ -264,6 +265,11 @@ def mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     if work.view and work.view.names_elements:
         return selected.collection(work, shape, True, functools.partial(mapping, escapes_keys=escapes_keys))
     codec = _bare_mapping(work, shape, escapes_keys)
+    if work.mapper.is_state:
+        in_pairs = functools.partial(_bare_mapping, work, shape.with_marks(_IN_PAIRS), escapes_keys)
+        codec = work.with_kept_keys(shape.argument(0), codec, in_pairs)
+    if work.mapper.is_state and shape.origin is collections.OrderedDict:
+        codec = constraints.ValidatedCodec(codec, None, constraints.check_no_attributes)
     if shape.origin is FROZEN_DICT:
         return work.rigid(work.container(codec), "a frozendict")
     return codec if isinstance(codec, DictCodec) else _hashed(work, shape, work.container(codec))
@@ -276,6 +282,8 @@ def _bare_mapping(work: Inspection, shape: Shape, escapes_keys: bool) -> Codec:
     _require_hashable(key_shape, "a key")
     element = work.child(_element(work, item))
     key, style, token = _key(work.viewed(work.view and work.view.of_keys()), key_shape)
+    if _IN_PAIRS in shape.metadata:
+        key, style = work.slot(key_shape), "pairs"
     style = "native" if WITH_NATIVE_KEYS in shape.metadata else style
     if _waits(work, shape) and style in ("dynamic", "pairs"):
         key = saved_collections.WaitingKeyCodec(key)

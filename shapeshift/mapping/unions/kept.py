@@ -6,11 +6,12 @@ import collections.abc
 import enum
 import functools
 import pathlib
+from collections.abc import Callable
 from typing import Any, Literal
 
 from shapeshift import marks
 from shapeshift._core.codecs.census import TolerantCodec
-from shapeshift._core.codecs.unions.kept import KeepingCodec
+from shapeshift._core.codecs.unions.kept import KeepingCodec, KeptKeysCodec
 from shapeshift._core.codecs.unions.subclasses import Variant
 from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift._core.errors import SerializationError
@@ -37,6 +38,14 @@ def with_subclasses(work: Inspection, shape: Shape, codec: Codec) -> Codec:
     return codec if work.mapper.registry.census is None else TolerantCodec(codec)
 
 
+def with_keys(work: Inspection, key: Shape, codec: Codec, in_pairs: Callable[[], Codec]) -> Codec:
+    """A mapping's codec in saved state. A name has no room for a class, so a key of a subclass takes pairs."""
+    contract: Any = codec.contract
+    if contract.keys in ("pairs", "dynamic") or work.mapper.manner.spelling or not _is_built_in(work.mapper, key):
+        return codec
+    return KeptKeysCodec(codec, in_pairs(), _made_for(key))
+
+
 def _is_built_in(mapper: Mapper, case: Shape) -> bool:
     cls = case.origin
     if (
@@ -48,6 +57,12 @@ def _is_built_in(mapper: Mapper, case: Shape) -> bool:
     has_own_rule = issubclass(cls, enum.Enum) or introspection.is_typed_dict(cls) or introspection.is_named_tuple(cls)
     has_own_rule |= is_secret(cls) or introspection.is_ours(cls) or introspection.is_judged_value(cls)
     return not (has_own_rule or object_classes.is_object_class(cls) or mapper.converters.find(case))
+
+
+def _stands_for(cls: type, declared: Any) -> bool:
+    """numpy's numbers are written as int or float, though few derive from those."""
+    bases = {int: ("numpy.integer",), float: ("numpy.integer", "numpy.floating")}.get(declared, ())
+    return introspection.derives_from(cls, *bases) and not introspection.derives_from(cls, "numpy.timedelta64")
 
 
 def _made_for(case: Shape) -> Any:
@@ -83,7 +98,7 @@ class _Subclasses:
             case for case in built_in if not (issubclass(cls, (str, bytes)) and case.origin in containers.SEQUENCES)
         )
         return min(
-            (case for case in fitting if issubclass(cls, case.origin)),
+            (case for case in fitting if issubclass(cls, case.origin) or _stands_for(cls, case.origin)),
             key=lambda case: unions.closeness(case, cls) or 0,
             default=None,
         )

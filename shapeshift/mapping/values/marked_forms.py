@@ -6,6 +6,7 @@ import dataclasses
 from typing import Any
 
 from shapeshift._core.codecs.values.scalars import RangeCodec, nearest_single
+from shapeshift._core.tokens import Form
 from shapeshift._core.wire.codec import Codec
 from shapeshift.contracts import PrimitiveContract, SurrogateContract
 from shapeshift.mapping.describing import described
@@ -16,14 +17,17 @@ from shapeshift.mapping.values import coercion, scalars
 from shapeshift.marks import AsString, Epoch, Zoned
 
 _MICROSECONDS = {"s": 10**6, "ms": 10**3, "us": 1}
+_TIMES = {"datetime.datetime": Form.DATETIME, "datetime.time": Form.TIME}
 
 
 def rule(work: Inspection, shape: Shape) -> Codec | None:
     """The codec of a type with one of these marks, or None."""
     found = {mark for mark in shape.metadata if isinstance(mark, (Epoch, AsString, Zoned))}
-    is_datetime = library_name(shape.origin) == "datetime.datetime"
+    name = library_name(shape.origin)
+    is_datetime = name == "datetime.datetime"
     if not found:
-        return _zoned(work, shape, False) if is_datetime and work.mapper.keeps_types else None
+        usual = _zoned(work, shape, False) if is_datetime and work.mapper.keeps_types else None
+        return _saved_time(work, shape, usual) if work.mapper.is_state and name in _TIMES else usual
     mark = found.pop()
     if found:
         raise UnmappableError(f"{shape.label} has both {mark} and {found.pop()}; keep one")
@@ -37,6 +41,13 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
 
     codec = EpochCodec(shape.origin, _MICROSECONDS[mark.unit], work.serializer.coerce)
     return described(codec, PrimitiveContract(shape.origin, "integer", f"epoch-{mark.unit}"))
+
+
+def _saved_time(work: Inspection, shape: Shape, usual: Codec | None) -> Codec:
+    from shapeshift._core.codecs.values.saved_times import SavedTimeCodec
+
+    inner = usual or coercion.time(work, shape, work.exact(Shape(shape.origin)))
+    return SavedTimeCodec(inner, shape.origin, _TIMES[library_name(shape.origin)])
 
 
 def _zoned(work: Inspection, shape: Shape, insists: bool) -> Codec:

@@ -1,0 +1,3 @@
+cdef class SavedTimeCodec(adapters.WrapperCodec):
+    cdef object cls
+    cdef int form

@@ -22,7 +22,7 @@ CONSTANTS = ("tokens.py", "markers.py")
 # The helpers of Cython's that all compiled modules share. It has no source.
 UTILITIES = "shapeshift._core.cython_utilities"
 # The folders whose classes nothing outside them derives from.
-SEALED = {"codecs", "call"}
+SEALED = {"codecs", "call", "columns"}
 LIBRARY_ONLY = ("modules.h", "layout_check.h")
 
 

@@ -11,7 +11,7 @@ cdef class MatchReader(records.RecordReader):
     cdef tuple levels
     cdef Py_ssize_t opened
     cdef readonly bint is_at_value, is_wanted, is_over
-    cdef records.Bookmark key_start
+    cdef navigation.Bookmark key_start
 
     cpdef bint is_at_match(self) except -1
     cpdef bint advance(self) except -1

@@ -38,7 +38,7 @@ class MatchReader(records.RecordReader):
         # A value is next, and not a key or an end; it is on the path; and the outermost value has been passed.
         self.is_at_value = self.is_wanted = True
         self.is_over = False
-        self.key_start = records.Bookmark(decoder)
+        self.key_start = navigation.Bookmark(decoder)
 
     def is_at_match(self) -> bool:
         """Whether the value that is next is a record."""

@@ -1,7 +1,7 @@
 cdef class DocumentWriter:
     cdef public object call, declared
     cdef readonly Encoder encoder
-    cdef Codec codec
+    cdef public Codec codec
     cdef bytes separator, start
     cdef bint is_plain
     cdef public Py_ssize_t written

@@ -91,7 +91,7 @@ class DocumentWriter:
 
     def add_all(self, values: Iterable[Any], write: Callable[[bytes], object]) -> int:
         """Writes each value before asking for the next, which may take time, unless they are all at hand."""
-        if type(values) is not list and type(values) is not tuple:
+        if type(values) is not list and type(values) is not tuple and type(values) is not range:
             for value in values:
                 write(self.encode(value) + self.separator)
             return 0

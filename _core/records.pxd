@@ -1,21 +1,9 @@
-@cython.final
-cdef class Bookmark:
-    cdef bint is_usual
-    cdef object own_mark
-    cdef Py_ssize_t position, frame_count, depth, top
-    cdef int64_t due, state
-
-    cdef inline int put(self, Decoder decoder) except -1
-    cdef int go_back(self, Decoder decoder) except -1
-    cdef object as_mark(self)
-
-
 cdef class RecordReader:
     cdef Decoder decoder
     cdef Codec codec
     cdef Py_ssize_t largest
     cdef bint has_everything, can_try
-    cdef Bookmark before, start
+    cdef navigation.Bookmark before, start
     cdef public object begun, failure
     cdef public Py_ssize_t passed, taken, last_size
 

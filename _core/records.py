@@ -16,36 +16,6 @@ _UNSETTLED = UNSETTLED
 MORE: Any = object()
 
 
-class Bookmark:
-    """A decoder's mark. No object is made for it, unless the decoder has a kind of its own."""
-
-    def __init__(self, decoder: decoding.Decoder) -> None:
-        self.is_usual = sum("mark" in vars(base) for base in type(decoder).__mro__) == 1
-
-    def put(self, decoder: decoding.Decoder) -> int:
-        """Notes the present place."""
-        self.position, self.frame_count, self.due = decoder.position, decoder.frame_count, decoder.due
-        self.state, self.depth, self.top = decoder.state, decoder.depth, decoder.top
-        if not self.is_usual:
-            self.own_mark = decoder.mark()
-        return 0
-
-    def go_back(self, decoder: decoding.Decoder) -> int:
-        """Rewinds to it."""
-        if not self.is_usual:
-            return decoder.rewind(self.own_mark)
-        decoder.restore(self.position, self.frame_count, self.due, self.state)
-        decoder.depth = self.depth
-        decoder.drop(self.top)
-        return 0
-
-    def as_mark(self) -> Any:
-        """What `decoder.mark()` would have given."""
-        if not self.is_usual:
-            return self.own_mark
-        return (self.position, self.frame_count, self.due, self.state, self.depth, self.top)
-
-
 class RecordReader:
     """Steps a decoder through the values that are wholly within its input, and no larger than `largest`."""
 
@@ -53,7 +23,7 @@ class RecordReader:
         self.decoder = decoder
         self.largest = largest
         self.has_everything = has_everything
-        self.before, self.start = Bookmark(decoder), Bookmark(decoder)
+        self.before, self.start = navigation.Bookmark(decoder), navigation.Bookmark(decoder)
         self.codec: coding.Codec | None = None
         # The mark at the start of a value that has failed, and how many children `pass_children` has passed.
         self.begun: Any = None

@@ -66,6 +66,21 @@ class Form:
     UUID = 4
 
 
+class Cell:
+    """The values that go between a format and a column with no object made."""
+
+    OBJECT = 0
+    # One byte, an int64, a double, and UTF-8.
+    FLAG = 1
+    INT64 = 2
+    DOUBLE = 3
+    UTF8 = 4
+    # Microseconds since 1970, in UTC and in no zone, as an int64. Days since then, as an int32.
+    INSTANT = 5
+    LOCAL_TIME = 6
+    DAY = 7
+
+
 class Batch:
     """How many finished values wait before they move into their container, which bounds the extra memory."""
 

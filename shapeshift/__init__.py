@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from shapeshift._core.codecs.token_io import TokenReader, TokenWriter
     from shapeshift._core.path import Path
-    from shapeshift._shortcuts import from_plain, read_file, to_plain, types_in, write_file
+    from shapeshift._shortcuts import from_plain, read_batches, read_file, read_table, to_plain, types_in, write_file
     from shapeshift.context import SerializationContext
     from shapeshift.converters import Converter, Surrogate
     from shapeshift.marks import (
@@ -61,7 +61,7 @@ else:
             "UInt8 UInt16 UInt32 UInt64 class_options polymorphic positional type_name AsString Epoch Zoned computed "
             "Exclude Only",
             "unset": "UNSET Unset",
-            "_shortcuts": "from_plain read_file to_plain types_in write_file",
+            "_shortcuts": "from_plain read_batches read_file read_table to_plain types_in write_file",
             "rebuilders": "Rebuilder",
             "streams.asynchronous": "take_read_ahead",
             "_core.codecs.token_io": "TokenReader TokenWriter",
@@ -117,7 +117,9 @@ __all__ = [
     "from_plain",
     "polymorphic",
     "positional",
+    "read_batches",
     "read_file",
+    "read_table",
     "take_read_ahead",
     "to_plain",
     "type_name",

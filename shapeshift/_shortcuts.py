@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import functools
+import pathlib
 from collections.abc import Callable
 from typing import Any
 
 from shapeshift import known_formats
 from shapeshift.serializer import Serializer
 from shapeshift.streams.one_value import name_of
+from shapeshift.tables import ROWS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,6 +45,22 @@ def read_file(source: Any, type: TypeForm[T] = _ANY, path: Path | str = "$", **o
 def write_file(target: Any, value: Any, type: Any = Any, **options: Any) -> None:
     """`Serializer.write_file`, in the format that the extension gives. The options are that serializer's."""
     _serializer(target, options).write_file(target, value, type)
+
+
+def read_table(source: Any, type: Any, path: Path | str | None = None, on_error: Any = None, **options: Any) -> Any:
+    """`Serializer.read_table`, for a file in the format that its extension gives. The options are that serializer's."""
+    return _serializer(source, options).read_table(_as_file(source), type, path, on_error)
+
+
+def read_batches(
+    source: Any, type: Any, path: Path | str | None = None, on_error: Any = None, rows: int = ROWS, **options: Any
+) -> Any:
+    """The same for `Serializer.read_batches`."""
+    return _serializer(source, options).read_batches(_as_file(source), type, path, on_error, rows)
+
+
+def _as_file(source: Any) -> Any:
+    return pathlib.Path(source) if isinstance(source, str) else source
 
 
 def types_in(value: Any, **options: Any) -> list[Any]:

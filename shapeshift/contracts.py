@@ -17,12 +17,14 @@ class Contract:
     """The base of all contracts. `type` is the annotation described. Contracts of recursive types form cycles.
 
     Each of the `constraints` is a `Constraint` that every value meets. `notes` has keywords for its JSON Schema.
+    `traits` has what other libraries' marks say of "tz", "max_digits" and "decimal_places".
     """
 
     kind: ClassVar[str] = "undocumented"
     type: Any
     constraints: tuple[Any, ...] = field(default=(), kw_only=True)
     notes: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
+    traits: Mapping[str, Any] = field(default_factory=dict, kw_only=True, repr=False)
 
 
 @record
@@ -60,6 +62,8 @@ class MemberContract:
     notes: Mapping[str, Any] = field(default_factory=dict)
     # It is written, and never taken from a document.
     computed: bool = False
+    # What the attribute holds when the member is absent, if that is no value of its type, as UNSET is not.
+    unset: Any = NO_DEFAULT
 
 
 @record

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import importlib
+
 from shapeshift._core.engine import Undeclared
 from shapeshift._lazy import LazyModule
 from shapeshift._mapping_engine import MappingEngine
-from shapeshift.streams import StreamCalls
+from shapeshift.tables import TableCalls, is_table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,7 +28,7 @@ else:
 _ANY: Any = Undeclared
 
 
-class Serializer(MappingEngine, StreamCalls):
+class Serializer(MappingEngine, TableCalls):
     """Maps values to one format and back. It is immutable, thread-safe and picklable.
 
     docs/options.md describes the options. A format subclasses this, sets the class attributes that differ,
@@ -57,14 +59,31 @@ class Serializer(MappingEngine, StreamCalls):
         plain = self.role.for_plain_data().given_to(Plain)(text=key is True, attributes=key == "attributes", **shared)
         return self._plain.setdefault(key, plain)
 
+    def _in_json(self, **options: Any) -> Any:
+        """A JSON serializer. A table holds JSON for the types that Arrow lacks, whatever its source was."""
+        return importlib.import_module("shapeshift.json").JsonSerializer(**options)
+
     def read_file(self, source: Any, type: TypeForm[T] = _ANY, path: Path | str = "$") -> T:
         """The value in a file, given by name or open in binary mode, or the part of it at `path`."""
         value: T = _one_value.read(self, source, type, path)
         return value
 
     def write_file(self, target: Any, value: Any, type: Any = Undeclared) -> None:
-        """Writes a value to a binary file, or to a name, whose file is replaced only when all has been written."""
-        _one_value.write(self, target, value, type)
+        """Writes a value to a binary file, or to a name, whose file is replaced only when all has been written.
+
+        An Arrow table is written as its rows, and `type` is then that of one record.
+        """
+        if is_table(value) and not self._has_own_mapping(value, type):
+            _one_value.write_records(self, target, value, type)
+        else:
+            _one_value.write(self, target, value, type)
+
+    def _has_own_mapping(self, table: Any, declared: Any) -> bool:
+        """A frame is one value where it is saved whole, or has a converter."""
+        if declared is not Undeclared and isinstance(declared, type) and isinstance(table, declared):
+            return True
+        mapper = self._mapping()
+        return self.whole_state or mapper.converters.find(mapper.scope.shape(type(table))) is not None
 
     def json_schema(
         self, type: Any, *, limits: bool = False, ref_template: str = "#/$defs/{name}", strict: bool = False

@@ -11,3 +11,4 @@ cdef tuple reader_at(graphs.Graph graph, data, Py_ssize_t start)
 cdef object find(graphs.Graph graph, int64_t number)
 cdef object require(graphs.Graph graph, int64_t number)
 cdef object read_skipped(Decoder decoder, int64_t number, codec.Codec slot)
+cpdef bint is_vector_next(Decoder decoder) except -1

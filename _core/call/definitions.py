@@ -149,3 +149,15 @@ def read_skipped(decoder: decoding.Decoder, number: int, slot: codec.Codec) -> A
         return slot.read(other)
     finally:
         decoder.lenient_refusals += other.lenient_refusals
+
+
+def is_vector_next(decoder: decoding.Decoder) -> bool:
+    """With references on, it may have an id around it."""
+    if decoder.call is None or call_state.graph_of(decoder) is None:
+        return decoder.next_token() == tokens.Token.START_VECTOR
+    start = call_state.checkpoint(decoder)
+    try:
+        enter(decoder)
+        return decoder.next_token() == tokens.Token.START_VECTOR
+    finally:
+        call_state.roll_back(decoder, start)

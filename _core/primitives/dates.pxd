@@ -1,3 +1,6 @@
+from libc.stdint cimport int64_t
+
+from shapeshift._core.primitives.columns cimport ColumnBuffer
 from shapeshift._core.primitives.reader cimport Reader
 from shapeshift._core.primitives.writer cimport Writer
 
@@ -9,3 +12,5 @@ cdef object try_datetime_at(microseconds)
 cdef object try_utc_microseconds(value)
 cdef object try_timedelta_of(microseconds)
 cdef object try_microseconds_of(value)
+cdef bint try_count_span(int cell, Reader reader, ColumnBuffer target) except -1
+cdef bint try_spell_count(int cell, Writer writer, int64_t count) except -1

@@ -9,7 +9,7 @@ from libc.string cimport strcmp
 from shapeshift._core.primitives.kernels cimport (
     ss_byte, ss_format_integer, ss_int_value, ss_new_ascii, ss_new_int, ss_new_uint128, ss_text_utf8, ss_uint128_bytes,
 )
-from shapeshift._core.tokens cimport Form
+from shapeshift._core.tokens cimport Cell, Form
 
 from datetime import UTC, date, datetime, time, timedelta, timezone
 
@@ -31,10 +31,15 @@ pair_places[:] = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34]
 ctypedef struct Clock:
     int hour, minute, second, microsecond
 
+ctypedef struct Day:
+    int year, month, day
+
 cdef enum:
     # Days are counted from 0000-03-01, which puts each leap day at the end of its year.
     DAYS_TO_1970 = 719468
-    DAYS_IN_400_YEARS = 146097
+    # In place of an offset in minutes.
+    NO_OFFSET = 10000
+    UNUSUAL = 10001
 
 
 cdef inline int digits(const ss_byte *text, int count) noexcept:
@@ -61,8 +66,9 @@ cdef inline bint scan_date(const ss_byte *text, int *year, int *month, int *day)
     year[0], month[0], day[0] = digits(text, 4), digits(text + 5, 2), digits(text + 8, 2)
     if text[4] != b"-" or text[7] != b"-" or year[0] < 1 or not 1 <= month[0] <= 12 or day[0] < 1:
         return False
-    # The 29th of February is left to the whole grammar.
-    return day[0] <= (28 if month[0] == 2 else 30 + ((month[0] + month[0] // 8) & 1))
+    if month[0] != 2:
+        return day[0] <= 30 + ((month[0] + month[0] // 8) & 1)
+    return day[0] <= 28 + (year[0] % 4 == 0 and (year[0] % 100 != 0 or year[0] % 400 == 0))
 
 
 cdef object zone_at(int minutes):
@@ -85,24 +91,30 @@ cdef inline Py_ssize_t scan_fraction(const ss_byte *text, Py_ssize_t size, Py_ss
     return at
 
 
-cdef inline object scan_clock(const ss_byte *text, Py_ssize_t size, bint cuts, Clock *clock):
-    """Gives the zone, or None for no zone, or False. If it `cuts`, digits after the microseconds are dropped."""
+cdef inline int scan_offset_clock(const ss_byte *text, Py_ssize_t size, bint cuts, Clock *clock) noexcept:
+    """Gives the offset. If it `cuts`, digits after the microseconds are dropped."""
     clock.hour, clock.minute, clock.second = digits(text, 2), digits(text + 3, 2), digits(text + 6, 2)
     if not (text[2] == text[5] == 58 and 0 <= clock.hour < 24 and 0 <= clock.minute < 60 and 0 <= clock.second < 60):
-        return False
+        return UNUSUAL
     cdef Py_ssize_t at = scan_fraction(text, size, 8, &clock.microsecond)
     while cuts and 15 <= at < size and digits(text + at, 1) >= 0:
         at += 1
     if at == size:
-        return None
+        return NO_OFFSET
     if at + 1 == size and text[at] == b"Z":
-        return utc
+        return 0
     if at + 6 != size or text[at] not in b"+-" or text[at + 3] != b":":
-        return False
+        return UNUSUAL
     cdef int hours = digits(text + at + 1, 2), minutes = digits(text + at + 4, 2)
     if not (0 <= hours < 24 and 0 <= minutes < 60):
-        return False
-    return zone_at((hours * 60 + minutes) * (1 if text[at] == b"+" else -1))
+        return UNUSUAL
+    return (hours * 60 + minutes) * (1 if text[at] == b"+" else -1)
+
+
+cdef inline object scan_clock(const ss_byte *text, Py_ssize_t size, bint cuts, Clock *clock):
+    """Gives the zone, or None for no zone, or False."""
+    cdef int offset = scan_offset_clock(text, size, cuts, clock)
+    return utc if offset == 0 else None if offset == NO_OFFSET else False if offset == UNUSUAL else zone_at(offset)
 
 
 @cython.cdivision(True)
@@ -280,22 +292,73 @@ cdef object try_format(int form, value):
     return None if end == NULL else ss_new_ascii(text, end - text)
 
 
-cdef object try_datetime_at(microseconds):
-    cdef int64_t total = 0, seconds, days
-    if type(microseconds) is not int or not ss_int_value(microseconds, &total):
-        return None
-    seconds = total // 1000000
-    days = seconds // 86400 + DAYS_TO_1970
-    if not 306 <= days < 3652365:
-        return None
-    cdef unsigned clock = seconds % 86400, era = days // DAYS_IN_400_YEARS, in_era = days % DAYS_IN_400_YEARS
+cdef inline bint find_day(int64_t since_1970, Day *found) noexcept:
+    """False outside the years 1 to 9999."""
+    if not 306 - DAYS_TO_1970 <= since_1970 < 3652365 - DAYS_TO_1970:
+        return False
+    cdef unsigned days = since_1970 + DAYS_TO_1970, era = days // 146097u, in_era = days % 146097u
     cdef unsigned year = (in_era - in_era // 1460u + in_era // 36524u - in_era // 146096u) // 365u
     cdef unsigned in_year = in_era - (365u * year + year // 4u - year // 100u)
     cdef unsigned month = (5u * in_year + 2u) // 153u
-    return c_datetime.datetime_new(
-        era * 400 + year + (month >= 10), (month + 2u) % 12u + 1u, in_year - (153u * month + 2u) // 5u + 1u,
-        clock // 3600u, clock // 60u % 60u, clock % 60u, total % 1000000, utc,
-    )
+    found.year, found.month = era * 400 + year + (month >= 10), (month + 2u) % 12u + 1u
+    found.day = in_year - (153u * month + 2u) // 5u + 1u
+    return True
+
+
+cdef inline bint find_moment(int64_t microseconds, Day *day, Clock *clock) noexcept:
+    cdef int64_t seconds = microseconds // 1000000
+    cdef unsigned in_day = seconds % 86400
+    clock[0] = Clock(in_day // 3600u, in_day // 60u % 60u, in_day % 60u, microseconds % 1000000)
+    return find_day(seconds // 86400, day)
+
+
+cdef inline int64_t days_since_1970(unsigned year, unsigned month, unsigned day) noexcept:
+    month = (month + 9u) % 12u
+    year -= month >= 10
+    cdef int64_t days = 365u * year + year // 4u - year // 100u + year // 400u + (153u * month + 2u) // 5u + day
+    return days - 1 - DAYS_TO_1970
+
+
+cdef bint try_count_span(int cell, Reader reader, ColumnBuffer target) except -1:
+    cdef const ss_byte *text = reader.data + reader.span.start
+    cdef Py_ssize_t size = reader.span.size
+    cdef int year = 0, month = 0, day = 0, offset
+    cdef Clock at = Clock(0, 0, 0, 0)
+    if not (size == 10 if cell == Cell.DAY else size >= 19 and text[10] == b"T"):
+        return False
+    if not scan_date(text, &year, &month, &day):
+        return False
+    cdef int64_t days = days_since_1970(year, month, day)
+    if cell == Cell.DAY:
+        target.put_integer(days, 4)
+        return True
+    offset = scan_offset_clock(text + 11, size - 11, True, &at)
+    if offset == UNUSUAL or (offset == NO_OFFSET) != (cell == Cell.LOCAL_TIME):
+        return False
+    cdef int64_t minutes = (days * 24 + at.hour) * 60 + at.minute - (0 if offset == NO_OFFSET else offset)
+    target.put_integer((minutes * 60 + at.second) * 1000000 + at.microsecond, 8)
+    return True
+
+
+cdef bint try_spell_count(int cell, Writer writer, int64_t count) except -1:
+    cdef Day day = Day(0, 0, 0)
+    cdef Clock at = Clock(0, 0, 0, 0)
+    if not (find_day(count, &day) if cell == Cell.DAY else find_moment(count, &day, &at)):
+        return False
+    cdef ss_byte *to = put_digits(writer.spelling, day.year, 4, b"-")
+    to = put_digits(put_digits(to, day.month, 2, b"-"), day.day, 2, b"T")
+    to = to - 1 if cell == Cell.DAY else put_clock(to, at, utc if cell == Cell.INSTANT else None, None)
+    writer.spelling_size = to - writer.spelling
+    return True
+
+
+cdef object try_datetime_at(microseconds):
+    cdef int64_t total = 0
+    cdef Day day = Day(0, 0, 0)
+    cdef Clock at = Clock(0, 0, 0, 0)
+    if type(microseconds) is not int or not ss_int_value(microseconds, &total) or not find_moment(total, &day, &at):
+        return None
+    return c_datetime.datetime_new(day.year, day.month, day.day, at.hour, at.minute, at.second, at.microsecond, utc)
 
 
 cdef object try_utc_microseconds(value):
@@ -306,10 +369,9 @@ cdef object try_utc_microseconds(value):
         if zone is None or offset_in(zone, value):
             return False
         return None
-    cdef int64_t month = (c_datetime.datetime_month(value) + 9) % 12
-    cdef int64_t year = c_datetime.datetime_year(value) - (month >= 10)
-    cdef int64_t days = 365 * year + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5
-    days += c_datetime.datetime_day(value) - 1 - DAYS_TO_1970
+    cdef int64_t days = days_since_1970(
+        c_datetime.datetime_year(value), c_datetime.datetime_month(value), c_datetime.datetime_day(value)
+    )
     cdef int64_t hours = days * 24 + c_datetime.datetime_hour(value)
     cdef int64_t seconds = (hours * 60 + c_datetime.datetime_minute(value)) * 60 + c_datetime.datetime_second(value)
     return ss_new_int(seconds * 1000000 + c_datetime.datetime_microsecond(value))

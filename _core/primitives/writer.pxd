@@ -169,12 +169,15 @@ cdef class Writer(Bounds):
         return 0
 
     cdef inline int put_quoted(self, text, tuple escapes, int then) except -1:
-        cdef Py_ssize_t size = 0, plain
+        cdef Py_ssize_t size = 0
         cdef const ss_byte *source = self.utf8_of(text, &size)
+        return self.put_quoted_utf8(source, size, escapes, then)
+
+    cdef inline int put_quoted_utf8(self, const ss_byte *source, Py_ssize_t size, tuple escapes, int then) except -1:
         self.reserve(size + 3)
         cdef ss_byte *to = self.cursor
         to[0] = 34
-        plain = ss_copy_plain_run(to + 1, source, size)
+        cdef Py_ssize_t plain = ss_copy_plain_run(to + 1, source, size)
         to += 1 + plain
         if unlikely(plain < size):
             self.cursor = to

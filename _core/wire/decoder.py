@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from shapeshift._core.primitives import members
+    from shapeshift._core.primitives import columns, members
     from shapeshift._core.value import Extension, Number
 
 
@@ -310,6 +310,13 @@ class Decoder(reader.Reader):
     def try_read_span(self) -> bool:
         """Consumes a string of plain ASCII as the span, making no str. False is always allowed."""
         return False
+
+    def try_copy(self, cell: int, target: columns.ColumnBuffer) -> bool:
+        """Consumes a value that reads as a `Cell`, and puts it in a column's buffer. False is always allowed."""
+        if cell != tokens.Cell.UTF8 or not self.try_read_span():
+            return False
+        target.put_span(self)
+        return True
 
     def try_open_at_tag(self, name: members.NameTable, tags: members.NameTable) -> int:
         """If a map is next and starts with this name and one of the tags, reads that far and gives the tag's index.

@@ -1,3 +1,4 @@
+from shapeshift._core.primitives.columns cimport ArrayBuffer
 from shapeshift._core.primitives.numbers cimport NumberBuffer
 
 
@@ -38,6 +39,8 @@ cdef class Encoder(writer.Writer):
     cpdef int end_definition(self, begun) except -1
     cpdef object mark(self)
     cpdef int rewind(self, mark) except -1
+    cdef int write_loaded_int(self) except -1
+    cdef int write_utf8(self, ArrayBuffer source, int64_t start, int64_t stop) except -1
     cdef int write_spelling(self) except -1
     cdef int write_spelling_as_name(self) except -1
     cdef bint try_write_scalar(self, value, int64_t kinds) except -1

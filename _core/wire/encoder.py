@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from shapeshift._core.primitives.columns import ArrayBuffer
     from shapeshift._core.primitives.members import MemberTable
     from shapeshift._core.value import Extension, Number
 
@@ -198,6 +199,14 @@ class Encoder(writer.Writer):
     def take_settled_output(self) -> bytes:
         """Between the elements of a streamed vector: gives the bytes that no later token can change."""
         return self.take_output()
+
+    def write_loaded_int(self) -> int:
+        """`write_int`, for what is in `integer`."""
+        return self.write_int(self.integer)
+
+    def write_utf8(self, source: ArrayBuffer, start: int, stop: int) -> int:
+        """`write_string`, for valid UTF-8 of no more bytes than a string may have characters."""
+        return self.write_string(source.text(start, stop))
 
     def write_spelling(self) -> int:
         """The spelling, as a string."""

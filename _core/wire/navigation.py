@@ -105,3 +105,33 @@ def try_read_key(decoder: decoding.Decoder, step: Any) -> bool:
         return False
     key = decoder.read_any()
     return type(key) is int and (key == step or (type(step) is str and key.bit_length() <= 64 and str(key) == step))
+
+
+class Bookmark:
+    """A decoder's mark. No object is made for it, unless the decoder has a kind of its own."""
+
+    def __init__(self, decoder: decoding.Decoder) -> None:
+        self.is_usual = sum("mark" in vars(base) for base in type(decoder).__mro__) == 1
+
+    def put(self, decoder: decoding.Decoder) -> int:
+        """Notes the present place."""
+        self.position, self.frame_count, self.due = decoder.position, decoder.frame_count, decoder.due
+        self.state, self.depth, self.top = decoder.state, decoder.depth, decoder.top
+        if not self.is_usual:
+            self.own_mark = decoder.mark()
+        return 0
+
+    def go_back(self, decoder: decoding.Decoder) -> int:
+        """Rewinds to it."""
+        if not self.is_usual:
+            return decoder.rewind(self.own_mark)
+        decoder.restore(self.position, self.frame_count, self.due, self.state)
+        decoder.depth = self.depth
+        decoder.drop(self.top)
+        return 0
+
+    def as_mark(self) -> Any:
+        """What `decoder.mark()` would have given."""
+        if not self.is_usual:
+            return self.own_mark
+        return (self.position, self.frame_count, self.due, self.state, self.depth, self.top)

@@ -128,6 +128,23 @@ class JsonDecoder(lexer.JsonLexer):
         self.due -= 1
         return True
 
+    def try_copy(self, cell: int, target: Any) -> bool:
+        if cell > authoring.Cell.UTF8 or not self._reach_value():
+            return False
+        byte = self._peek()
+        if cell == authoring.Cell.UTF8:
+            if byte != markers.QUOTE or not target.try_put_quoted(self):
+                return False
+        elif cell != authoring.Cell.FLAG:
+            if not target.try_put_number(self, cell == authoring.Cell.DOUBLE):
+                return False
+        elif self.try_take(b"false", 5) or self.try_take(b"true", 4):
+            target.put_integer(byte == markers.TRUE, 1)
+        else:
+            return False
+        self.due -= 1
+        return True
+
     def read_binary(self) -> Any:
         if self.next_token() != authoring.Token.STRING:
             raise self.mismatch("bytes")

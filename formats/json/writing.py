@@ -74,6 +74,14 @@ class JsonEncoder(authoring.Encoder):
         self.put_word(b'",', 2)
         return 0
 
+    def write_loaded_int(self) -> int:
+        self.put_decimal(self.integer, markers.COMMA)
+        return 0
+
+    def write_utf8(self, source: Any, start: int, stop: int) -> int:
+        source.put_quoted_in(self, start, stop, _ESCAPES, markers.COMMA)
+        return 0
+
     def write_spelling(self) -> int:
         self.put(markers.QUOTE)
         self.put_spelling()

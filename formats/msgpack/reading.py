@@ -173,6 +173,55 @@ class MsgPackDecoder(authoring.FusedDecoder):
             return self.try_span(1, marker - markers.FIXSTR)
         return marker == markers.STR8 and self.try_span(2, self.peek_ahead(1))
 
+    def try_copy(self, cell: int, target: Any) -> bool:
+        marker = self.peek() if self.due else markers.END
+        if cell == authoring.Cell.UTF8:
+            is_copied = self._try_copy_text(marker, target)
+        elif cell == authoring.Cell.INSTANT:
+            is_copied = self._try_copy_instant(marker, target)
+        else:
+            is_copied = self._try_copy_number(marker, cell, target)
+        self.due -= is_copied
+        return is_copied
+
+    def _try_copy_text(self, marker: int, target: Any) -> Any:
+        if marker & ~0x1F == markers.FIXSTR:
+            return target.try_put_text(self, 1, marker - markers.FIXSTR)
+        if marker == markers.STR8:
+            return target.try_put_text(self, 2, self.peek_ahead(1))
+        return marker == markers.STR16 and target.try_put_text(self, 3, self.peek_ahead(1) * 256 | self.peek_ahead(2))
+
+    def _try_copy_instant(self, marker: int, target: Any) -> bool:
+        start = self.position
+        if (marker != markers.FIXEXT4 and marker != markers.FIXEXT8) or self.peek_ahead(1) != 0xFF:
+            return False
+        self.step_over(2)
+        packed = self.take_unsigned(4) if marker == markers.FIXEXT4 else self.take_unsigned(8)
+        if packed >> 34 > 999999999:
+            self.move_to(start)
+            return False
+        target.put_integer((packed - (packed >> 34 << 34)) * 1000000 + (packed >> 34) // 1000, 8)
+        return True
+
+    def _try_copy_number(self, marker: int, cell: int, target: Any) -> bool:
+        if cell == authoring.Cell.FLAG and marker & ~1 == markers.FALSE:
+            target.put_integer(self.take() & 1, 1)
+        elif cell == authoring.Cell.DOUBLE and marker == markers.FLOAT64:
+            self.advance()
+            target.put_integer(self.take_signed(8), 8)
+        elif cell != authoring.Cell.INT64:
+            return False
+        elif 0 <= marker <= markers.LAST_POSITIVE_FIXINT or marker >= markers.NEGATIVE_FIXINT:
+            target.put_integer(self.take_signed(1), 8)
+        elif markers.UINT8 <= marker <= markers.UINT32:
+            target.put_integer(self._take_length(marker - markers.UINT8), 8)
+        elif markers.INT8 <= marker <= markers.INT64 or (marker == markers.UINT64 and self.peek_ahead(1) < 0x80):
+            self.advance()
+            target.put_integer(self.take_signed(8 if marker == markers.UINT64 else 1 << (marker - markers.INT8)), 8)
+        else:
+            return False
+        return True
+
     def read_binary(self) -> bytes:
         return self.take_bytes(self._take_binary_header())
 

@@ -34,3 +34,4 @@ cdef class MsgPackEncoder(authoring.Encoder):
     cdef inline int _string(self, text) except -1
     cdef inline int put_size(self, int marker16, Py_ssize_t size) except -1
     cdef inline int _header(self, int fixed, int marker16, Py_ssize_t count) except -1
+    cdef inline int _string_header(self, Py_ssize_t size) except -1

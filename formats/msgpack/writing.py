@@ -43,6 +43,11 @@ class MsgPackEncoder(authoring.Encoder):
     def write_string(self, value: str) -> int:
         return self._string(value)
 
+    def write_utf8(self, source: Any, start: int, stop: int) -> int:
+        self._string_header(stop - start)
+        source.put_in(self, start, stop)
+        return 0
+
     def write_binary(self, data: bytes | bytearray | memoryview) -> int:
         size = len(data) if type(data) is bytes else memoryview(data).nbytes
         self.check_binary_length(size)
@@ -278,14 +283,17 @@ class MsgPackEncoder(authoring.Encoder):
         return self.write_extension(markers.Code.BIG_INTEGER, number.to_bytes(size, signed=True))
 
     def _string(self, text: Any) -> int:
-        size = self.utf8_size(text)
+        self._string_header(self.utf8_size(text))
+        self.put_utf8(text)
+        return 0
+
+    def _string_header(self, size: int) -> int:
         if size < 32:
             self.put(markers.FIXSTR | size)
         elif size <= 0xFF:
             self.put_marked(markers.STR8, size, 1)
         else:
             self.put_size(markers.STR16, size)
-        self.put_utf8(text)
         return 0
 
     def _header(self, fixed: int, marker16: int, count: int) -> int:

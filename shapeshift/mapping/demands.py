@@ -38,6 +38,7 @@ class Demands:
     steps: list[Constraint | Check] = dataclasses.field(default_factory=list)
     # Keywords for its JSON Schema.
     notes: dict[str, Any] = dataclasses.field(default_factory=dict)
+    traits: dict[str, Any] = dataclasses.field(default_factory=dict)
     strict: bool = False
     share: Share = Share.NONE
     # Some of the program's own functions run on reading.

@@ -99,6 +99,7 @@ def _read_annotated_type(demands: Demands, name: str, mark: Any) -> bool:
         demands.has_functions = True
     elif name == "Timezone" and (mark.tz in (None, ...) or library_name(type(mark.tz)) == "datetime.timezone"):
         demands.steps.append(Check(functools.partial(constraints.check_zone, mark.tz), True))
+        demands.traits["tz"] = mark.tz is not None
     elif name in ("Doc", "DocInfo"):
         demands.notes["description"] = mark.documentation
     elif name == "Unit":
@@ -114,6 +115,7 @@ def _read_msgspec(demands: Demands, name: str, mark: Any) -> bool:
     demands.constrain(**keywords_of(mark))
     if mark.tz is not None:
         demands.steps.append(Check(functools.partial(constraints.check_zone, ... if mark.tz else None), True))
+        demands.traits["tz"] = mark.tz
     demands.notes |= descriptions_of(mark) | (mark.extra_json_schema or {})
     return True
 

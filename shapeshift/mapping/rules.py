@@ -69,7 +69,7 @@ class Rules(Inspection):
         return kept.with_keys(self, key, codec, in_pairs)
 
     def _with_any_float(self, shape: Shape) -> Codec:
-        return scalars.with_non_finite(self, shape, self._content(shape))
+        return scalars.with_non_finite(self, shape, constraints.with_traits(self, shape, self._content(shape)))
 
     def _resolve(self, shape: Shape, again: Callable[[Shape], Codec], otherwise: Callable[[Shape], Codec]) -> Codec:
         """Sees through aliases and Optional, unless a converter or a validator claims them as they are."""

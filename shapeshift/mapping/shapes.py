@@ -38,6 +38,10 @@ class Judge:
         """Whether that library sees to another of the type's marks."""
         return False
 
+    def traits(self) -> dict[str, Any]:
+        """What that library demands of the type, for `Contract.traits`."""
+        return {}
+
 
 @dataclasses.dataclass(init=False, repr=False, eq=False)
 class Shape:

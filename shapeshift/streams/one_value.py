@@ -4,6 +4,7 @@ import functools
 import io
 import mmap
 import os
+import pathlib
 import sys
 from contextlib import ExitStack, nullcontext
 from typing import IO, Any
@@ -116,6 +117,13 @@ def write(serializer: StreamCalls, target: Any, value: Any, declared: Any) -> No
         if is_name and compression_of(target) and not outlet.has_written and len(data) > limit:
             raise _too_large(limit)
         put(data)
+
+
+def write_records(serializer: StreamCalls, target: Any, records: Any, declared: Any) -> None:
+    """The same for records that are not all at hand: one on each line, or else as one vector."""
+    write_all = serializer.write_documents if _has_lines(serializer, target) else serializer.write_sequence
+    with opening.named_errors(name_of(target)):
+        write_all(pathlib.Path(target) if isinstance(target, str) else target, records, declared)
 
 
 def _spool() -> IO[bytes]:

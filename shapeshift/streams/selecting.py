@@ -7,7 +7,7 @@ from typing import Any
 
 from shapeshift._core import fragments
 from shapeshift._core.call import definitions
-from shapeshift._core.errors import SerializationError
+from shapeshift._core.errors import SerializationError, ShapeShiftError
 from shapeshift._core.matching import EntryReader, MatchReader
 from shapeshift._core.path import Path, split_at_wildcard
 from shapeshift._core.tokens import Token
@@ -83,6 +83,36 @@ class Selecting(Reading):
                     yield from self._in_document(cursor, steps, body, lacking)
                 if not self.holds_whole or self.window.is_callers:
                     return
+
+    def records_anywhere(self, spread: Callable[[], None]) -> Steps[None]:
+        """Yields each document, or the elements of one that is a vector. After `spread`, the codec must do that."""
+        # A document that is held whole gains only by having each bad element reported by itself.
+        is_worth_a_look = self.on_error is not None or not self.holds_whole
+        if is_worth_a_look and (yield from self._starts_with_vector()):
+            yield from self.in_each_document((), self._elements_or_itself)
+        else:
+            spread()
+            yield from self.documents()
+
+    def _starts_with_vector(self) -> Steps[bool]:
+        self.window.may_be_damaged = self.on_error is not None
+        with self.call.decoder() as decoder:
+            cursor = Cursor(self.serializer, decoder, self.window, self.largest)
+            decoder.reads_several = True
+            try:
+                self._attach(cursor)
+                if self.holds_whole:
+                    yield from self._hold_document(cursor)
+                    return definitions.is_vector_next(decoder)
+                return (yield from cursor.token()) == Token.START_VECTOR
+            except ShapeShiftError:
+                return False
+            finally:
+                self.window.consumed = 0
+
+    def _elements_or_itself(self, cursor: Cursor, steps: Way) -> Steps[None]:
+        body = self.elements if definitions.is_vector_next(cursor.decoder) else self.matches(())
+        yield from body(cursor, steps)
 
     def _in_document(self, cursor: Cursor, steps: Way, body: Body, lacking: Lacking | None) -> Steps[None]:
         decoder = cursor.decoder

@@ -33,9 +33,10 @@ def drive(steps: Steps[None], reading: Selecting, read: Callable[[], bytes]) -> 
     return records.drive(steps, lambda: reading.window.receive(read(), reading.serializer))
 
 
-def _read(
+def read_with(
     call: ContextCall, source: Any, declared: Any, on_error: OnError | None, start: Callable[[Selecting], Steps[None]]
 ) -> Iterator[Any]:
+    """The values of the steps that `start` gives for a reading of any source."""
     serializer = call.serializer
     if isinstance(source, os.PathLike):
         reading = Selecting(call, declared, Window(), True, on_error)
@@ -77,7 +78,7 @@ def read_fragment(serializer: Format, source: Any, path: Path | str, declared: A
     steps = steps_of(path)
     if context is None and not serializer._has_call_state() and chunks.is_in_memory(source):
         return serializer._read_part(source, FragmentCodec(serializer._codec_for(declared), steps, default))
-    (value,) = _read(
+    (value,) = read_with(
         ContextCall(serializer, context), source, declared, None, lambda found: found.fragment(steps, default)
     )
     return value
@@ -93,7 +94,7 @@ def iterate(
             return reading.documents()
         return reading.in_one_document(selection[0], selection[1](reading), True)
 
-    return _read(ContextCall(serializer, context), source, declared, on_error, start)
+    return read_with(ContextCall(serializer, context), source, declared, on_error, start)
 
 
 def iterate_in_each(
@@ -102,7 +103,9 @@ def iterate_in_each(
     """The records of every document of a file."""
     steps, make_body = selection
     call = ContextCall(serializer, None)
-    return _read(call, file, declared, on_error, lambda reading: reading.in_each_document(steps, make_body(reading)))
+    return read_with(
+        call, file, declared, on_error, lambda reading: reading.in_each_document(steps, make_body(reading))
+    )
 
 
 def sound_lines(serializer: Format, source: Any, on_error: OnError | None, is_thorough: bool = True) -> Iterator[bytes]:
@@ -115,13 +118,16 @@ def sound_lines(serializer: Format, source: Any, on_error: OnError | None, is_th
         reading.codec = reading.codec if is_thorough else SkippingCodec("a value")
         return reading.by_lines(True)
 
-    return _read(ContextCall(serializer, None), source, Value, on_error, start)
+    return read_with(ContextCall(serializer, None), source, Value, on_error, start)
 
 
 def _write(writer: DocumentWriter, file: Any, values: Iterable[Any]) -> int:
     write = chunks.chunk_writer(file)
-    writing.check_values(values)
-    writer.add_all(values, write)
+    if isinstance(values, writing.Batches):
+        values.add_to(writer, write)
+    else:
+        writing.check_values(values)
+        writer.add_all(values, write)
     write(writer.finish())
     return writer.written
 

@@ -1,5 +1,6 @@
 """Chooses the writer for a sequence or for documents, for any driver."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +14,14 @@ from shapeshift._format_base import Format
 
 # Until its header is filled in, an unfinished vector reads as truncated rather than as whole.
 _UNFINISHED_COUNT = 2**32 - 1
+
+
+class Batches(Iterable[Any]):
+    """Values that know a quicker way to a writer than being made one by one."""
+
+    @abstractmethod
+    def add_to(self, writer: DocumentWriter, write: Callable[[bytes], object]) -> None:
+        """`writer.add_all`."""
 
 
 class HeldSequenceWriter(DocumentWriter):

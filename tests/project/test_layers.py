@@ -75,7 +75,8 @@ def test_the_core_imports_nothing_above_it(imports):
         ("primitives", {"wire", "call", "codecs", "engine", "records", "record_writing"}),
         ("wire", {"call", "codecs", "engine", "records", "record_writing"}),
         ("call", {"codecs", "plain", "engine", "records", "record_writing"}),
-        ("codecs", {"plain", "engine", "records", "record_writing"}),
+        ("codecs", {"columns", "plain", "engine", "records", "record_writing"}),
+        ("columns", {"plain", "engine", "records", "record_writing"}),
     ],
 )
 def test_a_floor_of_the_core_imports_none_above_it(imports, floor, above):

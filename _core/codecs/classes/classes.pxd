@@ -4,7 +4,7 @@ cdef class ClassCodec(codec.Codec):
     cdef readonly dict indexes
     cdef readonly makers.Maker maker
     cdef unknown_members.UnknownMembers unknown
-    cdef codec.Codec other_input
+    cdef readonly codec.Codec other_input
     cdef bint gathers_faults, writes_extras
     cdef members.MemberTable every
     cdef tuple order

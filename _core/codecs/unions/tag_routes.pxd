@@ -1,6 +1,6 @@
 @cython.final
 cdef class Route:
-    cdef classes.ClassCodec codec
+    cdef readonly classes.ClassCodec codec
     cdef Py_ssize_t own
     cdef object value
     cdef readonly bint resumes
@@ -8,8 +8,8 @@ cdef class Route:
 
 @cython.final
 cdef class TagRoutes:
-    cdef members.NameTable name, tags
-    cdef tuple routes
+    cdef readonly members.NameTable name, tags
+    cdef readonly tuple routes
     cdef bint opens
     cdef public bint is_current
 

@@ -314,6 +314,7 @@ class _Members:
                 member.written,
                 notes=field.notes,
                 computed=field.role == "derived",
+                unset=UNSET if field.default is UNSET else field.unset,
             )
         )
 

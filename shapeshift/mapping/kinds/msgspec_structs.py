@@ -56,6 +56,7 @@ def _field(scopes: ClassScopes, attribute: str, name: str, defaults: dict[str, A
     field.name = None if name == attribute else name
     field.unchecked_default = True
     if default is msgspec.UNSET:
+        field.unset = default
         field.omit = partial(operator.is_, default)
     elif introspection.library_name(type(default)) == "msgspec.Factory":
         field.factory = default.factory

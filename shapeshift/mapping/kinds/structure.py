@@ -48,6 +48,8 @@ class Field:
     omit: Callable[[Any], object] | None = None
     # Its class does not hold the default to the type, so `count: int = None` is usual.
     unchecked_default: bool = False
+    # Its library's own value for a member that is absent.
+    unset: Any = NO_DEFAULT
     # In saved state: only the file can give it a value, even if it is marked as computed.
     is_stored: bool = False
     # Its codec writes the default whatever that is, since nothing will read it.

@@ -73,6 +73,11 @@ class Part(Judge):
     def applies(self, mark: Any) -> bool:
         return self.stage is not Stage.VALUE or _is_pydantics(mark)
 
+    def traits(self) -> dict[str, Any]:
+        node = self.schema.layers(self.node)[-1] if self.stage is Stage.VALUE else {}
+        found = {key: node[key] for key in ("max_digits", "decimal_places") if node.get(key) is not None}
+        return found | ({"tz": node["tz_constraint"] != "naive"} if "tz_constraint" in node else {})
+
     def at(self, node: Node | None = None, **changes: Any) -> Part:
         """Another node of the same schema, or this one with other settings."""
         return dataclasses.replace(self, node=self.schema.resolve(node or self.node), **changes)

@@ -13,7 +13,7 @@ from shapeshift.contracts import Contract
 from shapeshift.mapping import metadata
 from shapeshift.mapping.describing import described
 from shapeshift.mapping.inspection import Inspection
-from shapeshift.mapping.shapes import NONE, Shape, UnmappableError, is_class
+from shapeshift.mapping.shapes import NONE, Judge, Shape, UnmappableError, is_class
 from shapeshift.marks import Constraint, Tagged
 
 _NUMBERS = ("integer", "float", "decimal")
@@ -52,6 +52,17 @@ def rule(work: Inspection, shape: Shape, unmarked: Callable[[Shape], Codec]) -> 
             codec = ValidatedCodec(codec, on_read, step.function if step.holds_for_writing else None)
     described(codec, annotated(work, inner.contract, demands.notes, demands.constraints))
     return work.rigid(codec, "a value with a validator") if demands.has_functions else codec
+
+
+def with_traits(work: Inspection, shape: Shape, codec: Codec) -> Codec:
+    """Notes what other libraries' marks say of a value. A type with such a mark has a codec of its own."""
+    judge = shape.marked(Judge)
+    traits = metadata.demands_of(shape).traits | (judge.traits() if judge else {}) if shape.metadata else None
+    if traits:
+        copied = codec.contract = annotated(work, codec.contract, {}, [])
+        copied.traits = traits
+        work.last(lambda: setattr(copied, "traits", traits))
+    return codec
 
 
 def _discriminated(shape: Shape, attribute: str | None) -> Shape:

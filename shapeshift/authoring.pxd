@@ -3,7 +3,7 @@
 from shapeshift._core.wire.codec cimport Codec
 from shapeshift._core.wire.decoder cimport Decoder, FusedDecoder
 from shapeshift._core.wire.encoder cimport Encoder
-from shapeshift._core.primitives.columns cimport ArrayBuffer, ColumnBuffer
+from shapeshift._core.primitives.columns cimport ArrayBuffer, CellTable, ColumnBuffer
 from shapeshift._core.primitives.members cimport MemberTable, NameTable
 from shapeshift._core.wire.scanner cimport Scanner
 from shapeshift._core.primitives.buffers cimport is_ascii

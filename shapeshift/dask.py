@@ -1,4 +1,4 @@
-"""Files of documents as a typed `dask.bag`, and back. This needs the `dask` extra."""
+"""Files of documents as a typed `dask.bag` and back, or as a DataFrame. This needs the `dask` extra."""
 
 import codecs
 import os
@@ -43,6 +43,50 @@ def read_documents(
     way; None turns that off. Any other file is one partition. `storage_options` are for fsspec.
     `on_error` is as for `iter_documents`, and runs in the worker.
     """
+    partitions = _partitions(urlpath, type, path, on_error, serializer, blocksize, compression, storage_options)
+    return dask.bag.from_delayed([dask.delayed(_Partition.read)(partition) for partition in partitions])
+
+
+def read_table(
+    urlpath: Any,
+    type: Any,
+    *,
+    path: Path | str | None = None,
+    on_error: OnError | None = None,
+    serializer: Serializer | None = None,
+    blocksize: int | str | None = "64MiB",
+    compression: str | None = "infer",
+    storage_options: dict[str, Any] | None = None,
+) -> Any:
+    """A dask DataFrame of the records that `Serializer.read_table` gives for each file. It needs the extra `arrow`.
+
+    The options and the partitions are those of `read_documents`. Each column has its Arrow type, as an `ArrowDtype`.
+    """
+    partitions = _partitions(urlpath, type, path, on_error, serializer, blocksize, compression, storage_options)
+    empty = _as_frame(partitions[0].serializer.arrow_schema(type).empty_table())
+    from dask import dataframe
+
+    with dask.config.set({"dataframe.convert-string": False}):
+        return dataframe.from_delayed([dask.delayed(_Partition.read_frame)(part) for part in partitions], empty)
+
+
+def _as_frame(table: Any) -> Any:
+    """numpy's types would make floats of the integers of just those partitions that have a null."""
+    import pandas
+
+    return table.to_pandas(types_mapper=pandas.ArrowDtype)
+
+
+def _partitions(
+    urlpath: Any,
+    declared: Any,
+    path: Path | str | None,
+    on_error: OnError | None,
+    serializer: Serializer | None,
+    blocksize: int | str | None,
+    compression: str | None,
+    storage_options: dict[str, Any] | None,
+) -> list["_Partition"]:
     size = None if blocksize is None else parse_bytes(blocksize)
     if size is not None and size < 1:
         raise ValueError(f"blocksize must be at least one byte, not {blocksize!r}")
@@ -53,10 +97,10 @@ def read_documents(
         total = file.fs.size(file.path)
         starts = range(0, total, size) if size and total > size and _has_lines(chosen, file, size) else None
         spans = [(start, start + starts.step) for start in starts] if starts else [None]
-        partitions += [_Partition(chosen, file, type, span, path, on_error) for span in spans]
+        partitions += [_Partition(chosen, file, declared, span, path, on_error) for span in spans]
     if not partitions:
         raise FileNotFoundError(f"no file matches {urlpath}")
-    return dask.bag.from_delayed([dask.delayed(_Partition.read)(partition) for partition in partitions])
+    return partitions
 
 
 def write_documents(
@@ -157,6 +201,18 @@ class _Partition:
             yield decompressed(file, ours) if mode == "rb" else stack.enter_context(compressed(file, ours))
 
     def read(self) -> list[Any]:
+        with self._source() as (source, on_error):
+            if self.pattern is None:
+                return list(self.serializer.iter_documents(source, self.declared, on_error=on_error))
+            return list(iterate_in_each(self.serializer, source, self.declared, matches_of(self.pattern), on_error))
+
+    def read_frame(self) -> Any:
+        with self._source() as (source, on_error):
+            return _as_frame(self.serializer.read_table(source, self.declared, self.pattern, on_error))
+
+    @contextmanager
+    def _source(self) -> Iterator[tuple[Any, Any]]:
+        """Its input, and its `on_error`. An error gets its place in the file."""
         first = 0
         with self._open() as file:
             if self.span is not None and self.span[0]:
@@ -172,11 +228,8 @@ class _Partition:
             on_error = self.on_error and report
             try:
                 source = file if self.span is None else _lines_before(file, self.span[1])
-                if self.pattern is None:
-                    return list(self.serializer.iter_documents(source, self.declared, on_error=on_error))
-                if on_error and self.serializer.document_separator == b"\n":
-                    source = sound_lines(self.serializer, source, on_error)
-                return list(iterate_in_each(self.serializer, source, self.declared, matches_of(self.pattern), on_error))
+                is_by_lines = on_error and self.pattern is not None and self.serializer.document_separator == b"\n"
+                yield sound_lines(self.serializer, source, on_error) if is_by_lines else source, on_error
             except ShapeShiftError as error:
                 _placed(error, first)
                 raise

@@ -1,7 +1,7 @@
 cdef class Column:
-    cdef readonly Py_ssize_t length
     cdef readonly int width
-    cdef columns.ColumnBuffer data, nulls
+    cdef readonly columns.ColumnBuffer data
+    cdef columns.ColumnBuffer nulls
 
     cdef int append(self, value) except -1
     @cython.final
@@ -53,12 +53,7 @@ cdef class Gauge:
 
 
 cdef class RaggedColumn(Column):
-    cdef Gauge gauge
-    cdef Py_ssize_t enough
     cdef columns.ColumnBuffer ends
-
-    @cython.final
-    cdef int end_value(self, Py_ssize_t end) except -1
 
 
 cdef class TextColumn(RaggedColumn):

@@ -7,7 +7,7 @@ from typing import Any
 
 from shapeshift._core import errors, messages, user_code
 from shapeshift._core.codecs.values.scalars import exact_float, nearest_single, written_scalar
-from shapeshift._core.primitives import columns
+from shapeshift._core.primitives import columns, dates
 
 
 class Column:
@@ -15,8 +15,7 @@ class Column:
 
     def __init__(self, width: int = 0) -> None:
         self.width = width
-        self.length = 0
-        self.data, self.nulls = columns.ColumnBuffer(), columns.ColumnBuffer()
+        self.data, self.nulls = dates.TimeBuffer(), columns.ColumnBuffer()
 
     def append(self, value: Any) -> int:
         """Adds a value that is not None. After an error, the column must be cut back."""
@@ -24,13 +23,13 @@ class Column:
 
     def append_null(self) -> int:
         """Adds a null."""
-        self.nulls.put_integer(self.length, 8)
+        self.nulls.put_integer(self.data.length, 8)
         return self.append_blank()
 
     def append_blank(self) -> int:
         """Adds what lies under a null."""
         self.data.put_zeros(self.width)
-        self.length += 1
+        self.data.length += 1
         return 0
 
     def truncate(self, length: int) -> int:
@@ -39,7 +38,7 @@ class Column:
         while count and self.nulls.integer_at(count - 1, 8) >= length:
             count -= 1
         self.nulls.truncate(count * 8)
-        self.length = length
+        self.data.length = length
         return self.truncate_contents(length)
 
     def truncate_contents(self, length: int) -> int:
@@ -49,8 +48,8 @@ class Column:
 
     def take(self) -> tuple[int, int, list[Any]]:
         """Empties this column, but not its children. Gives its length, its count of nulls and its buffers."""
-        length, nulls = self.length, self.nulls.written_size() // 8
-        self.length = 0
+        length, nulls = self.data.length, self.nulls.written_size() // 8
+        self.data.length = 0
         validity: list[Any] = [self.nulls.take_as_validity(length) if nulls else None]
         return length, nulls, validity + self.take_data()
 
@@ -81,7 +80,7 @@ class BoolColumn(Column):
         if type(flag) is not bool:
             raise messages.wrong_type("bool", value)
         self.data.put_integer(flag is True, 1)
-        self.length += 1
+        self.data.length += 1
         return 0
 
     def take_data(self) -> list[bytes]:
@@ -106,7 +105,7 @@ class IntegerColumn(Column):
         if not self.data.load_integer(number):
             self.data.load_integer(number - self.maximum - 1)
         self.data.put_integer(self.data.integer, self.width)
-        self.length += 1
+        self.data.length += 1
         return 0
 
 
@@ -119,7 +118,7 @@ class FloatColumn(Column):
         if type(number) is not float:
             raise messages.wrong_type("float", value)
         self.data.put_real(number if self.width == 8 else nearest_single(number), self.width)
-        self.length += 1
+        self.data.length += 1
         return 0
 
 
@@ -130,7 +129,7 @@ class FixedColumn(Column):
         if len(value) != self.width:
             raise ValueError("a value has another width than its column")
         self.data.put_bytes(value)
-        self.length += 1
+        self.data.length += 1
         return 0
 
 
@@ -151,13 +150,13 @@ class ChoiceColumn(Column):
         if index is None:
             index = self.indexes[value] = len(self.choices)
             self.choices.append(value)
-            self.added_at.append(self.length)
+            self.added_at.append(self.data.length)
         return self.append_index(index)
 
     def append_index(self, index: int) -> int:
         """Adds one of the choices."""
         self.data.put_integer(index, 4)
-        self.length += 1
+        self.data.length += 1
         return 0
 
     def truncate_contents(self, length: int) -> int:
@@ -177,32 +176,24 @@ class Gauge:
         self.enough = enough
         self.is_full = False
 
+    def note_large(self, end: int) -> None:
+        """For a column that has."""
+        self.is_full = True
+        if end >> 31:
+            raise errors.LimitError("one document has more than a gigabyte for this column")
+
 
 class RaggedColumn(Column):
-    """The base of those whose values differ in size. `ends` has a zero, and then where each ends."""
+    """The base of those whose values differ in size."""
 
     def __init__(self, gauge: Gauge) -> None:
         super().__init__()
-        self.gauge, self.enough = gauge, gauge.enough
         self.ends = columns.ColumnBuffer()
         self.ends.put_integer(0, 4)
-
-    def end_value(self, end: int) -> int:
-        """Counts a value whose contents have been added."""
-        if end >= self.enough:
-            self._note_large(end)
-        self.ends.put_integer(end, 4)
-        self.length += 1
-        return 0
-
-    def _note_large(self, end: int) -> int:
-        self.gauge.is_full = True
-        if end >> 31:
-            raise errors.LimitError("one record has more than a gigabyte for this column")
-        return 0
+        self.data.ends, self.data.enough, self.data.on_large = self.ends, gauge.enough, gauge.note_large
 
     def append_blank(self) -> int:
-        return self.end_value(self.ends.integer_at(self.length, 4))
+        return self.data.end_at(self.ends.integer_at(self.data.length, 4))
 
     def truncate_contents(self, length: int) -> int:
         self.ends.truncate(4 * length + 4)
@@ -228,7 +219,7 @@ class TextColumn(RaggedColumn):
             self.data.put_bytes(value)
         else:
             raise messages.wrong_type("bytes" if self.is_binary else "str", value)
-        return self.end_value(self.data.written_size())
+        return self.data.end_at(self.data.written_size())
 
     def truncate_contents(self, length: int) -> int:
         self.data.truncate(self.ends.integer_at(length, 4))
@@ -257,7 +248,7 @@ class ListColumn(RaggedColumn):
         finally:
             if busy:
                 errors.note_step(item[0] if self.is_map else index)  # type: ignore[index]
-        return self.end_value(self.element.column.length)
+        return self.data.end_at(self.element.column.data.length)
 
     def truncate_contents(self, length: int) -> int:
         self.element.column.truncate(self.ends.integer_at(length, 4))
@@ -297,14 +288,14 @@ class StructColumn(Column):
 
     def end_value(self) -> int:
         """Counts a value of which each child has its part."""
-        self.length += 1
+        self.data.length += 1
         return 0
 
     def append_blank(self) -> int:
         """Also counts a value of which only some have."""
         child: Column
         for child in self.children:
-            if child.length == self.length:
+            if child.data.length == self.data.length:
                 child.append_null()
         return self.end_value()
 

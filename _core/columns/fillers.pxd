@@ -7,7 +7,6 @@ cdef class Filler:
     cdef readonly int cell
     cdef builders.Column column
     cdef columns.ColumnBuffer target
-    cdef builders.TextColumn text
 
     cdef inline int fill(self, Decoder decoder) except -1
     cdef int read(self, Decoder decoder) except -1
@@ -28,7 +27,6 @@ cdef class ChoiceFiller(Filler):
 
 
 cdef class ListFiller(Filler):
-    cdef builders.ListColumn lists
     cdef Filler element
 
 
@@ -44,6 +42,7 @@ cdef class RowFiller(Filler):
 
 cdef class RecordFiller(RowFiller):
     cdef members.MemberTable table
+    cdef columns.CellTable cells
     cdef bint skips_unknown
 
     @cython.final

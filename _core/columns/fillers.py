@@ -12,7 +12,7 @@ from typing import Any
 from shapeshift._core import tokens
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.columns import builders
-from shapeshift._core.primitives import columns, dates, members
+from shapeshift._core.primitives import columns, members
 from shapeshift._core.wire import codec, decoder as decoding, iso
 
 _NO_NAMES = members.NameTable((), ())
@@ -30,16 +30,10 @@ class Filler:
         self.inner, self.inlet, self.cell = inner, inlet, cell
         self.column = inlet.column
         self.target: columns.ColumnBuffer = self.column.data
-        self.text: Any = self.column if cell == tokens.Cell.UTF8 else None
 
     def fill(self, decoder: decoding.Decoder) -> int:
         """Consumes one value."""
-        if not (self.cell and decoder.try_copy(self.cell, self.target)):
-            return self.read(decoder)
-        if self.text is not None:
-            return self.text.end_value(self.target.written_size())  # type: ignore[no-any-return]
-        self.column.length += 1
-        return 0
+        return 0 if self.cell and decoder.try_copy(self.cell, self.target) else self.read(decoder)
 
     def read(self, decoder: decoding.Decoder) -> int:
         """The same, for one that was not copied."""
@@ -63,8 +57,8 @@ class TimeFiller(Filler):
     def read(self, decoder: decoding.Decoder) -> int:
         if not decoder.try_read_span():
             return Filler.read(self, decoder)
-        if dates.try_count_span(self.cell, decoder, self.target):
-            self.column.length += 1
+        if self.target.try_count_span(self.cell, decoder):
+            self.target.length += 1
             return 0
         form = tokens.Form.DATE if self.cell == tokens.Cell.DAY else tokens.Form.DATETIME
         return self.inlet.add(iso.parse(form, decoder.span_text(), decoder))
@@ -93,7 +87,6 @@ class ListFiller(Filler):
 
     def __init__(self, inner: codec.Codec, inlet: builders.Inlet, element: Filler) -> None:
         super().__init__(inner, inlet)
-        self.lists: Any = inlet.column
         self.element = element
 
     def read(self, decoder: decoding.Decoder) -> int:
@@ -105,7 +98,7 @@ class ListFiller(Filler):
             count += 1
             decoder.check_count(count)
             element.fill(decoder)
-        return self.lists.end_value(element.column.length)  # type: ignore[no-any-return]
+        return self.target.end_at(element.target.length)
 
 
 def _note_name(decoder: decoding.Decoder, name: Any) -> int:
@@ -144,7 +137,7 @@ class MapFiller(ListFiller):
             name = decoder.read_name() if found == tokens.Found.OTHER else None
             if name is None:
                 self.keys.data.put_span(decoder)
-                self.keys.end_value(self.keys.data.written_size())
+                self.keys.data.count_copied()
             else:
                 decoder.check_string_length(len(name))
                 self.keys.append(name)
@@ -152,7 +145,7 @@ class MapFiller(ListFiller):
             self.element.fill(decoder)
             self.pairs.end_value()
         _check_names(decoder, base, first)
-        return self.lists.end_value(self.pairs.length)  # type: ignore[no-any-return]
+        return self.target.end_at(self.pairs.data.length)
 
 
 class RowFiller(Filler):
@@ -190,6 +183,7 @@ class RecordFiller(RowFiller):
     ) -> None:
         super().__init__(inner, inlet, parts)
         self.table, self.skips_unknown = table, skips_unknown
+        self.cells = columns.CellTable([part.cell for part in parts], [part.inlet.column.data for part in parts])
 
     def read(self, decoder: decoding.Decoder) -> int:
         if not decoder.try_read_start_map():
@@ -200,21 +194,30 @@ class RecordFiller(RowFiller):
     def read_members(self, decoder: decoding.Decoder, tag: members.NameTable | None) -> int:
         """The rest of the open map, which may have a tag."""
         table, parts = self.table, self.parts
-        row: int = self.column.length
+        row: int = self.target.length
         base, first = decoder.top, decoder.passed_count
         expected: int = 0
         count: int = 0
         others: int = 0
-        while (index := decoder.next_member(table, expected)) != tokens.Found.END:
+        is_in_order: bool = True
+        while True:
+            # While the members have come in order, none of those that follow can be a duplicate.
+            if is_in_order and self.cells.cell_at(expected):
+                index = decoder.copy_members(table, self.cells, expected)
+                count = expected = decoder.expected
+            else:
+                index = decoder.next_member(table, expected)
+            if index == tokens.Found.END:
+                break
             if index < 0 and (index := self._pass_other(decoder, index, tag)) < 0:
                 others += 1
                 decoder.check_count(others)
                 continue
             part: Filler = parts[index]
-            if part.column.length != row:
+            if part.target.length != row:
                 raise Unusual
             part.fill(decoder)
-            count, expected = count + 1, index + 1
+            is_in_order, count, expected = is_in_order and index == expected, count + 1, index + 1
         decoder.check_count(count + others)
         if others:
             _check_names(decoder, base, first)
@@ -237,7 +240,7 @@ class RecordFiller(RowFiller):
     def _add_defaults(self, row: int) -> int:
         for index in range(self.table.count):
             part: Filler = self.parts[index]
-            if part.column.length == row:
+            if part.target.length == row:
                 member: member_plans.MemberPlan = self.table.plan_at(index)
                 default = member.filler
                 if default is _REQUIRED:
@@ -269,6 +272,6 @@ class CasesFiller(Filler):
         if case is None or not decoder.try_read_start_map():
             return Filler.read(self, decoder)
         case.read_members(decoder, self.name)
-        if self.tag_column.length == self.column.length:
+        if self.tag_column.data.length == self.target.length:
             self.tag_column.append(self.cases[index][1])
         return self.column.append_blank()

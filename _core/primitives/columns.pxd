@@ -1,3 +1,5 @@
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_GET_SIZE
+from cpython.tuple cimport PyTuple_GET_ITEM
 from libc.stdint cimport INT64_MAX, int8_t, int16_t, int32_t, int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -25,6 +27,11 @@ cdef inline int64_t load_integer(const ss_byte *source, int width) noexcept:
 
 
 cdef class ColumnBuffer(Writer):
+    cdef public Py_ssize_t length, enough
+    cdef public ColumnBuffer ends
+    cdef public object on_large
+
+    cdef bint try_count_span(self, int cell, Reader source) except -1
     cdef bytes take_as_bits(self)
     cdef bytes take_as_validity(self, Py_ssize_t length)
 
@@ -43,6 +50,15 @@ cdef class ColumnBuffer(Writer):
             to[0], width = <ss_byte>value, 1
         self.cursor = to + width
         return 0
+
+    cdef inline int end_at(self, Py_ssize_t end) except -1:
+        if unlikely(end >= self.enough):
+            self.on_large(end)
+        self.length += 1
+        return self.ends.put_integer(end, 4) if self.ends is not None else 0
+
+    cdef inline int count_copied(self) except -1:
+        return self.end_at(self.written_size() if self.ends is not None else 0)
 
     cdef inline int put_real(self, double value, int width) except -1:
         cdef float single
@@ -106,6 +122,18 @@ cdef class ColumnBuffer(Writer):
         self.put_word(<const char *>source.data + start, stop - start)
         source.position = stop + 1
         return True
+
+
+@cython.final
+cdef class CellTable:
+    cdef bytes cells
+    cdef tuple targets
+
+    cdef inline int cell_at(self, Py_ssize_t index) noexcept:
+        return PyBytes_AS_STRING(self.cells)[index] if <size_t>index < <size_t>PyBytes_GET_SIZE(self.cells) else 0
+
+    cdef inline ColumnBuffer target_at(self, Py_ssize_t index):
+        return <ColumnBuffer>PyTuple_GET_ITEM(self.targets, index)
 
 
 @cython.final

@@ -20,11 +20,33 @@ def _packed(flags: Any) -> bytes:
 
 
 class ColumnBuffer(Writer):
-    """One buffer that is being filled. A `try_` method that gives False has moved nothing, and may always do so."""
+    """One buffer that is being filled. A `try_` method that gives False has moved nothing, and may always do so.
+
+    That of a column's values counts them in `length`. Where they differ in size, `ends` has a zero and then where each
+    ends, and `on_large` is told of any end from `enough` on.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.max_string_length = sys.maxsize
+        self.length, self.enough = 0, sys.maxsize
+        self.ends: Any = None
+        self.on_large: Any = None
+
+    def end_at(self, end: int) -> int:
+        """Counts a value that has its own size."""
+        if end >= self.enough:
+            self.on_large(end)
+        self.ends.put_integer(end, 4)
+        self.length += 1
+        return 0
+
+    def count_copied(self) -> int:
+        """Counts a value whose bytes have been put here."""
+        if self.ends is not None:
+            return self.end_at(len(self.output))
+        self.length += 1
+        return 0
 
     def put_integer(self, value: int, width: int) -> None:
         """The low 1, 2, 4 or 8 bytes of an integer."""
@@ -46,6 +68,10 @@ class ColumnBuffer(Writer):
     def put_span(self, source: Reader) -> None:
         """A reader's span."""
         self.output += source.span.encode()
+
+    def try_count_span(self, cell: int, source: Reader) -> bool:
+        """Puts the count since 1970 for a span that spells a time. Only dates.TimeBuffer does."""
+        return False
 
     def try_put_number(self, source: Reader, is_float: bool) -> bool:
         """Takes a decimal number, as a double or as an int64."""
@@ -79,6 +105,21 @@ class ColumnBuffer(Writer):
         """A bit for each of so many values, which is set unless its index has been put here as an int64."""
         nulls = set(memoryview(self.take_output()).cast("q"))
         return _packed([index not in nulls for index in range(length)])
+
+
+class CellTable:
+    """For each member of a class: its `Cell`, and the buffer that takes it."""
+
+    def __init__(self, cells: list[int], targets: list[ColumnBuffer]) -> None:
+        self.cells, self.targets = bytes(cells), tuple(targets)
+
+    def cell_at(self, index: int) -> int:
+        """It is OBJECT past the last."""
+        return self.cells[index] if index < len(self.cells) else 0
+
+    def target_at(self, index: int) -> ColumnBuffer:
+        """For a member that has a `Cell`."""
+        return self.targets[index]
 
 
 class ArrayBuffer:

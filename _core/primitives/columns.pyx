@@ -2,7 +2,7 @@
 
 cimport cython
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
-from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 
@@ -10,6 +10,10 @@ from cpython.unicode cimport PyUnicode_DecodeUTF8
 cdef class ColumnBuffer(Writer):
     def __init__(self):
         self.max_string_length = PY_SSIZE_T_MAX
+        self.enough = PY_SSIZE_T_MAX
+
+    cdef bint try_count_span(self, int cell, Reader source) except -1:
+        return False
 
     cdef bytes take_as_bits(self):
         cdef Py_ssize_t at, count = self.written_size()
@@ -32,6 +36,14 @@ cdef class ColumnBuffer(Writer):
                 to[index >> 3] &= ~(1 << (index & 7))
         self.cursor = self.start
         return packed
+
+
+@cython.final
+cdef class CellTable:
+    def __cinit__(self, list cells not None, list targets not None):
+        self.cells, self.targets = bytes(cells), tuple([<ColumnBuffer?>target for target in targets])
+        if len(cells) != len(targets) or None in targets:
+            raise ValueError("each cell needs a buffer")
 
 
 @cython.final

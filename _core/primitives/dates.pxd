@@ -12,5 +12,8 @@ cdef object try_datetime_at(microseconds)
 cdef object try_utc_microseconds(value)
 cdef object try_timedelta_of(microseconds)
 cdef object try_microseconds_of(value)
-cdef bint try_count_span(int cell, Reader reader, ColumnBuffer target) except -1
 cdef bint try_spell_count(int cell, Writer writer, int64_t count) except -1
+
+
+cdef class TimeBuffer(ColumnBuffer):
+    cdef bint try_count_span(self, int cell, Reader source) except -1

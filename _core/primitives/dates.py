@@ -5,6 +5,8 @@ Each gives None to leave a value to the whole grammar in wire/iso.py, which is a
 
 from __future__ import annotations
 
+from shapeshift._core.primitives.columns import ColumnBuffer
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -21,5 +23,9 @@ try_spell = _decline  # Whether a value has been made a writer's spelling.
 try_format = _decline  # The same, as a str.
 # To and from microseconds. The second gives False for a datetime that is plainly not in UTC.
 try_datetime_at = try_utc_microseconds = try_timedelta_of = try_microseconds_of = _decline
-# Whether a span has been put in a `ColumnBuffer` as a count since 1970, by its `Cell`. And the inverse, as a spelling.
-try_count_span = try_spell_count = _decline
+# Whether a count since 1970, of a `Cell`, has been made a writer's spelling.
+try_spell_count = _decline
+
+
+class TimeBuffer(ColumnBuffer):
+    """One that does the inverse."""

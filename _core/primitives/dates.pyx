@@ -3,7 +3,7 @@
 cimport cython
 from cpython cimport datetime as c_datetime
 from cpython.object cimport Py_TYPE
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport strcmp
 
 from shapeshift._core.primitives.kernels cimport (
@@ -53,10 +53,11 @@ cdef inline int digits(const ss_byte *text, int count) noexcept:
 
 @cython.cdivision(True)
 cdef inline ss_byte *put_digits(ss_byte *to, unsigned value, int count, char then) noexcept:
+    """The count is even."""
     cdef int at
-    for at in range(count - 1, -1, -1):
-        to[at] = 48 + value % 10
-        value //= 10
+    for at in range(count - 2, -1, -2):
+        to[at], to[at + 1] = 48 + value % 100u // 10u, 48 + value % 10u
+        value //= 100u
     to[count] = then
     return to + count + 1
 
@@ -306,10 +307,11 @@ cdef inline bint find_day(int64_t since_1970, Day *found) noexcept:
 
 
 cdef inline bint find_moment(int64_t microseconds, Day *day, Clock *clock) noexcept:
-    cdef int64_t seconds = microseconds // 1000000
-    cdef unsigned in_day = seconds % 86400
-    clock[0] = Clock(in_day // 3600u, in_day // 60u % 60u, in_day % 60u, microseconds % 1000000)
-    return find_day(seconds // 86400, day)
+    # A time before the year 0 wraps, to one that is far too late.
+    cdef uint64_t total = <uint64_t>microseconds + DAYS_TO_1970 * 86400000000ULL, seconds = total // 1000000u
+    cdef unsigned in_day = seconds % 86400u
+    clock[0] = Clock(in_day // 3600u, in_day // 60u % 60u, in_day % 60u, total % 1000000u)
+    return find_day(<int64_t>(seconds // 86400u) - DAYS_TO_1970, day)
 
 
 cdef inline int64_t days_since_1970(unsigned year, unsigned month, unsigned day) noexcept:
@@ -319,7 +321,7 @@ cdef inline int64_t days_since_1970(unsigned year, unsigned month, unsigned day)
     return days - 1 - DAYS_TO_1970
 
 
-cdef bint try_count_span(int cell, Reader reader, ColumnBuffer target) except -1:
+cdef inline bint count_span(int cell, Reader reader, ColumnBuffer target) except -1:
     cdef const ss_byte *text = reader.data + reader.span.start
     cdef Py_ssize_t size = reader.span.size
     cdef int year = 0, month = 0, day = 0, offset
@@ -338,6 +340,11 @@ cdef bint try_count_span(int cell, Reader reader, ColumnBuffer target) except -1
     cdef int64_t minutes = (days * 24 + at.hour) * 60 + at.minute - (0 if offset == NO_OFFSET else offset)
     target.put_integer((minutes * 60 + at.second) * 1000000 + at.microsecond, 8)
     return True
+
+
+cdef class TimeBuffer(ColumnBuffer):
+    cdef bint try_count_span(self, int cell, Reader source) except -1:
+        return count_span(cell, source, self)
 
 
 cdef bint try_spell_count(int cell, Writer writer, int64_t count) except -1:

@@ -312,11 +312,17 @@ class Decoder(reader.Reader):
         return False
 
     def try_copy(self, cell: int, target: columns.ColumnBuffer) -> bool:
-        """Consumes a value that reads as a `Cell`, and puts it in a column's buffer. False is always allowed."""
+        """Consumes a value that reads as a `Cell`, and adds it to a column's buffer. False is always allowed."""
         if cell != tokens.Cell.UTF8 or not self.try_read_span():
             return False
         target.put_span(self)
+        target.count_copied()
         return True
+
+    def copy_members(self, table: members.NameTable, cells: columns.CellTable, expected: int) -> int:
+        """`next_member`, which may first copy the members that come in order, and leaves the next in `expected`."""
+        self.expected = expected
+        return self.next_member(table, expected)
 
     def try_open_at_tag(self, name: members.NameTable, tags: members.NameTable) -> int:
         """If a map is next and starts with this name and one of the tags, reads that far and gives the tag's index.

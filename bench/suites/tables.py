@@ -109,10 +109,13 @@ def peers(path, schema, threads):
     empty = database.from_arrow(schema.empty_table())
     columns = dict(zip(empty.columns, map(str, empty.types), strict=True))
     reading, parsing = pyarrow.json.ReadOptions(threads > 1), pyarrow.json.ParseOptions(schema)
+    # polars is nine times as quick if it is told the form of the times.
+    as_text = dict(pl.DataFrame(schema.empty_table()).schema) | {"at": pl.String}
+    times = pl.col("at").str.to_datetime("%Y-%m-%dT%H:%M:%S%.fZ", time_zone="UTC")
     return {
         "DuckDB": lambda: database.read_json(str(path), columns=columns, format="newline_delimited").to_arrow_table(),
         "pyarrow": partial(pyarrow.json.read_json, path, reading, parsing),
-        "polars": partial(pl.read_ndjson, path, schema=pl.DataFrame(schema.empty_table()).schema),
+        "polars": lambda: pl.read_ndjson(path, schema=as_text).with_columns(times),
     }
 
 

@@ -11,6 +11,7 @@ class Tag:
     """A tag that this library does not interpret, and the plain data that it encloses."""
 
     __module__ = "shapeshift.cbor"
+    __shapeshift_format__ = "cbor"
     __slots__ = ("number", "value")
     __match_args__ = ("number", "value")
 
@@ -32,6 +33,7 @@ class Simple:
     """A simple value other than false, true and null: 0 to 19, 23 (undefined), or 32 to 255."""
 
     __module__ = "shapeshift.cbor"
+    __shapeshift_format__ = "cbor"
     __slots__ = ("number",)
     __match_args__ = ("number",)
 

@@ -20,6 +20,7 @@ cdef class JsonDecoder(lexer.JsonLexer):
     cdef Py_ssize_t push_scalars(self, authoring.MemberTable table, Py_ssize_t index, Py_ssize_t stop) except -1
     @cython.locals(index=Py_ssize_t)
     cdef inline Py_ssize_t _next_member(self, authoring.NameTable table, Py_ssize_t expected) except -1
+    cdef inline bint _try_copy(self, int cell, authoring.ColumnBuffer target) except -1
     cdef inline int _begin_value(self) except -2
     cdef inline object _name(self)
     cdef inline int _colon(self) except -1

@@ -129,11 +129,26 @@ class JsonDecoder(lexer.JsonLexer):
         return True
 
     def try_copy(self, cell: int, target: Any) -> bool:
-        if cell > authoring.Cell.UTF8 or not self._reach_value():
-            return False
+        return self._reach_value() and self._try_copy(cell, target)
+
+    def copy_members(self, table: authoring.NameTable, cells: Any, expected: int) -> int:
+        while True:
+            index = self._next_member(table, expected)
+            cell = cells.cell_at(expected)
+            if index != expected or not cell or not self._try_copy(cell, cells.target_at(index)):
+                self.expected = expected
+                return index
+            expected += 1
+
+    def _try_copy(self, cell: int, target: Any) -> bool:
         byte = self._peek()
         if cell == authoring.Cell.UTF8:
             if byte != markers.QUOTE or not target.try_put_quoted(self):
+                return False
+        elif cell > authoring.Cell.UTF8:
+            start = self.position
+            if not (self.try_span_quoted() and target.try_count_span(cell, self)):
+                self.stand_at(start)
                 return False
         elif cell != authoring.Cell.FLAG:
             if not target.try_put_number(self, cell == authoring.Cell.DOUBLE):
@@ -143,6 +158,7 @@ class JsonDecoder(lexer.JsonLexer):
         else:
             return False
         self.due -= 1
+        target.count_copied()
         return True
 
     def read_binary(self) -> Any:

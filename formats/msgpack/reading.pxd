@@ -51,6 +51,7 @@ cdef class MsgPackDecoder(authoring.FusedDecoder):
     @cython.locals(marker=int)
     cdef int64_t _skip_rare_value(self, Py_ssize_t at) except -2
     cdef inline int _arrive_at(self, Py_ssize_t at) except -1
+    cdef inline bint _try_copy(self, int cell, authoring.ColumnBuffer target) except -1
     cdef inline bint _try_copy_text(self, int marker, authoring.ColumnBuffer target) except -1
     cdef inline bint _try_copy_instant(self, int marker, authoring.ColumnBuffer target) except -1
     cdef inline bint _try_copy_number(self, int marker, int cell, authoring.ColumnBuffer target) except -1

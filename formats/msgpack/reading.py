@@ -174,14 +174,28 @@ class MsgPackDecoder(authoring.FusedDecoder):
         return marker == markers.STR8 and self.try_span(2, self.peek_ahead(1))
 
     def try_copy(self, cell: int, target: Any) -> bool:
-        marker = self.peek() if self.due else markers.END
+        return self.due != 0 and self._try_copy(cell, target)
+
+    def copy_members(self, table: authoring.NameTable, cells: Any, expected: int) -> int:
+        while True:
+            index = self._next_member(table, expected)
+            cell = cells.cell_at(expected)
+            if index != expected or not cell or not self._try_copy(cell, cells.target_at(index)):
+                self.expected = expected
+                return index
+            expected += 1
+
+    def _try_copy(self, cell: int, target: Any) -> bool:
+        marker = self.peek()
         if cell == authoring.Cell.UTF8:
             is_copied = self._try_copy_text(marker, target)
         elif cell == authoring.Cell.INSTANT:
             is_copied = self._try_copy_instant(marker, target)
         else:
             is_copied = self._try_copy_number(marker, cell, target)
-        self.due -= is_copied
+        if is_copied:
+            self.due -= 1
+            target.count_copied()
         return is_copied
 
     def _try_copy_text(self, marker: int, target: Any) -> Any:

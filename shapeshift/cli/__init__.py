@@ -46,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
     convert.add_argument(
         "--split", type=_pattern, metavar="PATH", help="write each element of this vector as a document"
     )
+    convert.add_argument("--type", metavar="module:Class", help="the type of a table's records (default: inferred)")
     get.add_argument("input")
     get.add_argument("path", type=_pattern, help="such as '$.rows[3].name' or '$.rows[*].name'")
     get.add_argument("--wrap", action="store_true", help="write all the values as one vector")

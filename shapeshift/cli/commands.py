@@ -8,7 +8,7 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from shapeshift import known_formats
@@ -17,11 +17,12 @@ from shapeshift._core.path import split_at_wildcard
 from shapeshift._core.settings import Limits
 from shapeshift._core.tokens import Token
 from shapeshift._core.value import Value
-from shapeshift.cli import files, inference, source_code
+from shapeshift.cli import files, inference, source_code, table_files
 from shapeshift.files.chunks import CHUNK, chunk_reader
 from shapeshift.files.compression import holds_lines, without_compression
 from shapeshift.serializer import Serializer
 from shapeshift.streams import copying, selecting, synchronous
+from shapeshift.streams.writing import needs_count
 
 # The user names these files, so the only limit is on nesting.
 _LIMITS = Limits(**dict.fromkeys(("max_collection_length", "max_string_length", "max_binary_length"), sys.maxsize))
@@ -85,8 +86,8 @@ def _configured(arguments: Namespace, path: str) -> Serializer:
 
 
 @contextmanager
-def _checked_lines(serializer: Serializer, arguments: Namespace) -> Iterator[Callable[[Any], Any]]:
-    """What gives an input with no bad line. One that is skipped is counted, and any other raises."""
+def _checked_lines(serializer: Serializer, arguments: Namespace) -> Iterator[tuple[Any, Any]]:
+    """What gives an input with no bad line, and what counts one that is skipped. Any other raises."""
     skipped = 0
 
     def skip(error: ShapeShiftError, record: bytes) -> None:
@@ -105,7 +106,7 @@ def _checked_lines(serializer: Serializer, arguments: Namespace) -> Iterator[Cal
 
     if arguments.skip_bad and (serializer.document_separator != b"\n" or _is_json_file(arguments.input)):
         raise CommandError("--skip-bad is for JSON with a document on each line, as in .ndjson or a pipe")
-    yield check
+    yield check, skip
     if skipped:
         print(f"shapeshift: skipped {_counted(skipped, 'bad line')}", file=sys.stderr)
 
@@ -132,11 +133,20 @@ def _is_json_file(path: str) -> bool:
     return without_compression(path).lower().endswith(".json")
 
 
-def _copy(read: Callable[[Any], Iterable[copying.Piece]], arguments: Namespace, may_be_empty: bool) -> None:
+def _target(arguments: Namespace) -> Serializer:
     target = _serializer(arguments.target_format, arguments.output, "--to", arguments)
     if arguments.indent is not None and (target.format_name != "json" or holds_lines(arguments.output)):
         raise CommandError("--indent is for JSON output, and not for NDJSON")
-    holds_one = target.document_separator is None or _is_json_file(arguments.output)
+    return target
+
+
+def _holds_one(target: Serializer, arguments: Namespace) -> bool:
+    return target.document_separator is None or _is_json_file(arguments.output)
+
+
+def _copy(read: Callable[[Any], Iterable[copying.Piece]], arguments: Namespace, may_be_empty: bool) -> None:
+    target = _target(arguments)
+    holds_one = _holds_one(target, arguments)
     # The input is closed first. It may be the file to replace, and Windows replaces none that is open.
     with (
         files.open_output(arguments.output) as file,
@@ -175,7 +185,16 @@ def _counted(count: int, thing: str) -> str:
 
 
 def convert(arguments: Namespace) -> None:
-    """Copies every document into another format."""
+    """Copies every document into another format, or records to and from Parquet and Arrow IPC."""
+    from_table = table_files.format_of(arguments.source_format, arguments.input)
+    to_table = table_files.format_of(arguments.target_format, arguments.output)
+    declared = None if arguments.type is None else _load(arguments.type)
+    if from_table:
+        return _from_table(arguments, from_table, to_table, declared)
+    if to_table:
+        return _to_table(arguments, to_table, declared)
+    if declared is not None:
+        raise CommandError("--type is for Parquet or Arrow IPC, on either side; other documents are copied as they are")
     source = _serializer(arguments.source_format, arguments.input, "--from", arguments)
 
     def pieces(file: Any) -> Iterable[copying.Piece]:
@@ -183,8 +202,53 @@ def convert(arguments: Namespace) -> None:
             return copying.pieces(source, file, None)
         return ((None, value) for value in _records(source, file, Value, arguments.split))
 
-    with _checked_lines(source, arguments) as check:
+    with _checked_lines(source, arguments) as (check, _):
         _copy(lambda file: pieces(check(file)), arguments, arguments.split is not None or holds_lines(arguments.input))
+
+
+def _from_table(arguments: Namespace, kind: str, to_table: str | None, declared: Any) -> None:
+    if arguments.split is not None or arguments.skip_bad or (to_table and declared is not None):
+        raise CommandError("--split and --skip-bad are not for a table, nor is --type between two")
+    target = None if to_table else _target(arguments)
+    with files.open_output(arguments.output) as file, table_files.reading(kind, arguments.input) as batches:
+        if target is None:
+            table_files.write(str(to_table), file, batches)
+        elif arguments.wrap or _holds_one(target, arguments):
+            with synchronous.rewritable(file) if needs_count(target) else nullcontext(file) as output:
+                target.write_sequence(output, batches, declared or Any)
+        else:
+            target.write_documents(file, batches, declared or Any)
+
+
+def _to_table(arguments: Namespace, kind: str, declared: Any) -> None:
+    from shapeshift.tables import ROWS, reading
+
+    source = _serializer(arguments.source_format, arguments.input, "--from", arguments)
+    is_inferred, is_pipe = declared is None, not os.path.isfile(arguments.input)
+    with (
+        files.open_output(arguments.output) as output,
+        table_files.rereadable(arguments.input) if is_inferred and is_pipe else nullcontext() as copy,
+        _checked_lines(source, arguments) as (check, skip),
+    ):
+        if is_inferred:
+            with nullcontext(copy) if copy else files.open_input(arguments.input, True) as file:
+                lines = synchronous.sound_lines(source, file, lambda *_: None) if arguments.skip_bad else file
+                declared = _inferred(source, lines, arguments.split)
+        if copy:
+            copy.seek(0)
+        with nullcontext(copy) if copy else files.open_input(arguments.input, True) as file:
+            on_error = skip if arguments.skip_bad else None
+            lines = check(file) if arguments.split else file
+            batches = reading.reader(source, lines, declared, arguments.split, on_error, ROWS, is_inferred)
+            table_files.write(kind, output, batches)
+
+
+def _inferred(source: Serializer, file: Any, path: str | None) -> Any:
+    records = None if path is None else ((None, value) for value in _records(source, file, Value, path))
+    seen = inference.survey(records or copying.pieces(source, file, None))
+    if not seen.count or (path is None and seen.element is not None and not seen.element.count and not seen.shape):
+        raise CommandError("the input has no record to give the columns; pass --type")
+    return source_code.record_type(seen, path is None)
 
 
 def get(arguments: Namespace) -> None:
@@ -197,7 +261,7 @@ def get(arguments: Namespace) -> None:
         if lacking.count == lacking.documents:
             raise lacking.first or CommandError("the input has no document")
 
-    with _checked_lines(source, arguments) as check:
+    with _checked_lines(source, arguments) as (check, _):
         _copy(lambda file: matches(check(file)), arguments, True)
     if lacking.count:
         print(f"shapeshift: {lacking.count} of {lacking.documents} documents lack the path", file=sys.stderr)
@@ -206,7 +270,7 @@ def get(arguments: Namespace) -> None:
 def infer(arguments: Namespace) -> None:
     """Prints dataclasses that read each document of a file. The type of one document is Root."""
     source = _serializer(arguments.source_format, arguments.input, "--from", arguments)
-    with _checked_lines(source, arguments) as check, files.open_input(arguments.input, True) as file:
+    with _checked_lines(source, arguments) as (check, _), files.open_input(arguments.input, True) as file:
         seen = inference.survey(copying.pieces(source, check(file), None))
     if not seen.count:
         raise CommandError("the input has no document")

@@ -1,179 +1,167 @@
-"""What has stood at each place of some documents. It takes memory for the places, and none for the values."""
+"""From what has stood at each place to what kind of type it has: a class, a dict, a union, a tuple or a list."""
 
 from __future__ import annotations
 
-import datetime as dt
-import math
-import re
-from collections.abc import Iterable
-from typing import Any
+import itertools
+from collections.abc import Callable, Iterable, Iterator
 
-from shapeshift._core.errors import SerializationError
 from shapeshift._core.tokens import Token
 from shapeshift._core.value import Value
+from shapeshift.cli import tag_choice
+from shapeshift.cli.places import MOST_IDS, Seen, Shape
 from shapeshift.streams.copying import Piece
 
-# Below this many containers, a value is of any type. An annotation cannot nest without end.
-_DEEPEST = 40
-# A place with more names than this holds a dict. If they all look like ids, fewer will do.
-_MOST_MEMBERS, _MOST_IDS = 1000, 16
-_UUID = "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"
-_DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
-_TIME = r"(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\.[0-9]{1,6})?(?:Z|[+-](?:[01][0-9]|2[0-3]):[0-5][0-9])?"
-_TEXT = re.compile(f"(?P<UUID>{_UUID})|(?P<date>{_DATE})|(?P<datetime>{_DATE}T{_TIME})")
-_ID = re.compile(f"-?[0-9]+|{_UUID}|{_DATE}.*|[0-9a-f]{{16,}}|[^@ ]+@[^@ ]+\\.[a-z]+", re.ASCII)
-# Such a name is an id if there are several with the same stem, as in user_17. Two may be address1 and address2.
-_NUMBERED = re.compile(r"([^0-9]*)[0-9]+")
-_NATIVES = ("datetime", "date", "time", "timedelta", "UUID", "Decimal", "int")
-
-
-class Seen:
-    """All the values of one place. `kinds` has the names of the scalars' types, and "text date" and the like."""
-
-    def __init__(self, depth: int = 0) -> None:
-        self.depth = depth
-        self.count = self.maps = 0
-        self.kinds: set[str] = set()
-        self.element: Seen | None = None
-        # The values of maps by name, until it is plain that they are entries. Then they are all in `entry`.
-        self.members: dict[str, Seen] = {}
-        self.entry: Seen | None = None
-        self.key_kinds: set[str] = set()
-
-    def open(self, is_map: bool) -> None:
-        """Counts one container."""
-        self.count += 1
-        if self.depth >= _DEEPEST:
-            self.kinds.add("Any")
-        elif is_map:
-            self.maps += 1
-        elif self.element is None:
-            self.element = Seen(self.depth + 1)
-
-    def child(self, key: Any) -> Seen:
-        """The place of an element, for the key None, or else of a member or an entry."""
-        if self.depth >= _DEEPEST:
-            return Seen(self.depth)
-        if key is None:
-            assert self.element is not None
-            return self.element
-        self.key_kinds.add("str" if type(key) is str else "int" if type(key.plain()) is int else "Any")
-        if self.entry is None and key not in self.members:
-            count = len(self.members)
-            if type(key) is not str or count >= _MOST_MEMBERS or (count == _MOST_IDS and self.has_ids()):
-                self.become_dict()
-            else:
-                self.members[key] = Seen(self.depth + 1)
-        return self.entry or self.members[key]
-
-    def add(self, value: Value) -> None:
-        """Counts one whole value."""
-        if self.depth >= _DEEPEST and value.kind in ("map", "vector"):
-            self.open(False)
-        elif value.kind == "map":
-            self.open(True)
-            for key, item in value.data.items():
-                self.child(key).add(item)
-        elif value.kind == "vector":
-            self.open(False)
-            for item in value.data:
-                self.child(None).add(item)
-        else:
-            self.count += 1
-            if value.kind != "string" or "str" not in self.kinds:
-                self.kinds.add(_kind_of(value))
-
-    def has_ids(self) -> bool:
-        """Whether the names are data, and not those of members."""
-        if all(map(_ID.fullmatch, self.members)):
-            return True
-        stems = {found and found[1] for found in map(_NUMBERED.fullmatch, self.members)}
-        return len(self.members) > 2 and len(stems) == 1 and None not in stems
-
-    def become_dict(self) -> None:
-        """Merges the members."""
-        self.entry = self.entry or Seen(self.depth + 1)
-        for member in self.members.values():
-            self.entry.merge(member)
-        self.members = {}
-
-    def merge(self, other: Seen) -> None:
-        """Takes in another place of the same depth, which is then spent."""
-        self.count, self.maps = self.count + other.count, self.maps + other.maps
-        self.kinds |= other.kinds
-        self.key_kinds |= other.key_kinds
-        if self.element is not None and other.element is not None:
-            self.element.merge(other.element)
-        self.element = self.element or other.element
-        for name, member in other.members.items():
-            self.child(name).merge(member)
-        if other.entry is not None:
-            self.become_dict()
-            assert self.entry is not None
-            self.entry.merge(other.entry)
-
-    def settle(self) -> None:
-        """After the last value: decides which of the remaining maps are dicts, from the outermost in."""
-        if self.maps and (self.has_ids() or self._has_like_records()):
-            self.become_dict()
-        for inner in (self.element, self.entry, *self.members.values()):
-            if inner is not None:
-                inner.settle()
-
-    def _has_like_records(self) -> bool:
-        """Many names whose values are all maps with much the same names are ids, whatever they look like."""
-        records = self.members.values()
-        if len(records) < _MOST_IDS or not all(record.maps == record.count and record.members for record in records):
-            return False
-        names = {name for record in records for name in record.members}
-        return sum(len(record.members) for record in records) * 2 > len(names) * len(records)
-
-
-def _kind_of(value: Value) -> str:
-    if value.kind == "string":
-        return _kind_of_text(value.data)
-    if value.kind == "extension":
-        name = type(value.data.plain).__name__
-        return "wide int" if name == "int" else name if name in _NATIVES else "Any"
-    if value.kind != "number":
-        return {"null": "None", "boolean": "bool", "binary": "bytes"}.get(value.kind, "Any")
-    number = value.data.value
-    if isinstance(number, int):
-        return "int" if abs(number) <= 2**53 else "wide int"
-    if isinstance(number, float) and not (math.isinf(number) and any(map(str.isdigit, value.data.digits or ""))):
-        return "float"
-    try:
-        value.data.exact()
-    except SerializationError:
-        return "Value"
-    return "Decimal"
-
-
-def _kind_of_text(text: str) -> str:
-    found = _TEXT.fullmatch(text)
-    if found is None:
-        return "str"
-    try:
-        if found.lastgroup != "UUID":
-            dt.date.fromisoformat(text[:10])
-    except ValueError:
-        return "str"
-    return f"text {found.lastgroup}"
+# So many vectors of numbers that have one length are rows.
+_ENOUGH_ROWS = 3
+_FAMILIES = {"wide int": "int", "huge int": "int", "float": "int", "Decimal": "int"}
+# The shapes around a place, each with the member that leads on from it.
+Way = tuple[tuple[Shape, str | None], ...]
 
 
 def survey(pieces: Iterable[Piece]) -> Seen:
     """The place of the documents themselves."""
     root = Seen()
-    opened: list[Seen] = []
+    opened: list[Seen | Shape] = []
     for key, piece in pieces:
         if piece is Token.END_MAP or piece is Token.END_VECTOR:
             opened.pop()
             continue
-        place = opened[-1].child(key) if opened else root
+        outer = opened[-1] if opened else root
+        place = outer.child(key) if isinstance(outer, Shape) else outer
         if isinstance(piece, Value):
             place.add(piece)
         else:
-            place.open(piece is Token.START_MAP)
-            opened.append(place)
-    root.settle()
+            opened.append(place.open(piece is Token.START_MAP))
+    return settled(root)
+
+
+def settled(root: Seen) -> Seen:
+    """Makes all the decisions for a place and those within it."""
+    steps = (_end_sample, _settle_row, _fold, _settle_cases, _settle_dict)
+    while any(_apply(step, root) for step in steps):
+        pass
     return root
+
+
+def _apply(step: Callable[[Seen, Way], bool], root: Seen) -> bool:
+    """Gives each place to a step, from the outermost in. Says whether that changed any."""
+    has_changed, met = False, set()
+    waiting: list[tuple[Seen, Way]] = [(root, ())]
+    for place, way in waiting:
+        has_changed |= step(place, way)
+        waiting += [(inner, way) for inner in place.row or [place.element] if inner is not None]
+        if (shape := place.shape) is not None and shape not in met:
+            met.add(shape)
+            waiting += [(inner, (*way, (shape, key))) for key, inner in _members(shape)]
+            waiting += [] if shape.entry is None else [(shape.entry, way)]
+    return has_changed
+
+
+def _members(shape: Shape) -> Iterator[tuple[str, Seen]]:
+    for one in (shape, *shape.cases.values()):
+        yield from list(one.members.items())
+
+
+def _end_sample(place: Seen, way: Way) -> bool:
+    if place.shape is None or place.shape.sample is None:
+        return False
+    place.shape.decide()
+    return True
+
+
+def _families(place: Seen) -> set[str]:
+    """The kinds of token that it has, apart from null."""
+    kinds = {"str" if kind.startswith("text ") else _FAMILIES.get(kind, kind) for kind in place.kinds - {"None"}}
+    return kinds | {name for name, has in (("map", place.shape), ("vector", place.vectors)) if has}
+
+
+def _clash(one: Seen, other: Seen) -> bool:
+    return bool(_families(one) and _families(other) and _families(one).isdisjoint(_families(other)))
+
+
+def _settle_row(place: Seen, way: Way) -> bool:
+    if place.row is None:
+        return False
+    families = [_families(part) for part in place.row]
+    is_mixed = len({min(found) for found in families if found}) > 1 and max(map(len, families)) == 1
+    are_numbers = all(found == {"int"} for found in families)
+    if (is_mixed and place.vectors > 1) or (are_numbers and place.vectors >= _ENOUGH_ROWS):
+        return False
+    place.become_list()
+    return True
+
+
+def _fold(place: Seen, way: Way) -> bool:
+    """A shape that is like one around it is the same class."""
+    shape = place.shape
+    for outer, key in way if shape is not None and shape.entry is None else ():
+        assert shape is not None
+        if outer.latest() is not shape and _is_within_itself(outer.latest(), key, shape):
+            outer.merge(shape)
+            return True
+    return False
+
+
+def _is_within_itself(outer: Shape, key: str | None, inner: Shape) -> bool:
+    if outer.tag is not None and outer.tag == inner.tag and not outer.cases.keys().isdisjoint(inner.cases):
+        return all(
+            _agree(outer.cases[tag], case, key, False) for tag, case in inner.cases.items() if tag in outer.cases
+        )
+    return _agree(outer, inner, key, True)
+
+
+def _agree(outer: Shape, inner: Shape, key: str | None, needs_key: bool) -> bool:
+    own, others = dict(_members(outer)), dict(_members(inner))
+    shared = own.keys() & others.keys()
+    is_alike = 3 * len(shared | {key}) >= 2 * len(own.keys() | others.keys() | {key})
+    return is_alike and (key in shared or not needs_key) and not any(_clash(own[name], others[name]) for name in shared)
+
+
+def _differ(one: Shape, other: Shape, depth: int = 1) -> bool:
+    """Whether one always has what the other never has, or they have one member with other kinds of value."""
+    for first, second in ((one, other), (other, one)):
+        for name, member in first.members.items():
+            rival = second.members.get(name)
+            if rival is None:
+                if member.count >= first.count and "None" not in member.kinds:
+                    return True
+            elif _clash(member, rival) or (
+                depth and member.shape and rival.shape and _are_unlike(member.shape, rival.shape)
+            ):
+                return True
+    return False
+
+
+def _are_unlike(one: Shape, other: Shape) -> bool:
+    is_plain = not any(shape.entry or shape.cases or shape.has_ids() for shape in (one, other))
+    return is_plain and _differ(one, other, 0)
+
+
+def _settle_cases(place: Seen, way: Way) -> bool:
+    shape = place.shape
+    if shape is None or shape.tag is None:
+        return False
+    cases = list(shape.cases.values())
+    has_evidence = tag_choice.has_usual_name(shape.tag) or sum(case.count for case in cases) >= 3 * len(cases)
+    is_whole = not shape.count and len(cases) <= tag_choice.MOST_CASES and not any(case.entry for case in cases)
+    if is_whole and has_evidence and any(itertools.starmap(_differ, itertools.combinations(cases, 2))):
+        return False
+    shape.join_cases()
+    return True
+
+
+def _settle_dict(place: Seen, way: Way) -> bool:
+    shape = place.shape
+    if shape is None or shape.cases or shape.entry is not None or not (shape.has_ids() or _has_like_records(shape)):
+        return False
+    shape.become_dict()
+    return True
+
+
+def _has_like_records(shape: Shape) -> bool:
+    """Many names whose values are all maps with much the same names are ids, whatever they look like."""
+    if len(shape.members) < MOST_IDS or any(place.kinds or place.vectors for place in shape.members.values()):
+        return False
+    records = [place.shape.members if place.shape else {} for place in shape.members.values()]
+    names = {name for record in records for name in record}
+    return all(records) and sum(map(len, records)) * 2 > len(names) * len(records)

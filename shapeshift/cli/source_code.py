@@ -3,40 +3,66 @@
 import builtins
 import keyword
 import re
+import sys
 import unicodedata
 from collections.abc import Container, Iterator
 from itertools import chain, count
+from types import ModuleType
+from typing import Any
 
-from shapeshift.cli.inference import Seen
+from shapeshift.cli.inference import settled
+from shapeshift.cli.places import Seen, Shape
 
 # The standard library's imports, and then ours, by the names that they bind.
 _IMPORTS = {
+    "annotations": "from __future__ import annotations\n",
     "dt": "import datetime as dt",
     "dataclass": "from dataclasses import dataclass",
     "Decimal": "from decimal import Decimal",
     "Annotated": "from typing import Annotated",
     "Any": "from typing import Any",
+    "Literal": "from typing import Literal",
     "UUID": "from uuid import UUID",
+    "Constraint": "from shapeshift import Constraint",
     "Member": "from shapeshift import Member",
+    "Tagged": "from shapeshift import Tagged",
     "Value": "from shapeshift import Value",
 }
-_ORDER = ("bool", "int", "float", "Decimal", "str", "bytes", "UUID", "date", "time", "datetime", "timedelta")
+_ORDER = ("bool", "int", "float", "Decimal", "str", "bytes", "UUID", "date", "time", "datetime", "naive", "timedelta")
 _OF_DATETIME = ("date", "time", "datetime", "timedelta")
+_NAIVE = "Annotated[dt.datetime, Constraint(tz=False)]"
+# What a Decimal's column holds with no mark, and with one.
+_USUAL_WHOLE, _USUAL_SCALE, _MOST_DIGITS = 29, 9, 38
+_FINEST_SCALE = 300
 # Linters take the first three for digits, and a dataclass would take `type.mro` for a default.
 _UNFIT_ATTRIBUTES = ("l", "O", "I", "mro")
 
 
-def _scalars(kinds: set[str]) -> list[str]:
-    """The fewest types that read each of these kinds as what it is."""
+def _scalars(seen: Seen, is_for_table: bool) -> list[str]:
+    """The fewest types that read each of a place's scalars as what it is. A table's must also fit a column."""
+    kinds = {"Decimal" if kind == "huge int" and is_for_table else kind for kind in seen.kinds}
+    for prefix in ("", "text ") if not is_for_table else ():
+        kinds -= {f"{prefix}naive"} if f"{prefix}datetime" in kinds else set()
     texts = {kind for kind in kinds if kind == "str" or kind.startswith("text ")}
-    names = {kind.removeprefix("wide ") for kind in kinds - texts}
+    names = {kind.removeprefix("wide ").removeprefix("huge ") for kind in kinds - texts}
     if texts:
         names.add(min(texts).removeprefix("text ") if len(texts) == 1 else "str")
     if "Decimal" in names:
         names -= {"int", "float"}
-    elif "float" in names and "wide int" not in kinds:
+    elif "float" in names and kinds.isdisjoint(("wide int", "huge int")):
         names.discard("int")
-    return [f"dt.{name}" if name in _OF_DATETIME else name for name in _ORDER if name in names]
+    spelled = {name: f"dt.{name}" for name in _OF_DATETIME} | {"naive": _NAIVE, "Decimal": _decimal(seen)}
+    return [spelled.get(name, name) for name in _ORDER if name in names]
+
+
+def _decimal(seen: Seen) -> str:
+    """With marks that give its column room, if it needs those."""
+    if (seen.whole_digits <= _USUAL_WHOLE and seen.scale <= _USUAL_SCALE) or seen.scale > _FINEST_SCALE:
+        return "Decimal"
+    marks = f'multiple_of=Decimal("1e-{seen.scale}")' if seen.scale else "multiple_of=1"
+    if seen.whole_digits + seen.scale > _MOST_DIGITS:
+        marks += f', gt=Decimal("-1e{seen.whole_digits}"), lt=Decimal("1e{seen.whole_digits}")'
+    return f"Annotated[Decimal, Constraint({marks})]"
 
 
 def _words(text: str) -> list[str]:
@@ -66,56 +92,92 @@ def _is_fit_attribute(name: str) -> bool:
     return is_name and not (keyword.iskeyword(name) or name.startswith("_") or name in _UNFIT_ATTRIBUTES)
 
 
+def _class_name(text: str) -> str:
+    return "".join(map(str.capitalize, _words(text)))
+
+
 class _Module:
-    def __init__(self) -> None:
+    def __init__(self, root: Seen, is_for_table: bool) -> None:
+        self.is_for_table = is_for_table
+        self.root = None if root.kinds or root.vectors else root.shape
         # Each class's name by its members, whatever their order, and its source. A class follows those that it uses.
-        self.by_members: dict[frozenset[tuple[str, str]], str] = {}
+        self.by_members: dict[frozenset[Any], str] = {}
         self.classes: list[str] = []
+        self.names: dict[Shape, str] = {}
+        # The shapes that are being described, each with what it is to be named after.
+        self.open: dict[Shape, str] = {}
         self.taken = {"Root", *_IMPORTS, *dir(builtins)}
         self.used: set[str] = set()
 
     def annotation(self, seen: Seen, name: str, is_optional: bool = False) -> str:
         """The type of a place. A class that it needs is named after `name`."""
-        cases = _scalars(seen.kinds)
+        cases, shape = _scalars(seen, self.is_for_table), seen.shape
         if "Value" in seen.kinds:
             # Nothing else holds an exponent that is too large for a Decimal.
             self.used.add("Value")
             return "Value | None" if is_optional else "Value"
-        if "Any" in seen.kinds or not (cases or seen.element or seen.maps):
+        is_endless = shape is not None and shape.entry is not None and shape in self.open
+        if "Any" in seen.kinds or is_endless or not (cases or seen.vectors or shape):
             self.used.add("Any")
             return "Any"
-        self.used.update(case.partition(".")[0] for case in cases)
-        if seen.element is not None:
+        self.used.update(re.findall(r"\w+", " ".join(cases)))
+        if seen.row is not None:
+            cases.append(f"tuple[{', '.join(self.annotation(part, _singular(name)) for part in seen.row)}]")
+        elif seen.element is not None:
             cases.append(f"list[{self.annotation(seen.element, _singular(name))}]")
-        if seen.entry is not None:
-            (key,) = seen.key_kinds if len(seen.key_kinds) == 1 else ("Any" if seen.key_kinds else "str",)
-            self.used.add(key)
-            cases.append(f"dict[{key}, {self.annotation(seen.entry, _singular(name))}]")
-        elif seen.maps:
-            cases.append(self.class_for(seen, name, seen.depth == 0 and seen.maps == seen.count))
+        cases += [] if shape is None else [self.map_type(shape, name)]
         return " | ".join(cases + ["None"] * (is_optional or "None" in seen.kinds))
 
-    def class_for(self, seen: Seen, name: str, is_root: bool) -> str:
-        members = {}
-        for key, member in seen.members.items():
-            is_optional = member.count < seen.maps or "None" in member.kinds
-            declared = self.annotation(member, "".join(map(str.capitalize, _words(key))), is_optional)
-            members[key] = f"{declared} = None" if is_optional else declared
-        shape = frozenset(members.items())
-        if shape not in self.by_members:
-            name = "Root" if is_root else _free(name if name[:1].isalpha() else f"Item{name}", self.taken)
-            self.taken.add(name)
-            self.used.add("dataclass")
-            self.by_members[shape] = name
-            self.classes.append(f"@dataclass(kw_only=True)\nclass {name}:\n" + "".join(self.fields(members)))
-        return self.by_members[shape]
+    def map_type(self, shape: Shape, name: str) -> str:
+        if shape.entry is not None:
+            (key,) = shape.key_kinds if len(shape.key_kinds) == 1 else ("Any" if shape.key_kinds else "str",)
+            self.used.add(key)
+            self.open[shape] = name
+            entry = self.annotation(shape.entry, _singular(name))
+            del self.open[shape]
+            return f"dict[{key}, {entry}]"
+        if shape.tag is None:
+            return self.class_for(shape, name, {})
+        self.used |= {"Annotated", "Literal", "Tagged"}
+        cases = [
+            self.class_for(case, _class_name(tag) or name, {shape.tag: f"Literal[{_quoted(tag)}]"})
+            for tag, case in shape.cases.items()
+        ]
+        return f"Annotated[{' | '.join(cases)}, Tagged({_quoted(shape.tag)})]"
 
-    def fields(self, members: dict[str, str]) -> Iterator[str]:
+    def name_for(self, shape: Shape, name: str) -> str:
+        if shape not in self.names:
+            name = name if name[:1].isalpha() else f"Item{name}"
+            self.names[shape] = "Root" if shape is self.root else _free(name, self.taken)
+            self.taken.add(self.names[shape])
+        return self.names[shape]
+
+    def class_for(self, shape: Shape, name: str, known: dict[str, str]) -> str:
+        if shape in self.open:
+            self.used.add("annotations")
+        if shape in self.open or shape in self.names:
+            return self.name_for(shape, self.open.get(shape, name))
+        self.open[shape] = name
+        members = {}
+        for key, member in shape.members.items():
+            is_optional = member.count < shape.count or "None" in member.kinds
+            members[key] = known.get(key) or self.annotation(member, _class_name(key), is_optional), is_optional
+        del self.open[shape]
+        outline = frozenset(members.items())
+        if outline in self.by_members and shape not in self.names:
+            return self.names.setdefault(shape, self.by_members[outline])
+        self.used.add("dataclass")
+        name = self.by_members[outline] = self.name_for(shape, name)
+        self.classes.append(f"@dataclass(kw_only=True)\nclass {name}:\n" + "".join(self.fields(members)))
+        return name
+
+    def fields(self, members: dict[str, tuple[str, bool]]) -> Iterator[str]:
         # An attribute would hide a type of the same name from the annotations after it.
-        types = {"Annotated", "Member", *re.findall(r"(?<![.\w])\w+", " ".join(members.values()))}
+        code = re.sub(r'"(?:[^"\\]|\\.)*"|\w+=', "", " ".join(declared for declared, _ in members.values()))
+        types = {"Annotated", "Member", *re.findall(r"(?<![.\w])\w+", code)}
         kept = {key for key in members if _is_fit_attribute(key) and key not in types}
         taken = kept | types | set(_UNFIT_ATTRIBUTES)
-        for key, declared in members.items():
+        for key, (declared, is_optional) in members.items():
             attribute = key
             if key not in kept:
                 name = "_".join(_words(key)).lower()
@@ -123,19 +185,31 @@ class _Module:
                 attribute = _free(f"{name}_" if name in taken or keyword.iskeyword(name) else name, taken)
                 taken.add(attribute)
                 self.used |= {"Annotated", "Member"}
-                annotation, equals, default = declared.partition(" = ")
-                declared = f"Annotated[{annotation}, Member(name={_quoted(key)})]{equals}{default}"
-            yield f"    {attribute}: {declared}\n"
+                declared = f"Annotated[{declared}, Member(name={_quoted(key)})]"
+            yield f"    {attribute}: {declared}{' = None' * is_optional}\n"
 
     def imports(self) -> str:
         lines = "".join(f"{line}\n" for name, line in _IMPORTS.items() if name in self.used)
-        lines = re.sub(r"(from \w+ import )(\w+)\n\1", r"\1\2, ", lines)
+        for _ in range(2):
+            lines = re.sub(r"(from \w+ import )([\w, ]+)\n\1", r"\1\2, ", lines)
         return lines.replace("\nfrom shapeshift", "\n\nfrom shapeshift")
 
 
-def module(seen: Seen) -> str:
+def module(seen: Seen, is_for_table: bool = False) -> str:
     """The source. Its `Root` is the type of one document."""
-    found = _Module()
+    found = _Module(seen, is_for_table)
     root = found.annotation(seen, "Item")
     parts = [*found.classes, *([] if root == "Root" else [f"Root = {root}\n"])]
     return (found.imports() + ("\n\n" if found.classes else "\n") + "\n\n".join(parts)).lstrip("\n")
+
+
+def record_type(seen: Seen, spreads: bool) -> Any:
+    """The type itself, for a table. If it `spreads`, a vector of records stands for those."""
+    if spreads and seen.vectors and (seen.row is None or seen.vectors == 1):
+        records = seen.become_list()
+        seen.vectors, seen.element = 0, None
+        records.merge(seen)
+        seen = settled(records)
+    made = sys.modules["shapeshift_inferred"] = ModuleType("shapeshift_inferred")
+    exec(compile(module(seen, True), made.__name__, "exec", dont_inherit=True), vars(made))
+    return made.Root

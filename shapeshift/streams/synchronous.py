@@ -133,7 +133,7 @@ def _write(writer: DocumentWriter, file: Any, values: Iterable[Any]) -> int:
 
 
 @contextmanager
-def _rewritable(file: Any) -> Iterator[Any]:
+def rewritable(file: Any) -> Iterator[Any]:
     """The file itself if it can seek back, and otherwise a temporary one that is copied to it at the end."""
     if chunks.rewritable_position(file) is not None:
         yield file
@@ -159,7 +159,7 @@ def write_sequence(
     """`Serializer.write_sequence`."""
     if isinstance(file, os.PathLike):
         is_uncounted = writing.known_count(values, count) is None and writing.needs_count(serializer)
-        with opening.writing(file) as opened, _rewritable(opened) if is_uncounted else nullcontext(opened) as target:
+        with opening.writing(file) as opened, rewritable(opened) if is_uncounted else nullcontext(opened) as target:
             return write_sequence(serializer, target, values, declared, count, context)
     count = writing.known_count(values, count)
     header_at = None

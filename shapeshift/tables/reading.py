@@ -10,9 +10,10 @@ from typing import Any
 
 from shapeshift._context_call import ContextCall
 from shapeshift._core.columns import fillers
-from shapeshift._core.columns.rows import RowsCodec
 from shapeshift._core.errors import SerializationError, ShapeShiftError
 from shapeshift._core.path import split_at_wildcard
+from shapeshift._core.records import RecordReader
+from shapeshift._core.table_rows import RowsCodec
 from shapeshift.files.compression import holds_lines
 from shapeshift.streams import selecting, synchronous
 from shapeshift.streams.cursor import Steps
@@ -66,6 +67,11 @@ class _Reading:
         self.on_error(error, record)
 
     def _start(self, reading: selecting.Selecting) -> Steps[None]:
+        with closing(self._steps(reading)) as steps:
+            for step in steps:
+                yield [step] if isinstance(step, RecordReader) else step
+
+    def _steps(self, reading: selecting.Selecting) -> Steps[None]:
         reading.codec = self.codec
         if self.path is not None:
             steps, rest = split_at_wildcard(self.path)

@@ -4,20 +4,30 @@ from __future__ import annotations
 
 from typing import Any
 
+from shapeshift._context_call import ContextCall
 from shapeshift._core.codecs.classes.classes import ClassCodec
+from shapeshift._core.errors import SerializationError, UnmappableValueError
 from shapeshift._core.value import Value
 from shapeshift._core.wire.codec import Codec
 from shapeshift._option_values import References
+
+
+def _written(encoder: Any, codec: Codec, value: Any) -> bytes:
+    encoder.begin()
+    codec.write_to(encoder, value)
+    data: bytes = encoder.finish()
+    return data
 
 
 class Twin:
     """It also finds the codec of any contract within a record's."""
 
     def __init__(self, serializer: Any, declared: Any) -> None:
-        options = serializer._shared_options() | {"on_serialize": None, "on_deserialize": None}
-        options |= {"references": References.OFF, "sort_keys": False}
+        options = serializer._shared_options() | {"references": References.OFF, "sort_keys": False}
         self.serializer = serializer._in_json(allow_nan=getattr(serializer, "allow_nan", False), **options)
-        self.reader = serializer._in_json(allow_nan=True, **options)
+        self._call = ContextCall(self.serializer, None)
+        self._encoder = self.serializer.encoder()
+        self._lenient = serializer._in_json(allow_nan=True, **options)
         self.plain = serializer._in_json(allow_nan=True, limits=serializer.limits)
         self.contract = self.serializer.contract(declared)
         found = [
@@ -45,21 +55,28 @@ class Twin:
 
     def write(self, codec: Codec, value: Any) -> bytes:
         """A value's JSON."""
-        encoder = self.serializer.encoder()
         try:
-            codec.write_to(encoder, value)
-            data: bytes = encoder.finish()
-            return data
-        finally:
-            encoder.end()
+            if not self._call.is_plain:
+                with self._call.writing(), self._call.encoder() as encoder:
+                    return _written(encoder, codec, value)
+            try:
+                return _written(self._encoder, codec, value)
+            finally:
+                self._encoder.end()
+        except UnmappableValueError as error:
+            # It came from a document, so it is a fault of one record.
+            raise SerializationError(error.args[0], error.steps_outward[::-1]) from None
 
     def read(self, codec: Codec, data: bytes) -> Any:
         """The inverse."""
-        decoder = self.serializer.decoder(data)
-        try:
+        with self._call.reading(), self._call.decoder() as decoder:
+            decoder.begin(data)
             return codec.read_from(decoder)
-        finally:
-            decoder.end()
+
+    def record_of(self, document: Any, declared: Any) -> Any:
+        """What plain data reads as."""
+        data = self.plain.serialize(document)
+        return (self._lenient if b"NaN" in data or b"Infinity" in data else self.serializer).deserialize(data, declared)
 
     def as_written(self, codec: Codec, value: Any) -> Value:
         """What is written for a value, as plain data."""

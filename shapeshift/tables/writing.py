@@ -61,8 +61,7 @@ class Rows(Batches):
         if not layout.is_struct and type(row) is dict and list(row) == [VALUE]:
             row = row[VALUE]
         try:
-            document = self.json.serialize(None if row is None else layout.root.restore(row))
-            return layout.twin.reader.deserialize(document, self.declared)
+            return layout.twin.record_of(None if row is None else layout.root.restore(row), self.declared)
         except SerializationError as error:
             error.record, error.offset, error.line, error.column = number, None, None, None
             raise

@@ -249,7 +249,11 @@ SS_INLINE int ss_is_ascii(const ss_byte *from, size_t size) {
 SS_INLINE size_t ss_count_line_feeds(const ss_byte *from, size_t size) {
     size_t at = 0, count = 0;
 #if SS_VECTOR
-    for (; at + 16 <= size; at += 16) count += ss_count_lanes(ss_lanes_equal(ss_block_load(from + at), '\n'));
+#define SS_FEEDS(offset) ss_lanes_equal(ss_block_load(from + at + offset), '\n')
+    for (; at + 64 <= size; at += 64)
+        for (uint64_t bits = ss_lane_bits(SS_FEEDS(0), SS_FEEDS(16), SS_FEEDS(32), SS_FEEDS(48)); bits; bits &= bits - 1)
+            count++;
+#undef SS_FEEDS
 #endif
     for (; at < size; at++) count += from[at] == '\n';
     return count;

@@ -5,20 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from shapeshift._core import errors
+from shapeshift._core import errors, records
 from shapeshift._core.call import call_state, definitions
 from shapeshift._core.columns import builders, fillers
 from shapeshift._core.wire import codec, decoder as decoding, navigation
 
+_UNSETTLED = records.UNSETTLED
 _UNUSUAL = (fillers.Unusual, errors.ShapeShiftError)
 
 
 class RowsCodec(codec.Codec):
     """`inner` reads a record as an object, and the `filler`, if there is one, without. `vectors` reads a list of them.
 
-    A stream may read a record and then not give it, as when its line turns out to be torn. So reading gives a receipt
-    for the rows, and only those whose receipts reach `gather` are kept. With references on it gives a list of the
-    records, which are whole only once the read is over.
+    A stream may read a record and then not give it, as when its line turns out to be torn. So reading gives a receipt,
+    which is the range of the rows or True for just the next, and only those whose receipts reach `gather` are kept.
+    With references on it gives a list of the records, which are whole only once the read is over.
     """
 
     def __init__(self, inner: codec.Codec, inlet: builders.Inlet, filler: Any, gauge: builders.Gauge) -> None:
@@ -27,6 +28,7 @@ class RowsCodec(codec.Codec):
         self.filler, self.gauge = filler, gauge
         self.vectors: Any = None
         self.start: Any = None
+        self.run: Any = None
         # How many rows have been settled, and the ranges among those that are to be left out.
         self.settled = 0
         self.dropped: list[tuple[int, int]] = []
@@ -35,7 +37,7 @@ class RowsCodec(codec.Codec):
         is_vector = self.vectors is not None and definitions.is_vector_next(decoder)
         if decoder.call is not None and call_state.graph_of(decoder) is not None:
             return self.vectors.read(decoder) if is_vector else [self.inner.read(decoder)]
-        first: int = self.column.length
+        first: int = self.column.data.length
         is_read = False
         try:
             self._read_vector(decoder) if is_vector else self._read_record(decoder)
@@ -43,7 +45,9 @@ class RowsCodec(codec.Codec):
         finally:
             if not is_read:
                 self.column.truncate(first)
-        return first, self.column.length
+        if first == self.settled == self.column.data.length - 1:
+            return True
+        return first, self.column.data.length
 
     def _read_vector(self, decoder: decoding.Decoder) -> int:
         decoder.read_start_vector()
@@ -63,7 +67,7 @@ class RowsCodec(codec.Codec):
         if self.filler is not None:
             if self.start is None:
                 self.start = navigation.Bookmark(decoder)
-            row, passed = self.column.length, decoder.passed_count
+            row, passed = self.column.data.length, decoder.passed_count
             self.start.put(decoder)
             try:
                 return self.filler.fill(decoder)  # type: ignore[no-any-return]
@@ -81,20 +85,32 @@ class RowsCodec(codec.Codec):
         """Adds an object, or nothing if that raises."""
         try:
             self.inlet.add(record)
-            self.settled = self.column.length
+            self.settled = self.column.data.length
         finally:
             self.drop_unsettled()
 
-    def gather(self, receipts: Iterator[tuple[int, int]], rows: int) -> bool:
-        """Settles rows until there are enough for a batch. False once there are no more."""
-        receipt: tuple[Any, ...]
-        for receipt in receipts:
-            first: int = receipt[0]
-            if first != self.settled:
-                self.dropped.append((self.settled, first))
-                rows += first - self.settled
-            self.settled = receipt[1]
-            if (self.settled >= rows or self.gauge.is_full) and self.settled == self.column.length:
+    def gather(self, receipts: Iterator[Any], rows: int) -> bool:
+        """Settles rows until there are enough for a batch. False once there are no more.
+
+        In place of a receipt may come a list that holds a run of records, which is quicker to take from here.
+        """
+        while True:
+            receipt = next(receipts, None) if self.run is None else self.run.take()
+            if receipt is True:
+                self.settled += 1
+            elif type(receipt) is tuple:
+                rows += self._drop_before(receipt[0])
+                self.settled = receipt[1]
+            elif receipt is None:
+                self.drop_unsettled()
+                return False
+            else:
+                self.run = None if receipt is _UNSETTLED else receipt[0]
+                continue
+            if (self.settled >= rows or self.gauge.is_full) and self.settled == self.column.data.length:
                 return True
-        self.drop_unsettled()
-        return False
+
+    def _drop_before(self, first: int) -> int:
+        if first != self.settled:
+            self.dropped.append((self.settled, first))
+        return first - self.settled

@@ -58,6 +58,7 @@ nav:
       - files.md
       - plain-data.md
       - streaming.md
+      - tables.md
       - drop-in.md
       - cli.md
   - Formats:

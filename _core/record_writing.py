@@ -91,15 +91,16 @@ class DocumentWriter:
 
     def add_all(self, values: Iterable[Any], write: Callable[[bytes], object]) -> int:
         """Writes each value before asking for the next, which may take time, unless they are all at hand."""
-        if type(values) is not list and type(values) is not tuple and type(values) is not range:
+        if type(values) is not list and type(values) is not tuple:
             for value in values:
                 write(self.encode(value) + self.separator)
             return 0
         pending: writer.Writer = writer.Writer()
         try:
             for value in values:
-                pending.put_bytes(self.encode(value))
-                pending.put_bytes(self.separator)
+                data = self.encode(value)
+                pending.put_word(data, len(data))
+                pending.put_word(self.separator, len(self.separator))
                 if pending.written_size() >= _BATCH_SIZE:
                     write(pending.take_output())
         finally:

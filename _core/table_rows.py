@@ -71,7 +71,9 @@ class RowsCodec(codec.Codec):
             self.start.put(decoder)
             try:
                 return self.filler.fill(decoder)  # type: ignore[no-any-return]
-            except _UNUSUAL:
+            except _UNUSUAL as error:
+                if isinstance(error, errors.DecoderError) and error.is_cut_short:
+                    raise
                 self.column.truncate(row)
                 self.start.go_back(decoder)
                 decoder.passed_count = passed
@@ -94,23 +96,35 @@ class RowsCodec(codec.Codec):
 
         In place of a receipt may come a list that holds a run of records, which is quicker to take from here.
         """
-        while True:
-            receipt = next(receipts, None) if self.run is None else self.run.take()
-            if receipt is True:
-                self.settled += 1
-            elif type(receipt) is tuple:
-                rows += self._drop_before(receipt[0])
-                self.settled = receipt[1]
-            elif receipt is None:
-                self.drop_unsettled()
-                return False
-            else:
-                self.run = None if receipt is _UNSETTLED else receipt[0]
-                continue
-            if (self.settled >= rows or self.gauge.is_full) and self.settled == self.column.data.length:
+        self.wanted = rows
+        if self.run is not None and self._take_run():
+            return True
+        for receipt in receipts:
+            self.run = receipt[0] if type(receipt) is list else None
+            if self._settle(receipt) if self.run is None else self._take_run():
                 return True
+        self.drop_unsettled()
+        return False
 
-    def _drop_before(self, first: int) -> int:
-        if first != self.settled:
-            self.dropped.append((self.settled, first))
-        return first - self.settled
+    def _take_run(self) -> bool:
+        run = self.run
+        try:
+            while (receipt := run.read_next(self)) is not _UNSETTLED:
+                run.taken += 1
+                if self._settle(receipt):
+                    return True
+        except Exception as error:
+            run.failure = error
+        self.run = None
+        return False
+
+    def _settle(self, receipt: Any) -> bool:
+        """Says whether the batch is ready."""
+        if receipt is True:
+            self.settled += 1
+        else:
+            first: int = receipt[0]
+            if first != self.settled:
+                self.dropped.append((self.settled, first))
+            self.wanted, self.settled = self.wanted + first - self.settled, receipt[1]
+        return (self.settled >= self.wanted or self.gauge.is_full) and self.settled == self.column.data.length

@@ -80,7 +80,7 @@ class Serializer(MappingEngine, TableCalls):
 
     def _has_own_mapping(self, table: Any, declared: Any) -> bool:
         """A frame is one value where it is saved whole, or has a converter."""
-        if declared is not Undeclared and isinstance(declared, type) and isinstance(table, declared):
+        if declared in type(table).__mro__:
             return True
         mapper = self._mapping()
         return self.whole_state or mapper.converters.find(mapper.scope.shape(type(table))) is not None

@@ -110,3 +110,22 @@ def test_an_option_is_used_or_refused(tmp_path):
     archive = shutil.make_archive(tmp_path / "rows", "zip", tmp_path, "rows.jsonl")
     bag = read_documents("zip://rows.jsonl", Row, storage_options={"fo": archive})
     assert bag.compute(scheduler="sync") == ROWS
+
+
+def test_a_table_has_the_same_types_in_every_partition(tmp_path):
+    pytest.importorskip("dask.dataframe")
+    from shapeshift.dask import read_table
+
+    @dataclass
+    class Sparse:
+        row_id: int | None
+        text: str
+
+    data, errors = ndjson(ROWS) + b'{"row_id": null, "text": ""}\n{"row_id": "a"}\n', []
+    (tmp_path / "in.ndjson").write_bytes(data)
+    frame = read_table(tmp_path / "in.ndjson", Sparse, blocksize=500, on_error=lambda error, _: errors.append(error))
+    rows = frame.compute(scheduler="sync")
+    assert frame.npartitions > 3
+    assert list(rows.dtypes) == list(frame.dtypes)
+    assert (str(rows.row_id.dtype), rows.row_id.sum(), len(rows)) == ("int64[pyarrow]", sum(range(60)), 61)
+    assert [error.offset for error in errors] == [data.rindex(b"{")]

@@ -159,5 +159,7 @@ def is_vector_next(decoder: decoding.Decoder) -> bool:
     try:
         enter(decoder)
         return decoder.next_token() == tokens.Token.START_VECTOR
+    except errors.ShapeShiftError:
+        return False
     finally:
         call_state.roll_back(decoder, start)

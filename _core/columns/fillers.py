@@ -71,7 +71,8 @@ class ChoiceFiller(Filler):
         super().__init__(inner, inlet)
         self.choices: Any = inlet.column
         self.names = members.NameTable(texts, [None] * len(texts))
-        self.indexes = tuple([self.choices.indexes[text] for text in texts])
+        column: Any = inlet.column
+        self.indexes = tuple([column.indexes[text] for text in texts])
 
     def read(self, decoder: decoding.Decoder) -> int:
         if not decoder.try_read_span():
@@ -92,13 +93,13 @@ class ListFiller(Filler):
     def read(self, decoder: decoding.Decoder) -> int:
         if not decoder.try_read_start_vector():
             return Filler.read(self, decoder)
-        element = self.element
-        count: int = 0
-        while not decoder.try_read_end_vector():
-            count += 1
-            decoder.check_count(count)
+        element, items = self.element, self.element.target
+        first: int = items.length
+        while not (decoder.copy_elements(element.cell, items) if element.cell else decoder.try_read_end_vector()):
+            decoder.check_count(items.length - first + 1)
             element.fill(decoder)
-        return self.target.end_at(element.target.length)
+        decoder.check_count(items.length - first)
+        return self.target.end_at(items.length)
 
 
 def _note_name(decoder: decoding.Decoder, name: Any) -> int:

@@ -50,3 +50,4 @@ cdef class ObjectSource(Source):
 
 cdef class SourceCodec(codec.Codec):
     cdef Source source
+    cdef int64_t written

@@ -141,11 +141,12 @@ class ObjectSource(Source):
 
 
 class SourceCodec(codec.Codec):
-    """Its values are the indexes of a source."""
+    """It writes the next value of a source, whatever it is given."""
 
     def __init__(self, source: Source) -> None:
         super().__init__("a row")
-        self.source = source
+        self.source, self.written = source, 0
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        return self.source.write(encoder, value)
+        self.written += 1
+        return self.source.write(encoder, self.written - 1)

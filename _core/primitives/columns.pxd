@@ -9,6 +9,9 @@ from shapeshift._core.primitives.kernels cimport (
 from shapeshift._core.primitives.reader cimport Reader
 from shapeshift._core.primitives.writer cimport Writer
 
+cdef enum:
+    SHORT_TEXT = 64
+
 
 cdef inline int64_t load_integer(const ss_byte *source, int width) noexcept:
     cdef int64_t wide
@@ -83,8 +86,18 @@ cdef class ColumnBuffer(Writer):
             return 0
         return load_integer(self.start + index * 8, 8) if width == 8 else load_integer(self.start + index * 4, 4)
 
+    cdef inline int put_part(self, Reader source, Py_ssize_t start, Py_ssize_t count) except -1:
+        # The part is within the input. Copying more than it has saves a branch on its length, which varies.
+        if count > SHORT_TEXT or source.size - start < SHORT_TEXT:
+            return self.put_word(<const char *>source.data + start, count)
+        self.reserve(SHORT_TEXT)
+        cdef ss_byte *to = self.cursor
+        memcpy(to, source.data + start, SHORT_TEXT)
+        self.cursor = to + count
+        return 0
+
     cdef inline int put_span(self, Reader source) except -1:
-        return self.put_word(<const char *>source.data + source.span.start, source.span.size)
+        return self.put_part(source, source.span.start, source.span.size)
 
     cdef inline bint try_put_number(self, Reader source, bint is_float) except -1:
         cdef ss_decimal number
@@ -111,7 +124,7 @@ cdef class ColumnBuffer(Writer):
             return False
         if unlikely(not ss_is_ascii(source.data + start, count) and not ss_is_utf8(source.data + start, count)):
             return False
-        self.put_word(<const char *>source.data + start, count)
+        self.put_part(source, start, count)
         source.position = start + count
         return True
 
@@ -119,7 +132,7 @@ cdef class ColumnBuffer(Writer):
         cdef Py_ssize_t start = source.position + 1, stop = source.run_end(start)
         if unlikely(source.byte_at(stop) != 34 or stop - start > source.max_string_length):
             return False
-        self.put_word(<const char *>source.data + start, stop - start)
+        self.put_part(source, start, stop - start)
         source.position = stop + 1
         return True
 

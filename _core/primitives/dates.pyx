@@ -42,13 +42,19 @@ cdef enum:
     UNUSUAL = 10001
 
 
+cdef inline int pair(const ss_byte *text) noexcept:
+    cdef unsigned tens = text[0] - 48, ones = text[1] - 48
+    return -1 if (tens > 9) | (ones > 9) else <int>(tens * 10 + ones)
+
+
 cdef inline int digits(const ss_byte *text, int count) noexcept:
-    cdef int value = 0, at
-    for at in range(count):
-        if <ss_byte>(text[at] - 48) > 9:
-            return -1
-        value = value * 10 + text[at] - 48
-    return value
+    """The value of 1, 2, 4 or 6 of them, or a negative number."""
+    if count == 1:
+        return text[0] - 48 if <ss_byte>(text[0] - 48) <= 9 else -1
+    cdef int first = pair(text), second = pair(text + 2) if count > 2 else 0, third = pair(text + 4) if count > 4 else 0
+    if first | second | third < 0:
+        return -1
+    return first if count == 2 else first * 100 + second if count == 4 else first * 10000 + second * 100 + third
 
 
 @cython.cdivision(True)
@@ -82,6 +88,9 @@ cdef object zone_at(int minutes):
 cdef inline Py_ssize_t scan_fraction(const ss_byte *text, Py_ssize_t size, Py_ssize_t at, int *microsecond) noexcept:
     """Passes a point and at most six digits, if they are there."""
     cdef unsigned scale = 100000
+    microsecond[0] = digits(text + at + 1, 6) if at + 6 < size and text[at] == b"." else -1
+    if microsecond[0] >= 0:
+        return at + 7
     microsecond[0] = 0
     if at + 1 < size and text[at] == b"." and digits(text + at + 1, 1) >= 0:
         at += 1

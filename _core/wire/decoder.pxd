@@ -58,6 +58,7 @@ cdef class Decoder(reader.Reader):
     cdef Py_ssize_t push_scalars(self, MemberTable table, Py_ssize_t index, Py_ssize_t stop) except -1
     cdef bint try_read_span(self) except -1
     cdef bint try_copy(self, int cell, ColumnBuffer target) except -1
+    cdef bint copy_elements(self, int cell, ColumnBuffer target) except -1
     cdef Py_ssize_t copy_members(self, NameTable table, CellTable cells, Py_ssize_t expected) except -1
     cdef Py_ssize_t try_open_at_tag(self, NameTable name, NameTable tags) except -1
     cdef Py_ssize_t look_for_tag(self, NameTable name, NameTable tags) except -1

@@ -319,6 +319,10 @@ class Decoder(reader.Reader):
         target.count_copied()
         return True
 
+    def copy_elements(self, cell: int, target: columns.ColumnBuffer) -> bool:
+        """`try_read_end_vector`, which may first copy some elements."""
+        return self.try_read_end_vector()
+
     def copy_members(self, table: members.NameTable, cells: columns.CellTable, expected: int) -> int:
         """`next_member`, which may first copy the members that come in order, and leaves the next in `expected`."""
         self.expected = expected

@@ -131,6 +131,14 @@ class JsonDecoder(lexer.JsonLexer):
     def try_copy(self, cell: int, target: Any) -> bool:
         return self._reach_value() and self._try_copy(cell, target)
 
+    def copy_elements(self, cell: int, target: Any) -> bool:
+        while self._reach_value():
+            if not self._try_copy(cell, target):
+                return False
+        self.advance()
+        self.close_frame()
+        return True
+
     def copy_members(self, table: authoring.NameTable, cells: Any, expected: int) -> int:
         while True:
             index = self._next_member(table, expected)

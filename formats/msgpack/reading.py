@@ -176,6 +176,13 @@ class MsgPackDecoder(authoring.FusedDecoder):
     def try_copy(self, cell: int, target: Any) -> bool:
         return self.due != 0 and self._try_copy(cell, target)
 
+    def copy_elements(self, cell: int, target: Any) -> bool:
+        while self.due:
+            if not self._try_copy(cell, target):
+                return False
+        self.close_frame()
+        return True
+
     def copy_members(self, table: authoring.NameTable, cells: Any, expected: int) -> int:
         while True:
             index = self._next_member(table, expected)
@@ -196,7 +203,7 @@ class MsgPackDecoder(authoring.FusedDecoder):
         if is_copied:
             self.due -= 1
             target.count_copied()
-        return is_copied
+        return is_copied  # type: ignore[no-any-return]
 
     def _try_copy_text(self, marker: int, target: Any) -> Any:
         if marker & ~0x1F == markers.FIXSTR:

@@ -49,7 +49,7 @@ def _apply(step: Callable[[Seen, Way], bool], root: Seen) -> bool:
     waiting: list[tuple[Seen, Way]] = [(root, ())]
     for place, way in waiting:
         has_changed |= step(place, way)
-        waiting += [(inner, way) for inner in place.row or [place.element] if inner is not None]
+        waiting += [(inner, way) for inner in (*(place.row or ()), place.element) if inner is not None]
         if (shape := place.shape) is not None and shape not in met:
             met.add(shape)
             waiting += [(inner, (*way, (shape, key))) for key, inner in _members(shape)]

@@ -69,8 +69,8 @@ def needs_count(serializer: Format) -> bool:
 def check_values(values: object) -> None:
     """Refuses what can be iterated, but does not give its contents that way."""
     cls = type(values)
-    if hasattr(cls, "__dataframe__") or any(base.__name__ == "DataFrame" for base in cls.__mro__):
-        gives, remedy = "columns", 'its rows, such as frame.to_dict("records")'
+    if any(base.__name__ == "DataFrame" for base in cls.__mro__):
+        gives, remedy = "columns", "a table that has __arrow_c_stream__, or its rows"
     elif isinstance(values, Mapping):
         gives, remedy = "keys", "its .items(), .values() or .keys(), or [mapping] to write it as one value"
     elif isinstance(values, str):

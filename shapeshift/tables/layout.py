@@ -31,9 +31,7 @@ class Layout:
         self.twin, self.by_keys = Twin(serializer, declared), by_keys
         self.gauge = builders.Gauge(ENOUGH)
         self._open: list[Any] = []
-        contract = self.twin.contract
-        self.is_vector = Token.START_VECTOR in first_tokens(contract, True)[0] and contract.kind != "dynamic"
-        self.root = self.part(contract)
+        self.root = self.part(self.twin.contract)
         self.is_struct = pa.types.is_struct(self.root.type)
         self.schema = pa.schema(list(self.root.type) if self.is_struct else [(VALUE, self.root.type)])
 
@@ -118,6 +116,8 @@ class Layout:
 
     def _surrogate(self, contract: Any) -> Part | None:
         if written_as(contract).kind in ("dynamic", "undocumented", "array") or may_write_null(contract):
+            return None
+        if not self.twin.has_codec_of(contract.surrogate):
             return None
         twin, part = self.twin, self.part(contract.surrogate)
         if part.type == pa.json_():

@@ -32,7 +32,7 @@ def class_of(contract: Any) -> type | None:
     return next((base for base in _CLASSES if issubclass(cls, base)), None)
 
 
-def _wants_offset(contract: Any) -> bool | None:
+def _wants_offset(contract: Any) -> Any:
     marked = (constraint.tz for constraint in contract.constraints if constraint.tz is not None)
     return next(marked, contract.traits.get("tz"))
 

@@ -14,7 +14,9 @@ from shapeshift._core.errors import SerializationError, ShapeShiftError
 from shapeshift._core.path import split_at_wildcard
 from shapeshift._core.records import RecordReader
 from shapeshift._core.table_rows import RowsCodec
+from shapeshift._core.tokens import Token
 from shapeshift.files.compression import holds_lines
+from shapeshift.mapping.describing import first_tokens
 from shapeshift.streams import selecting, synchronous
 from shapeshift.streams.cursor import Steps
 from shapeshift.streams.one_value import name_of
@@ -43,6 +45,13 @@ def _checked(rows: int) -> int:
     return rows
 
 
+def _is_vector(contract: Any) -> bool:
+    """Whether a vector is one record of a type, and so no list of them."""
+    if any(_is_vector(case.contract) for case in getattr(contract, "cases", ())):
+        return True
+    return Token.START_VECTOR in first_tokens(contract, True)[0] and contract.kind != "dynamic"
+
+
 class _Reading:
     def __init__(self, serializer: Any, source: Any, declared: Any, path: Any, on_error: Any, by_keys: bool) -> None:
         self.layout = layout = Layout(serializer, declared, by_keys)
@@ -53,8 +62,7 @@ class _Reading:
         filler = filling.filler_for(own, layout.root) if whole is own or serializer.errors == "all" else None
         filler = None if type(filler) is fillers.Filler else filler
         self.codec = RowsCodec(whole, layout.root.inlet, filler, layout.gauge)
-        # A class may be a vector in only this format.
-        self.is_vector = layout.is_vector or getattr(own.contract, "positional", False)
+        self.is_vector = _is_vector(own.contract)
         self.list_codec = self.call.codec(GenericAlias(list, (declared,)))
         name = None if isinstance(source, str) else name_of(source)
         if on_error and path is not None and serializer.document_separator == b"\n" and holds_lines(name or ""):

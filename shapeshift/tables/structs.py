@@ -235,7 +235,7 @@ def union(layout: Layout, contract: Any) -> Part | None:
         functools.partial(_fields_of, fields, own[0].source if are_dicts and own[0] else type),
     )
     whole = Part(pa.struct([(key, child.type) for key, child in zip((name, *shared), children, strict=True)]), column)
-    restorers = {}
+    restorers: dict[Any, Any] = {}
     for case, cls, members, tag_member in zip(cases, classes, every, own, strict=True):
         parts = [dataclasses.replace(next(waiting[member.name]), unset=member.unset) for member in members]
         tag = tags if tag_member is None else dataclasses.replace(tag_member.make(), column=tags.column)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 from shapeshift._context_call import ContextCall
@@ -10,6 +11,8 @@ from shapeshift._core.errors import SerializationError, UnmappableValueError
 from shapeshift._core.value import Value
 from shapeshift._core.wire.codec import Codec
 from shapeshift._option_values import References
+
+_LENGTHS = ("max_collection_length", "max_string_length", "max_binary_length")
 
 
 def _written(encoder: Any, codec: Codec, value: Any) -> bytes:
@@ -24,11 +27,13 @@ class Twin:
 
     def __init__(self, serializer: Any, declared: Any) -> None:
         options = serializer._shared_options() | {"references": References.OFF, "sort_keys": False}
+        # A value has met the limits in its own format, and its text may be longer.
+        options["limits"] = limits = serializer.limits.replace(**dict.fromkeys(_LENGTHS, sys.maxsize))
         self.serializer = serializer._in_json(allow_nan=getattr(serializer, "allow_nan", False), **options)
         self._call = ContextCall(self.serializer, None)
         self._encoder = self.serializer.encoder()
         self._lenient = serializer._in_json(allow_nan=True, **options)
-        self.plain = serializer._in_json(allow_nan=True, limits=serializer.limits)
+        self.plain = serializer._in_json(allow_nan=True, limits=limits)
         self.contract = self.serializer.contract(declared)
         found = [
             (key, codec)
@@ -47,6 +52,10 @@ class Twin:
         """The plan of a class, unless another library does all of its work."""
         codec = self._classes.get(id(contract.members))
         return None if codec is None else codec.plan
+
+    def has_codec_of(self, contract: Any) -> bool:
+        """A format or a library may have made a contract by hand."""
+        return id(contract) in self._codecs or contract.kind == "primitive"
 
     def codec_of(self, contract: Any) -> Codec:
         """One that has this contract."""

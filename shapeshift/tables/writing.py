@@ -26,13 +26,14 @@ _TIMES = {
     pa.timestamp("us"): (Cell.LOCAL_TIME, cells.local_time_at, dt.datetime),
     pa.date32(): (Cell.DAY, cells.day_at, dt.date),
 }
+_HELD = ("Table", "RecordBatch", "ChunkedArray", "DataFrame", "Series")
 _NUMBERS = {pa.bool_(): sources.Source, pa.int64(): sources.IntegerSource, pa.float64(): sources.FloatSource}
 
 
 def rows_of(serializer: Any, table: Any, declared: Any) -> Rows:
     """They have a length if the table knows its own at no cost, as one that is the result of a query does not."""
-    is_held = isinstance(table, (pa.Table, pa.RecordBatch, pa.ChunkedArray)) or hasattr(type(table), "head")
-    return (CountedRows if is_held and hasattr(table, "__len__") else Rows)(serializer, table, declared)
+    is_held = any(base.__name__ in _HELD for base in type(table).__mro__) and hasattr(table, "__len__")
+    return (CountedRows if is_held else Rows)(serializer, table, declared)
 
 
 class Rows(Batches):
@@ -74,7 +75,7 @@ class Rows(Batches):
             return
         for array in self.arrays:
             writer.codec = sources.SourceCodec(self._source(array, "", writer, usual))
-            writer.add_all(range(len(array)), write)
+            writer.add_all([None] * len(array), write)
 
     def _source(self, array: Any, column: str, writer: DocumentWriter, others: Any) -> Any:
         array = arrays.simplified(array, column)
@@ -90,7 +91,7 @@ class Rows(Batches):
             return sources.TimeSource(*head, buffers[1]).configure(cell, is_spelled, make, others)
         if pa.types.is_struct(found):
             plans = [MemberPlan(field.name, field.name) for field in found]
-            encoder = writer.call.serializer.encoder()
+            encoder = self.serializer.encoder()
             names = MemberTable(dict, plans, [encoder.encode_name(plan.name) for plan in plans])
             children = [self._source(*child, writer, others) for child in arrays.children_of(array, column)]
             return sources.StructSource(*head, None).configure(names, children)

@@ -180,3 +180,89 @@ def test_the_corpus(corpus, tmp_path):
         sources.add(assert_reads(s, path.read_bytes()))
     assert len(sources) > 30
     assert_pass_linters(sources, tmp_path)
+
+
+def source_for(*documents):
+    return assert_reads(JsonSerializer(), "\n".join(d if type(d) is str else json.dumps(d) for d in documents).encode())
+
+
+def chain(length):
+    return {"value": length, "next": chain(length - 1) if length else None}
+
+
+@pytest.mark.parametrize(
+    ("document", "member"),
+    [
+        (chain(100), "next: Root | None = None"),
+        (chain(1), "next: Root | None = None"),
+        ({"name": "a", "children": [{"name": "b", "children": [{"name": "c"}]}]}, "children: list[Root] | None = None"),
+        ({"post": {"text": "a", "replies": [{"text": "b", "replies": []}]}}, "replies: list[Post]"),
+    ],
+)
+def test_a_recursive_shape_is_one_class(document, member):
+    source = source_for(document)
+    assert member in source
+    assert source.count("class ") == 1 + ("post" in document)
+
+
+def test_a_shape_that_is_only_like_the_one_around_it_is_another_class():
+    assert source_for({"id": 1, "name": "a", "team": {"id": 2, "name": "b"}}).count("class ") == 2
+
+
+@pytest.mark.parametrize("tag", ["type", "what", "$type"])
+@pytest.mark.parametrize("is_sorted", [False, True])
+def test_records_that_differ_by_a_tag_are_a_union(tag, is_sorted):
+    clicks = [{"user": f"u{n % 3}", tag: "click", "data": {"x": n}} for n in range(150 if tag != "what" else 60)]
+    keys = [{"user": f"u{n % 3}", tag: 'key "a" = b', "data": {"code": "a"}, "held": True} for n in range(len(clicks))]
+    mixed = [one for pair in zip(clicks, keys, strict=True) for one in pair]
+    source = source_for(*(clicks + keys if is_sorted else mixed))
+    assert f'Root = Annotated[Click | KeyAB, Tagged("{tag}")]' in source
+
+
+def test_a_string_that_foretells_nothing_is_no_tag():
+    records = [{"type": "ab"[n % 2], "id": f"n{n}"} | ({"note": "x"} if n % 3 else {}) for n in range(200)]
+    assert "Tagged" not in source_for(*records)
+    assert "Tagged" not in source_for({"name": "a", "x": 1}, {"name": "b", "y": 1})
+
+
+def test_a_tree_of_tagged_nodes_has_a_class_for_each_tag():
+    def node(depth):
+        if not depth:
+            return {"type": "number", "value": 1}
+        return {"type": "add", "left": node(depth - 1), "right": node(depth // 2)}
+
+    assert source_for(node(6), node(0)).count("class ") == 2
+
+
+@pytest.mark.parametrize(
+    ("values", "declared"),
+    [
+        (['["a", 1, 2.5]', '["b", 2, null]'], "tuple[str, int, float | None]"),
+        (["[1.5, 2.5]"] * 3, "tuple[float, float]"),
+        (["[1, 2]", "[1, 2]", "[1, 2]", "[1]"], "list[int]"),
+        (['["a", "b"]'] * 9, "list[str]"),
+        (["0.1", "1.50", "0.30000000000000004", "1e-7"], "float"),
+        (["1", "12345678901234567.89"], "Decimal"),
+        (["0.12345678901234567891"], 'Annotated[Decimal, Constraint(multiple_of=Decimal("1e-20"))]'),
+        (['"2024-01-01T00:00:00"'], "Annotated[dt.datetime, Constraint(tz=False)]"),
+        (['"2024-01-01T00:00:00"', '"2024-01-01T00:00:00Z"'], "dt.datetime"),
+    ],
+)
+def test_rows_exact_numbers_and_naive_times(values, declared):
+    assert f"    item: {declared}\n" in source_for(*(f'{{"item": {value}}}' for value in values))
+
+
+TREES = st.recursive(
+    st.sampled_from([None, 1, 0.5, "a", "b", "c", [1, "a"]]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.fixed_dictionaries({"type": st.sampled_from("abc")}, optional=dict.fromkeys("xyz", inner))
+        | st.dictionaries(st.sampled_from(["x", "y", "type", "1"]), inner)
+    ),
+    max_leaves=40,
+)
+
+
+@given(st.lists(TREES, min_size=1, max_size=8))
+def test_whatever_is_folded_or_told_apart_still_reads(documents):
+    source_for(*map(json.dumps, documents))

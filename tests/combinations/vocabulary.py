@@ -500,7 +500,14 @@ CLASS_MARKS = {
 NOT_DRAWN = {
     "errors": ["DecoderError", "LimitError", "SerializationError", "ShapeShiftError"],
     "what converters and hooks are given": ["Extension", "Number", "Path", "Token", "TokenReader", "TokenWriter"],
-    "short forms of a serializer's methods": ["from_plain", "read_file", "to_plain", "write_file"],
+    "short forms of a serializer's methods": [
+        "from_plain",
+        "read_batches",
+        "read_file",
+        "read_table",
+        "to_plain",
+        "write_file",
+    ],
     "for saves, which have drawn classes of their own": ["Rebuilder", "types_in"],
     "others": ["COMPILED", "Serializer", "take_read_ahead"],
 }

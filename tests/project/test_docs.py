@@ -21,6 +21,8 @@ def name(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))], ids=name)
 def test_examples(page, tmp_path, monkeypatch):
     text = page.read_text("utf-8")
+    if "read_table(" in text:
+        pytest.importorskip("pyarrow")
     module = types.ModuleType("example")
     monkeypatch.setitem(sys.modules, "example", module)
     monkeypatch.chdir(tmp_path)

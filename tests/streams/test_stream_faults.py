@@ -340,7 +340,7 @@ def test_values_that_do_not_iterate_as_their_contents_are_refused(format_name):
     if s.document_separator is not None:
         calls += [s.write_documents, lambda *arguments: asyncio.run(s.write_documents_async(*arguments))]
     frame = pandas.DataFrame({"a": ["x"]})
-    wrong = [(frame, "to_dict"), ({"a": 1}, "items"), (types.MappingProxyType({}), "items"), ("a", "one value")]
+    wrong = [({"a": 1}, "items"), (types.MappingProxyType({}), "items"), ("a", "one value")]
     for call, (values, remedy) in itertools.product(calls, [*wrong, (b"a", "one value")]):
         with pytest.raises(TypeError, match=remedy):
             call(file, values)

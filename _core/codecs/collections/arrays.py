@@ -111,7 +111,7 @@ class ArrayCodec(codec.Codec):
             if dtype.hasobject:
                 self._write_objects(encoder, value, flat)
             elif self.binary or self._needs_its_bytes(flat) or not _try_write_elements(encoder, flat):
-                data = flat.view(_BYTE)
+                data: Any = flat.view(_BYTE)
                 data = (data if padding is None or not len(data) else padding.cleared(data)).data
                 encoder.write_binary(data) if len(data) < _LARGE else loans.write_binary(encoder, data)
         except SerializationError:
@@ -208,7 +208,7 @@ class ArrayCodec(codec.Codec):
 
     def _read_dtype(self, decoder: decoding.Decoder) -> Any:
         """Many small arrays share a dtype, and passing its description takes a tenth of the time of reading it."""
-        key = None
+        key: Any = None
         if decoder.next_token() != tokens.Token.STRING and isinstance(decoder, decoding.FusedDecoder):
             start, position = decoder.mark(), decoder.position
             decoder.skip()

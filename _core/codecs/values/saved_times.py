@@ -18,7 +18,8 @@ class SavedTimeCodec(adapters.WrapperCodec):
 
     def __init__(self, inner: codec.Codec, cls: type, form: int) -> None:
         super().__init__(inner)
-        self.cls, self.form = cls, form
+        self.cls: Any = cls
+        self.form = form
 
     def read(self, decoder: decoding.Decoder) -> Any:
         if decoder.next_token() != tokens.Token.STRING:

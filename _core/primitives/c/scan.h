@@ -18,6 +18,7 @@ typedef uint8x16_t ss_block;
 #define ss_block_or(a, b) vorrq_u8(a, b)
 #define ss_block_and(a, b) vandq_u8(a, b)
 #define ss_block_xor(a, b) veorq_u8(a, b)
+#define ss_block_plus(a, b) vaddq_u8(a, b)
 #define ss_lanes_from(block, byte) vcgeq_u8(block, vdupq_n_u8(byte))
 #define ss_block_max(a, b) vmaxq_u8(a, b)
 #define ss_lanes_equal(block, byte) vceqq_u8(block, vdupq_n_u8(byte))
@@ -46,6 +47,7 @@ typedef __m128i ss_block;
 #define ss_block_or(a, b) _mm_or_si128(a, b)
 #define ss_block_and(a, b) _mm_and_si128(a, b)
 #define ss_block_xor(a, b) _mm_xor_si128(a, b)
+#define ss_block_plus(a, b) _mm_add_epi8(a, b)
 #define ss_lanes_from(block, byte) _mm_cmpeq_epi8(_mm_max_epu8(block, _mm_set1_epi8((char)(byte))), block)
 #define ss_block_max(a, b) _mm_max_epu8(a, b)
 #define ss_lanes_equal(block, byte) _mm_cmpeq_epi8(block, _mm_set1_epi8((char)(byte)))
@@ -71,6 +73,8 @@ SS_INLINE ss_byte ss_largest_lane(ss_block block) {
 #endif
 
 #if SS_VECTOR
+#define ss_line_feed_lanes(from) ss_lanes_equal(ss_block_load(from), '\n')
+
 SS_INLINE ss_block ss_quote_lanes(ss_block block) {
     return ss_block_or(ss_lanes_equal(block, '"'), ss_lanes_equal(block, '\\'));
 }
@@ -249,11 +253,18 @@ SS_INLINE int ss_is_ascii(const ss_byte *from, size_t size) {
 SS_INLINE size_t ss_count_line_feeds(const ss_byte *from, size_t size) {
     size_t at = 0, count = 0;
 #if SS_VECTOR
-#define SS_FEEDS(offset) ss_lanes_equal(ss_block_load(from + at + offset), '\n')
-    for (; at + 64 <= size; at += 64)
-        for (uint64_t bits = ss_lane_bits(SS_FEEDS(0), SS_FEEDS(16), SS_FEEDS(32), SS_FEEDS(48)); bits; bits &= bits - 1)
-            count++;
-#undef SS_FEEDS
+    /* A lane that matches is -1, and each lane can count to 255. */
+    while (at + 64 <= size) {
+        ss_block sums = ss_block_of(0, 0);
+        ss_byte lanes[16];
+        for (int round = 0; round < 63 && at + 64 <= size; round++, at += 64) {
+            ss_block first = ss_block_plus(ss_line_feed_lanes(from + at), ss_line_feed_lanes(from + at + 16));
+            ss_block second = ss_block_plus(ss_line_feed_lanes(from + at + 32), ss_line_feed_lanes(from + at + 48));
+            sums = ss_block_plus(sums, ss_block_plus(first, second));
+        }
+        ss_block_store(lanes, sums);
+        for (int lane = 0; lane < 16; lane++) count += (ss_byte)-lanes[lane];
+    }
 #endif
     for (; at < size; at++) count += from[at] == '\n';
     return count;

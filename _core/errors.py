@@ -75,6 +75,8 @@ class SerializationError(ShapeShiftError):
     # All the faults that this one is the first of. Their paths lack the steps that were noted after they were joined.
     joined: Sequence[Self] = ()
     shows_all = False
+    # They are from several inputs, so each keeps its own place.
+    is_mixed = False
 
     def __init__(self, reason: str, path: Iterable[str | int] = (), code: str | None = None) -> None:
         super().__init__(reason)
@@ -90,7 +92,7 @@ class SerializationError(ShapeShiftError):
         """Each of the faults that were joined, with its whole path."""
         parts = [part.copy() for part in self.joined]
         noted = self.steps_outward[len(parts[0].steps_outward) :] if parts else []
-        for part in parts:
+        for part in () if self.is_mixed else parts:
             part.steps_outward += noted
             part.file, part.record, part.offset = self.file, self.record, self.offset
             part.line = part.line or self.line

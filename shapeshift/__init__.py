@@ -48,6 +48,7 @@ if TYPE_CHECKING:
         type_name,
     )
     from shapeshift.rebuilders import Rebuilder
+    from shapeshift.settings import read_settings
     from shapeshift.streams.asynchronous import take_read_ahead
     from shapeshift.unset import UNSET, Unset
 else:
@@ -62,6 +63,7 @@ else:
             "Exclude Only",
             "unset": "UNSET Unset",
             "_shortcuts": "from_plain read_batches read_file read_table to_plain types_in write_file",
+            "settings": "read_settings",
             "rebuilders": "Rebuilder",
             "streams.asynchronous": "take_read_ahead",
             "_core.codecs.token_io": "TokenReader TokenWriter",
@@ -119,6 +121,7 @@ __all__ = [
     "positional",
     "read_batches",
     "read_file",
+    "read_settings",
     "read_table",
     "take_read_ahead",
     "to_plain",

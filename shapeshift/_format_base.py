@@ -88,6 +88,10 @@ class Format(Engine, Options):
         """The codec for a place where a type is declared, for a format that has more than tokens to offer there."""
         return codec
 
+    def line_of(self, data: bytes, steps: tuple[str | int, ...]) -> int | None:
+        """In a text format whose decoder keeps no lines: that of the value at a path, if it can be found."""
+        return None
+
     def as_message(self, data: bytes) -> bytes:
         """A document, followed by whatever tells a reader that is waiting that it has ended."""
         # In text, a number or a word would run into the next document.
@@ -115,6 +119,13 @@ class Format(Engine, Options):
         encoder = self._make_encoder()
         encoder.begin()
         return encoder
+
+    def plain_codec(self) -> Codec:
+        """The codec for what a format's own tag encloses. That is read as plain data, so it has no types or hooks."""
+        from typing import Any
+
+        plain = self._variant(type_mode=type(self.type_mode).NONE, on_serialize=None, on_deserialize=None)
+        return plain._codec_for(Any)
 
     def _variant(self, **changes: Any) -> Self:
         key = tuple(changes.items())

@@ -48,6 +48,8 @@ class Role(Flag):
     RESPONSE = auto()
     # Plain data and any objects, which are to become the value of a response.
     RETURNED = auto()
+    # It is all that the sources have given, so a class is not to read any of its own.
+    SETTINGS = auto()
 
     # How a response is written.
     WITHOUT_ALIASES = auto()

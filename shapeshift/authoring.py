@@ -47,7 +47,7 @@ if TYPE_CHECKING:
     from shapeshift._core.wire.tree_decoder import TreeDecoder
     from shapeshift._core.wire.tree_encoder import TreeEncoder
     from shapeshift._options import SharedOptions as SharedOptions
-    from shapeshift.contracts import PrimitiveContract
+    from shapeshift.contracts import PrimitiveContract, UndocumentedContract
     from shapeshift.converters import Converter
     from shapeshift.files.chunks import chunk_writer
 else:
@@ -64,7 +64,7 @@ else:
             "_core.wire.nodes": "Node",
             "_core.wire.tree_decoder": "TreeDecoder",
             "_core.wire.tree_encoder": "TreeEncoder",
-            "contracts": "PrimitiveContract",
+            "contracts": "PrimitiveContract UndocumentedContract",
             "converters": "Converter",
             "files.chunks": "chunk_writer",
         },
@@ -102,6 +102,7 @@ __all__ = [
     "Token",
     "TreeDecoder",
     "TreeEncoder",
+    "UndocumentedContract",
     "WholeFiles",
     "as_base64",
     "as_key",

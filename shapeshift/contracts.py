@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import field
 from typing import Any, ClassVar
 
@@ -64,6 +64,8 @@ class MemberContract:
     computed: bool = False
     # What the attribute holds when the member is absent, if that is no value of its type, as UNSET is not.
     unset: Any = NO_DEFAULT
+    # What makes its default, if that is made for each instance.
+    factory: Callable[[], Any] | None = field(default=None, repr=False)
 
 
 @record

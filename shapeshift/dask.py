@@ -62,8 +62,10 @@ def read_table(
 
     The options and the partitions are those of `read_documents`. Each column has its Arrow type, as an `ArrowDtype`.
     """
+    from shapeshift.tables.layout import Layout
+
     partitions = _partitions(urlpath, type, path, on_error, serializer, blocksize, compression, storage_options)
-    empty = _as_frame(partitions[0].serializer.arrow_schema(type).empty_table())
+    empty = _as_frame(Layout(partitions[0].serializer, type).take_batch())
     from dask import dataframe
 
     with dask.config.set({"dataframe.convert-string": False}):

@@ -1,6 +1,7 @@
 import gzip
 import shutil
 from dataclasses import dataclass
+from typing import Any
 
 import dask.bag
 import pytest
@@ -120,6 +121,7 @@ def test_a_table_has_the_same_types_in_every_partition(tmp_path):
     class Sparse:
         row_id: int | None
         text: str
+        notes: list[Any] | None = None
 
     data, errors = ndjson(ROWS) + b'{"row_id": null, "text": ""}\n{"row_id": "a"}\n', []
     (tmp_path / "in.ndjson").write_bytes(data)

@@ -180,7 +180,7 @@ class Gauge:
         """For a column that has."""
         self.is_full = True
         if end >> 31:
-            raise errors.LimitError("one document has more than a gigabyte for this column")
+            raise errors.LimitError("one document has nearly 2 GB for this column")
 
 
 class RaggedColumn(Column):

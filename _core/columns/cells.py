@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
-from shapeshift._core import errors, messages
+from shapeshift._core import errors, messages, tokens
 from shapeshift._core.primitives import dates
 
 _MICROSECOND = timedelta(microseconds=1)
@@ -33,7 +33,10 @@ def of_instant(value: Any) -> Any:
             "Annotated[datetime, Constraint(tz=False)]",
             code="constraint",
         )
-    return (value - _EPOCH) // _MICROSECOND
+    count = (value - _EPOCH) // _MICROSECOND
+    if value.year == 1 or value.year == 9999:
+        instant_at(count)
+    return count
 
 
 def of_local_time(value: Any) -> Any:
@@ -64,8 +67,8 @@ def of_duration(value: Any) -> Any:
 
 
 def of_uuid(value: Any) -> Any:
-    """Its 16 bytes."""
-    return _checked(value, UUID).int.to_bytes(16)
+    """Its text."""
+    return dates.try_format(tokens.Form.UUID, _checked(value, UUID).int) or UUID.__str__(value)
 
 
 def of_decimal(precision: Any, scale: Any, value: Any) -> Any:

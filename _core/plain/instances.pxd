@@ -12,3 +12,7 @@ cdef class AsItIsCodec(codec.Codec):
 cdef class ObjectsCodec(adapters.WrapperCodec):
     cdef codec.Codec others
     cdef bint takes_containers
+
+
+cdef class FormatValueCodec(codec.Codec):
+    cdef object cls

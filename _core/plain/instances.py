@@ -108,6 +108,27 @@ class AsItIsCodec(codec.Codec):
         return self.inner.read(decoder)
 
 
+class FormatValueCodec(codec.Codec):
+    """Instances of a class that only one format has, as they are."""
+
+    def __init__(self, cls: type) -> None:
+        super().__init__(cls.__name__)
+        self.cls = cls
+
+    def read(self, decoder: decoding.Decoder) -> Any:
+        if isinstance(decoder, reading.PlainDecoder):
+            source: reading.PlainDecoder = decoder
+            if type(item := source.next_item()) is self.cls:
+                source.pass_item()
+                return item
+        raise decoder.mismatch(self.label)
+
+    def write(self, encoder: Any, value: Any) -> int:
+        if type(value) is not self.cls:
+            raise messages.wrong_type(self.label, value)
+        return encoder.add(value)  # type: ignore[no-any-return]
+
+
 class ObjectsCodec(adapters.WrapperCodec):
     """Plain data is read by `inner`, and so is any container if it `takes_containers`. `others` reads the rest."""
 

@@ -127,6 +127,9 @@ class PlainDecoder(tree_decoder.TreeDecoder):
     def read_plain(self, kinds: int) -> Any:
         item = self.next_item() if kinds & tokens.Kind.NATIVE else None
         is_other = nodes.plain_token(item) < 0 and item is not NotImplemented
+        if is_other and hasattr(type(item), "__shapeshift_format__"):
+            self.pass_item()
+            return item
         if is_other and not (nodes.is_native(item) or type(item) is Repeated or is_container(item)):
             untyped = self.find_any_codec()
             return self.read_in_its_place(untyped, self.written(untyped, item))

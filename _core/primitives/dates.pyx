@@ -344,7 +344,8 @@ cdef inline bint count_span(int cell, Reader reader, ColumnBuffer target) except
         target.put_integer(days, 4)
         return True
     offset = scan_offset_clock(text + 11, size - 11, True, &at)
-    if offset == UNUSUAL or (offset == NO_OFFSET) != (cell == Cell.LOCAL_TIME):
+    # In the first and the last year, an offset may lead outside those of a datetime.
+    if offset == UNUSUAL or (offset == NO_OFFSET) != (cell == Cell.LOCAL_TIME) or year == 1 or year == 9999:
         return False
     cdef int64_t minutes = (days * 24 + at.hour) * 60 + at.minute - (0 if offset == NO_OFFSET else offset)
     target.put_integer((minutes * 60 + at.second) * 1000000 + at.microsecond, 8)

@@ -73,17 +73,10 @@ class CborSerializer(authoring.Serializer):
         from shapeshift.cbor import natives
 
         if tag is None:
-            return natives.OwnValueCodec(cls, self._plain_codec)
+            return natives.OwnValueCodec(cls, self.plain_codec)
         codec = shared()
         # A mark such as Tagged() gives the type another shape.
         return natives.tagged(tag, codec) if codec.contract.kind in ("primitive", "sequence") else codec
 
     def lenient_tokens(self, contract: Any) -> tuple[authoring.Token, ...]:
         return (authoring.Token.BINARY,) if _name(contract.type) in _FOREIGN_TAGS else ()
-
-    def _plain_codec(self) -> authoring.Codec:
-        """A tag's content is read as plain data, so it is written with no type names and no hooks."""
-        from typing import Any
-
-        plain = self._variant(type_mode=type(self.type_mode).NONE, on_serialize=None, on_deserialize=None)
-        return plain._codec_for(Any)

@@ -1,15 +1,18 @@
-"""What `tomllib` parses, as tokens."""
+"""What `tomli` parses, as tokens."""
 
 from __future__ import annotations
 
+import functools
+import itertools
+import operator
 import re
 import sys
-import tomllib
 from typing import Any
 
 from shapeshift import authoring
 
 _PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
+_MOST_TRIES = 200
 
 
 def _number(text: str) -> Any:
@@ -21,12 +24,16 @@ def _number(text: str) -> Any:
 
 def _parse(data: bytes) -> Any:
     try:
+        import tomli
+    except ImportError:
+        raise ImportError("reading TOML needs the extra toml: pip install tomli") from None
+    try:
         text = data.decode("utf-8-sig")
-        return tomllib.loads(text, parse_float=_number)
+        return tomli.loads(text, parse_float=_number)
     except UnicodeDecodeError as error:
         offset = len(data) - len(error.object) + error.start
         raise authoring.DecoderError(f"TOML must be UTF-8, and this is not: {error.reason}", offset) from None
-    except tomllib.TOMLDecodeError as error:
+    except tomli.TOMLDecodeError as error:
         place = _PLACE.search(str(error))
         rest = ""
         if place and place[1]:
@@ -36,8 +43,30 @@ def _parse(data: bytes) -> Any:
         raise authoring.DecoderError(reason, len(data) - len(rest.encode())) from None
     except authoring.ShapeShiftError:
         raise
+    except RecursionError as error:
+        raise authoring.LimitError(str(error) if str(error).startswith("TOML") else "nesting is too deep") from None
     except ValueError:
         raise authoring.LimitError(f"an integer has more than {sys.get_int_max_str_digits()} digits") from None
+
+
+def line_of(data: bytes, steps: tuple[Any, ...]) -> int | None:
+    """The line of the last key of a path. tomli keeps none, so this finds the shortest text that has it."""
+    lines = data.split(b"\n")
+    key = next((step for step in steps[::-1] if type(step) is str), "").encode()
+    starts = [at for at, line in enumerate(lines) if key and key in line.partition(b"=")[0] + line * (b"{" in line)]
+    tries = iter(range(_MOST_TRIES))
+    for start, following in itertools.pairwise([*starts, len(lines)]):
+        for stop, _ in zip(range(start + 1, following + 1), tries, strict=False):
+            try:
+                tree = _parse(b"\n".join([*lines[:stop], b""]))
+            except authoring.ShapeShiftError:
+                continue
+            try:
+                functools.reduce(operator.getitem, steps, tree)
+            except (LookupError, TypeError):
+                break
+            return start + 1
+    return None
 
 
 class TomlDecoder(authoring.TreeDecoder):

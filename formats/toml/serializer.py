@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from shapeshift import authoring
-from shapeshift.toml.reading import TomlDecoder
+from shapeshift.toml.reading import TomlDecoder, line_of
 from shapeshift.toml.writing import TomlEncoder
 
 
 class TomlSerializer(authoring.Serializer):
-    """TOML, as `tomllib` reads it. It takes the options of every serializer. Writing needs the extra `toml`."""
+    """It reads TOML 1.1 and writes 1.0, with the extra `toml`. It takes the options of every serializer."""
 
     __module__ = "shapeshift.toml"
 
@@ -21,6 +21,9 @@ class TomlSerializer(authoring.Serializer):
 
     def create_decoder(self) -> TomlDecoder:
         return TomlDecoder()
+
+    def line_of(self, data: bytes, steps: tuple[str | int, ...]) -> int | None:
+        return line_of(data, steps)
 
     def create_encoder(self) -> TomlEncoder:
         return TomlEncoder()

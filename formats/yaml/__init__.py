@@ -6,6 +6,7 @@ except ImportError:
     raise ImportError("YAML needs the extra yaml, which is PyYAML with libyaml: pip install PyYAML") from None
 
 from shapeshift.yaml.serializer import YamlSerializer
+from shapeshift.yaml.tagged import TaggedValue
 
 _DEFAULT = YamlSerializer()
 serialize = _DEFAULT.serialize
@@ -13,4 +14,4 @@ serialize = _DEFAULT.serialize
 deserialize = _DEFAULT.deserialize
 """The value that the data holds, with the default options."""
 
-__all__ = ["YamlSerializer", "deserialize", "serialize"]
+__all__ = ["TaggedValue", "YamlSerializer", "deserialize", "serialize"]

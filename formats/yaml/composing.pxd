@@ -4,12 +4,16 @@ from shapeshift.yaml cimport scalars
 
 cdef class YamlNode(authoring.Node):
     cdef public bint is_plain, is_anchor, is_set, is_merge
+    cdef public object tag
+    cdef authoring.Token inner
+    cdef int version
     cdef readonly Py_ssize_t values, characters
 
 
 @cython.final
 cdef class Composer:
     cdef Py_ssize_t max_depth, most_values, most_characters, values, characters
+    cdef int asked, version
     cdef str limit_name, text
     cdef dict anchors
     cdef list open

@@ -6,10 +6,10 @@ import base64
 from typing import Any
 
 from shapeshift import authoring
-from shapeshift.yaml import scalars
+from shapeshift.yaml import scalars, tagged
 from yaml import events
 
-_PREFIX = "tag:yaml.org,2002:"
+_PREFIX = tagged.PREFIX
 _TOKENS: dict[str, Any] = {"str": authoring.Token.STRING, "timestamp": authoring.Token.STRING}
 _TOKENS |= {"int": authoring.Token.NUMBER, "float": authoring.Token.NUMBER, "bool": authoring.Token.BOOLEAN}
 _TOKENS |= {"null": authoring.Token.NULL, "binary": authoring.Token.BINARY, "merge": authoring.Token.STRING}
@@ -21,8 +21,15 @@ _END_MAP, _END_VECTOR = events.MappingEndEvent, events.SequenceEndEvent
 
 
 class YamlNode(authoring.Node):
-    """Its value is a scalar's text, or a container's children. `values` and `characters` are its size in full."""
+    """Its value is a scalar's text, or a container's children. `values` and `characters` are its size in full.
 
+    With a `tag` that is not standard it passes for binary data, reads as nothing, and its `inner` token is set aside.
+    `version` is the minor one, or 0.
+    """
+
+    tag: Any
+    inner: authoring.Token
+    version: int
     is_plain: bool
     is_anchor: bool
     is_set: bool
@@ -31,6 +38,8 @@ class YamlNode(authoring.Node):
     characters: int
 
     def read_as(self, token: authoring.Token) -> Any:
+        if self.tag is not None:
+            return NotImplemented
         if self.token == authoring.Token.START_MAP or self.token == authoring.Token.START_VECTOR:
             if token == self.token:
                 return self.value
@@ -43,7 +52,7 @@ class YamlNode(authoring.Node):
         if token == authoring.Token.STRING:
             return NotImplemented if self.token == authoring.Token.NULL else self.value
         if token == authoring.Token.NUMBER:
-            return scalars.number_of(self.value)
+            return scalars.number_of(self.value, self.version)
         if token == authoring.Token.BOOLEAN:
             return scalars.boolean_of(self.value)
         if token == self.token:
@@ -67,6 +76,7 @@ def new_node(token: Any, value: Any, line: int, column: int) -> YamlNode:
     node = YamlNode.__new__(YamlNode)
     node.token, node.value, node.line, node.column = token, value, line, column
     node.start = node.stop = node.characters = 0
+    node.tag, node.inner, node.version = None, token, 0
     node.is_plain = node.is_anchor = node.is_set = node.is_merge = False
     node.values = 1
     return node
@@ -83,13 +93,14 @@ def _identity(key: YamlNode) -> Any:
     """What two keys have in common if they are the same. Others that turn out equal are found when they are read."""
     if key.token == authoring.Token.STRING and not key.is_merge:
         return key.value
-    return id(key.value) if type(key.value) is tuple else (key.is_merge, key.value)
+    return id(key) if key.is_merge else id(key.value) if type(key.value) is tuple else (key.tag, key.value)
 
 
 class Composer:
     """For one input, within a decoder's limits."""
 
-    def __init__(self, limits: authoring.Decoder, data: bytes) -> None:
+    def __init__(self, limits: authoring.Decoder, data: bytes, version: int) -> None:
+        self.asked = self.version = version
         self.text = data.decode("utf-8-sig", "replace") if b"?" in data else ""
         self.max_depth = limits.max_depth
         self.most_values, self.limit_name = min(
@@ -123,9 +134,13 @@ class Composer:
                 if cls is _END_MAP:
                     self._finish_map(node)
                 node.value = tuple(node.value)
+                if node.tag is not None:
+                    node.token = authoring.Token.BINARY
             elif cls is _ALIAS:
                 node = self._alias(event)
             else:
+                stated = getattr(event, "version", None)
+                self.version = self.asked if stated is None else min(max(stated[1], 1), 2)
                 self.anchors.clear()
                 self.values = self.characters = 0
                 continue
@@ -154,6 +169,7 @@ class Composer:
     def _start(self, event: Any, token: authoring.Token, value: Any) -> YamlNode:
         mark = event.start_mark
         node = new_node(token, value, mark.line + 1, mark.column + 1)
+        node.version = self.version
         if event.anchor is not None:
             node.is_anchor = True
             self.anchors[event.anchor] = node
@@ -176,7 +192,7 @@ class Composer:
                 # libyaml ends the name there, and would take the rest of it for the start of the value.
                 raise self._fault(node, "the name of an anchor can have only letters, digits, - and _")
             node.is_plain, node.is_merge = True, text == "<<"
-            node.token = scalars.core_token(text)
+            node.token = scalars.old_token(text, self.asked == 1) if self.version == 1 else scalars.core_token(text)
         return node
 
     def _with_question_mark(self, node: YamlNode) -> str:
@@ -188,9 +204,10 @@ class Composer:
 
     def _apply_tag(self, node: YamlNode, tag: str) -> None:
         name = tag.removeprefix(_PREFIX) if tag.startswith(_PREFIX) else ""
-        shown = authoring.quote(f"!!{name}" if name else tag)
         if name not in _TOKENS:
-            raise self._fault(node, f"unknown tag {shown}; only YAML's standard tags are read")
+            # A container needs its token until it ends.
+            node.tag, node.token = tag, authoring.Token.BINARY if type(node.value) is str else node.token
+            return
         token, is_scalar = _TOKENS[name], type(node.value) is str
         fits = token > authoring.Token.PROPERTY_NAME if is_scalar else token == node.token
         node.token, node.is_set, node.is_merge = token if fits else node.token, name == "set", name == "merge"
@@ -209,14 +226,14 @@ class Composer:
         except ValueError:
             fits = False
         if not fits:
-            raise self._fault(node, f"the value does not fit its tag {shown}")
+            raise self._fault(node, f"the value does not fit its tag !!{name}")
 
     def _alias(self, event: Any) -> YamlNode:
         mark = event.start_mark
         node = new_node(authoring.Token.NULL, "", mark.line + 1, mark.column + 1)
         target = self.anchors.get(event.anchor)
         if target is None:
-            raise self._fault(node, f"the alias {authoring.quote(event.anchor)} has no anchor before it")
+            raise self._fault(node, "this alias has no anchor before it; quote text that starts with *")
         if type(target.value) is list:
             raise self._fault(node, f"the alias {authoring.quote(event.anchor)} is within its own anchor")
         node.token, node.value, node.values, node.characters = (
@@ -226,6 +243,7 @@ class Composer:
             target.characters,
         )
         node.is_plain, node.is_set = target.is_plain, target.is_set
+        node.tag, node.inner, node.version = target.tag, target.inner, target.version
         self.values += node.values
         self.characters += node.characters
         if self.values > self.most_values:
@@ -253,10 +271,13 @@ class Composer:
         return 0
 
     def _merged(self, children: list[YamlNode]) -> list[YamlNode]:
-        """A map's own entries override those that it merges, and the first map that it merges overrides the next."""
+        """A map's own entries override those that it merges, and in one list the first map overrides the next.
+
+        Of two `<<` keys the later overrides.
+        """
         own = list(zip(children[::2], children[1::2], strict=True))
         entries: dict[Any, tuple[YamlNode, YamlNode]] = {}
-        for merged in [value for key, value in own if key.is_merge]:
+        for merged in [value for key, value in own[::-1] if key.is_merge]:
             for source in merged.value if merged.token == authoring.Token.START_VECTOR else [merged]:
                 if source.token != authoring.Token.START_MAP:
                     raise self._fault(source, "<< takes a map, or a sequence of maps", last=["<<"])

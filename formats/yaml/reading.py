@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import datetime as dt
+import re
 from typing import Any
 
 import yaml
 from shapeshift import authoring
-from shapeshift.yaml import composing, scalars
+from shapeshift.yaml import composing, scalars, tagged
 from yaml._yaml import CParser
+
+_HALF_OF_A_PAIR = re.compile(r"(?<=\\u)[dD][89a-fA-F]").match
+_USUAL_TIME = re.compile(r"....-..-..T..:..:..(?:\.[0-9]+)?(?:Z|[-+]..:..)?").fullmatch
 
 
 class YamlDecoder(authoring.TreeDecoder):
     """Reads YAML. The declared type decides what a plain scalar is."""
 
-    def __init__(self) -> None:
+    def __init__(self, version: int) -> None:
         super().__init__(bytes)
+        self.version = version
         self.takes_any_keys = True
 
     def begin(self, source: Any) -> int:
@@ -23,7 +28,7 @@ class YamlDecoder(authoring.TreeDecoder):
         self.stand_on(())
         data = self.slice(0, self.size)
         try:
-            documents = composing.Composer(self, data).compose(CParser(data))
+            documents = composing.Composer(self, data, self.version).compose(CParser(data))
         except yaml.YAMLError as error:
             raise self._invalid(error, data) from None
         except UnicodeDecodeError as error:
@@ -44,6 +49,8 @@ class YamlDecoder(authoring.TreeDecoder):
         reason += "; YAML is indented with spaces, not tabs" * (text[mark.index : mark.index + 1] == "\t")
         if "\xa0" in "".join(text[: mark.index + 1].splitlines()[-2:]):
             reason += "; a no-break space here or on the line above is not a space to YAML"
+        if _HALF_OF_A_PAIR(text, mark.index):
+            reason = "YAML has no escaped surrogate pairs, as JSON has; write the character, or \\U and its 8 digits"
         offset = max(len(data) - len(text[mark.index :].encode()), 0)
         return authoring.DecoderError(reason, offset, mark.line + 1, mark.column + 1)
 
@@ -63,7 +70,7 @@ class YamlDecoder(authoring.TreeDecoder):
         return True
 
     def pass_key(self) -> Any:
-        if type(self.item_due().value) is str:
+        if type(self.item_due().value) is str and self.item_due().tag is None:
             return self.read_name()
         return authoring.TreeDecoder.pass_key(self)
 
@@ -72,8 +79,10 @@ class YamlDecoder(authoring.TreeDecoder):
 
     def try_read_native(self, cls: type) -> Any:
         node = self._value_due()
-        is_timestamp = cls is dt.datetime and node is not None and node.token == authoring.Token.STRING
-        moment = scalars.timestamp_of(node.value) if is_timestamp and " " in node.value else None  # type: ignore[union-attr]
+        if cls is not dt.datetime or node is None or node.token != authoring.Token.STRING:
+            return None
+        is_old = " " in node.value or (node.is_plain and not _USUAL_TIME(node.value))
+        moment = scalars.timestamp_of(node.value) if is_old else None
         if moment is not None:
             self.pass_item()
         return moment
@@ -82,12 +91,16 @@ class YamlDecoder(authoring.TreeDecoder):
         node = self._value_due()
         if node is None:
             return authoring.Decoder.read_plain(self, kinds)
+        if node.tag is not None and kinds & authoring.Kind.NATIVE:
+            return self._read_tagged(node)
         if node.token == authoring.Token.STRING and kinds & authoring.Kind.STR:
             self.check_string_length(len(node.value))
             self.pass_item()
             return node.value
         if node.token == authoring.Token.NUMBER and kinds & authoring.Kind.NUMERIC:
-            number = scalars.number_of(node.value)
+            number = scalars.number_of(node.value, node.version)
+            if kinds & authoring.Kind.STR and node.is_plain and not node.version:
+                scalars.check_untyped(node.value)
             is_whole = type(number) is int or (type(number) is str and number.lstrip("-").isdigit())
             if not is_whole and node.is_plain and kinds & authoring.Kind.STR and not kinds & authoring.Kind.FLOAT:
                 return self.read_string()
@@ -98,6 +111,43 @@ class YamlDecoder(authoring.TreeDecoder):
             self.pass_item()
             return value
         return authoring.Decoder.read_plain(self, kinds)
+
+    def is_tag_next(self) -> bool:
+        """Whether the next value has a tag that is not standard."""
+        node = self._value_due()
+        return node is not None and node.tag is not None
+
+    def _read_tagged(self, node: Any) -> Any:
+        if node.inner == authoring.Token.STRING:
+            self.check_string_length(len(node.value))
+            self.pass_item()
+            return tagged.TaggedValue(node.tag, node.value)
+        self.pass_item()
+        # The frame is no level of the document.
+        self.leave()
+        self.descend(
+            node, (composing.new_node(node.inner, node.value, node.line, node.column),), authoring.Token.START_VECTOR
+        )
+        value = self.read_plain(authoring.Kind.ANY)
+        self.ascend()
+        self.depth += 1
+        return tagged.TaggedValue(node.tag, value)
+
+    def try_read_extension(self) -> Any:
+        node = self._value_due()
+        if node is not None and node.token == authoring.Token.NUMBER and node.is_plain and not node.version:
+            scalars.check_untyped(node.value)
+        if node is None or node.tag is None:
+            return None
+        value = self._read_tagged(node)
+        return authoring.Extension("yaml", repr(value).encode(), value, True)
+
+    def mismatch(self, expected: str) -> Exception:
+        if not self.is_tag_next():
+            return authoring.TreeDecoder.mismatch(self, expected)
+        # The tag is not repeated, since it may be a password that lacks its quotes.
+        remedy = "declare Any or TaggedValue, or quote text that starts with !"
+        return authoring.SerializationError(f"expected {expected}, found a value with a tag; {remedy}", code="type")
 
     def _value_due(self) -> composing.YamlNode | None:
         return None if self.is_at_key() else self.item_due()

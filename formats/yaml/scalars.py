@@ -31,6 +31,8 @@ _OLD_TIMESTAMP = re.compile(
     r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})(?:[Tt]|[ \t]+)([0-9]{1,2})(:[0-9]{2}:[0-9]{2})(?:\.|(\.[0-9]+))?"
     r"(?:[ \t]*(?:(Z)|([-+])([0-9]{1,2})(:[0-9]{2})?))?"
 ).fullmatch
+_PADDED = re.compile(r"[-+]?0[0-9]+").fullmatch
+_WAYS = 'in 1.2; quote it, drop the zero, or pass version="1.1" or version="1.2"'
 # Wider than either schema, since readers differ at the edges.
 _LOOKS_TYPED = re.compile(r"[-+]?[.0-9_][-+.:_0-9a-fA-FxXoO]*$|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}[Tt \t]").match
 
@@ -39,8 +41,25 @@ class AmbiguousNumberError(authoring.SerializationError):
     """The two versions read different numbers."""
 
 
+def old_token(text: str, has_old_booleans: bool) -> authoring.Token:
+    """What a plain scalar is in YAML 1.1. A lone y or n stays text, as in most of its readers."""
+    if text in _WORDS:
+        return core_token(text)
+    if has_old_booleans and text in _BOOLEANS and len(text) > 1:
+        return authoring.Token.BOOLEAN
+    is_number = _OLD_OCTAL(text) or _OLD_RADIX(text) or _OLD_DECIMAL(text) or _OLD_BASE_60(text)
+    return authoring.Token.NUMBER if is_number or text in ("0", "+0", "-0") else authoring.Token.STRING
+
+
+def check_untyped(text: str) -> int:
+    """For a number that could be text too, with no version."""
+    if text[0] in "0+-" and _PADDED(text) and not _OLD_OCTAL(text):
+        raise AmbiguousNumberError(f"these digits, with their leading zero, are text in YAML 1.1 and a number {_WAYS}")
+    return 0
+
+
 def core_token(text: str) -> authoring.Token:
-    """What a plain scalar is where no type says."""
+    """The same in YAML 1.2, and where no version is given."""
     token = _WORDS.get(text)
     if token is not None:
         return token  # type: ignore[no-any-return]
@@ -54,18 +73,18 @@ def boolean_of(text: str) -> Any:
     return _BOOLEANS.get(text, NotImplemented)
 
 
-def number_of(text: str) -> Any:
-    """The number of either version, as digits that JSON would take if it is in decimal, or NotImplemented."""
+def number_of(text: str, version: int) -> Any:
+    """The number of either version, as digits that JSON would take if it is in decimal, or NotImplemented.
+
+    The minor `version`, unless it is 0, says what a leading zero means.
+    """
     if text.isdigit() and text.isascii() and text[0] != "0":
         return text
     parts = _DECIMAL(text) or (_OLD_DECIMAL(text) and _DECIMAL(text.replace("_", "")))
-    if _OLD_OCTAL(text):
+    if _OLD_OCTAL(text) and not (parts and version == 2):
         octal = int(text.replace("_", ""), 8)
-        if parts and abs(octal) > 7:
-            shown = "two numbers" if len(text) > 40 else f"{octal} in YAML 1.1 and {int(text)} in YAML 1.2"
-            raise AmbiguousNumberError(
-                f"a number with a leading zero is {shown}; start it with 0o for octal, or drop the zero, or quote it"
-            )
+        if parts and abs(octal) > 7 and not version:
+            raise AmbiguousNumberError(f"a number with a leading zero is octal in YAML 1.1 and decimal {_WAYS}")
         return octal
     if parts:
         sign, whole, point, fraction, exponent = parts.groups("")

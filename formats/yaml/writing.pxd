@@ -7,6 +7,6 @@ cdef class YamlEncoder(authoring.TreeEncoder):
 
 
 @cython.locals(waiting=list)
-cpdef bytes render(root)
+cpdef bytes render(indent, root)
 cdef object _style_of(str text)
 cdef str _spell(value)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import io
 import itertools
 import math
@@ -24,6 +25,11 @@ class _Digits(str):
     """A number that is written as these digits."""
 
 
+class _Tagged:
+    def __init__(self, tag: str, held: Any) -> None:
+        self.tag, self.held = tag, held
+
+
 def _style_of(text: str) -> Any:
     """A wish, which libyaml overrides with quotes where the text needs them."""
     if text.isprintable():
@@ -42,11 +48,11 @@ def _spell(value: Any) -> str:
     return scalars.spell_number(digits)
 
 
-def render(root: Any) -> bytes:
+def render(indent: int, root: Any) -> bytes:
     """One document."""
     output = io.BytesIO()
     # Lines are never folded, so that a value stays where a search finds it.
-    emit = CEmitter(output, allow_unicode=True, width=2**31 - 1).emit
+    emit = CEmitter(output, allow_unicode=True, indent=indent, width=2**31 - 1).emit
     emit(events.StreamStartEvent(encoding="utf-8"))
     emit(events.DocumentStartEvent())
     # The emitter copies each event at once, so one serves for every scalar.
@@ -61,6 +67,16 @@ def render(root: Any) -> bytes:
             if not waiting:
                 break
             children, end = waiting.pop()
+        elif type(value) is _Tagged and type(value.held) is str:
+            emit(events.ScalarEvent(None, value.tag, (False, False), value.held, style=_style_of(value.held)))
+        elif type(value) is _Tagged:
+            waiting.append((children, end))
+            is_map = type(value.held) is not list
+            emit((events.MappingStartEvent if is_map else events.SequenceStartEvent)(None, value.tag, False))
+            children = (
+                itertools.chain.from_iterable(value.held.items()) if type(value.held) is dict else iter(value.held)
+            )
+            end = _END_MAP if is_map else _END_VECTOR
         elif type(value) is tuple or type(value) is list:
             waiting.append((children, end))
             emit(_START_MAP if type(value) is tuple else _START_VECTOR)
@@ -80,9 +96,17 @@ def render(root: Any) -> bytes:
 class YamlEncoder(authoring.TreeEncoder):
     """Writes YAML that reads the same under versions 1.1 and 1.2."""
 
-    def __init__(self) -> None:
-        super().__init__(render)
+    def __init__(self, indent: int) -> None:
+        super().__init__(functools.partial(render, indent))
         self.takes_any_keys = True
+
+    def tag_last(self, tag: str) -> None:
+        """Gives a tag to the value that has just been written."""
+        held = self.values.held(self.values.top - 1)
+        if type(held) not in (str, list, tuple, dict):
+            raise authoring.SerializationError("a TaggedValue holds a str, a list or a dict")
+        self.values.drop(self.values.top - 1)
+        self.add(_Tagged(tag, held))
 
     def write_digits(self, digits: str) -> int:
         # A Decimal's own infinities and NaNs read back from strings.

@@ -47,6 +47,7 @@ def _parser() -> argparse.ArgumentParser:
         "--split", type=_pattern, metavar="PATH", help="write each element of this vector as a document"
     )
     convert.add_argument("--type", metavar="module:Class", help="the type of a table's records (default: inferred)")
+    convert.add_argument("--naming", choices=NAMINGS, help="the naming policy of that type")
     get.add_argument("input")
     get.add_argument("path", type=_pattern, help="such as '$.rows[3].name' or '$.rows[*].name'")
     get.add_argument("--wrap", action="store_true", help="write all the values as one vector")
@@ -60,6 +61,7 @@ def _parser() -> argparse.ArgumentParser:
     schema.add_argument("--format", dest="source_format", metavar="FORMAT", help="the format to describe")
     for reader in (convert, get, infer, validate):
         reader.add_argument("--from", dest="source_format", metavar="FORMAT", help="the format of the input")
+        reader.add_argument("--yaml-version", choices=("1.1", "1.2"), help="what YAML means where the two differ")
         reader.add_argument("--allow-nan", action="store_true", help="NaN and Infinity in JSON")
         reader.add_argument("--allow-comments", action="store_true", help="comments in JSON")
         reader.add_argument("--allow-trailing-commas", action="store_true", help="trailing commas in JSON")
@@ -67,7 +69,7 @@ def _parser() -> argparse.ArgumentParser:
         reader.add_argument("--skip-bad", action="store_true", help="pass over bad lines of NDJSON, and count them")
     for writer in (convert, get):
         writer.add_argument("--to", dest="target_format", metavar="FORMAT", help="the format of the output")
-        writer.add_argument("--indent", type=int, metavar="SPACES", help="indent JSON output")
+        writer.add_argument("--indent", type=int, metavar="SPACES", help="indent JSON or YAML output")
     for typed in (validate, schema):
         typed.add_argument("type", metavar="module:Class")
         typed.add_argument("--naming", choices=NAMINGS, help="the naming policy")

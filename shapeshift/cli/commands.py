@@ -45,6 +45,7 @@ def _cause(error: Exception, source: str) -> str:
         error.file = source
     # The library names its options, and here they are flags.
     text = re.sub(r"pass allow_(\w+)=True", lambda found: f"pass --allow-{found[1].replace('_', '-')}", str(error))
+    text = text.replace('version="1.1" or version="1.2"', "--yaml-version 1.1 or 1.2")
     return f"{source}: {text}" if isinstance(error, OSError) and source != files.STANDARD else text
 
 
@@ -63,7 +64,10 @@ def _serializer(name: str | None, path: str, option: str, arguments: Namespace) 
     except known_formats.UnknownFormatError as error:
         raise CommandError(f"{error}; name one with {option}" if name is None else str(error)) from None
     given = {key: value for key in _JSON_OPTIONS if (value := getattr(arguments, key, None)) is not None}
-    return cls(limits=_LIMITS, **(given if cls.format_name == "json" else {}))
+    if cls.format_name == "yaml":
+        indent = given.get("indent", 2) if option == "--to" else 2
+        given = {"version": getattr(arguments, "yaml_version", None), "indent": indent}
+    return cls(limits=_LIMITS, **(given if cls.format_name in ("json", "yaml") else {}))
 
 
 def _load(name: str) -> Any:
@@ -135,8 +139,8 @@ def _is_json_file(path: str) -> bool:
 
 def _target(arguments: Namespace) -> Serializer:
     target = _serializer(arguments.target_format, arguments.output, "--to", arguments)
-    if arguments.indent is not None and (target.format_name != "json" or holds_lines(arguments.output)):
-        raise CommandError("--indent is for JSON output, and not for NDJSON")
+    if arguments.indent is not None and (target.format_name not in ("json", "yaml") or holds_lines(arguments.output)):
+        raise CommandError("--indent is for JSON and YAML output, and not for NDJSON")
     return target
 
 
@@ -189,6 +193,8 @@ def convert(arguments: Namespace) -> None:
     from_table = table_files.format_of(arguments.source_format, arguments.input)
     to_table = table_files.format_of(arguments.target_format, arguments.output)
     declared = None if arguments.type is None else _load(arguments.type)
+    if arguments.naming and declared is None:
+        raise CommandError("--naming is for the type that --type gives")
     if from_table:
         return _from_table(arguments, from_table, to_table, declared)
     if to_table:
@@ -209,7 +215,7 @@ def convert(arguments: Namespace) -> None:
 def _from_table(arguments: Namespace, kind: str, to_table: str | None, declared: Any) -> None:
     if arguments.split is not None or arguments.skip_bad or (to_table and declared is not None):
         raise CommandError("--split and --skip-bad are not for a table, nor is --type between two")
-    target = None if to_table else _target(arguments)
+    target = None if to_table else _target(arguments).replace(naming=arguments.naming)
     with files.open_output(arguments.output) as file, table_files.reading(kind, arguments.input) as batches:
         if target is None:
             table_files.write(str(to_table), file, batches)
@@ -223,8 +229,8 @@ def _from_table(arguments: Namespace, kind: str, to_table: str | None, declared:
 def _to_table(arguments: Namespace, kind: str, declared: Any) -> None:
     from shapeshift.tables import ROWS, reading
 
-    source = _serializer(arguments.source_format, arguments.input, "--from", arguments)
-    is_inferred, is_pipe = declared is None, not os.path.isfile(arguments.input)
+    source = _serializer(arguments.source_format, arguments.input, "--from", arguments).replace(naming=arguments.naming)
+    path, is_inferred, is_pipe = arguments.split, declared is None, not os.path.isfile(arguments.input)
     with (
         files.open_output(arguments.output) as output,
         table_files.rereadable(arguments.input) if is_inferred and is_pipe else nullcontext() as copy,
@@ -233,13 +239,14 @@ def _to_table(arguments: Namespace, kind: str, declared: Any) -> None:
         if is_inferred:
             with nullcontext(copy) if copy else files.open_input(arguments.input, True) as file:
                 lines = synchronous.sound_lines(source, file, lambda *_: None) if arguments.skip_bad else file
-                declared = _inferred(source, lines, arguments.split)
+                declared, are_vectors = _inferred(source, lines, path)
+                path = "$" if are_vectors else path
         if copy:
             copy.seek(0)
         with nullcontext(copy) if copy else files.open_input(arguments.input, True) as file:
             on_error = skip if arguments.skip_bad else None
-            lines = check(file) if arguments.split else file
-            batches = reading.reader(source, lines, declared, arguments.split, on_error, ROWS, is_inferred)
+            lines = file if path is None else check(file)
+            batches = reading.reader(source, lines, declared, path, on_error, ROWS, is_inferred)
             table_files.write(kind, output, batches)
 
 

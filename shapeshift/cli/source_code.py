@@ -51,13 +51,14 @@ def _scalars(seen: Seen, is_for_table: bool) -> list[str]:
         names -= {"int", "float"}
     elif "float" in names and kinds.isdisjoint(("wide int", "huge int")):
         names.discard("int")
-    spelled = {name: f"dt.{name}" for name in _OF_DATETIME} | {"naive": _NAIVE, "Decimal": _decimal(seen)}
+    spelled = {name: f"dt.{name}" for name in _OF_DATETIME} | {"naive": _NAIVE, "Decimal": _decimal(seen, is_for_table)}
     return [spelled.get(name, name) for name in _ORDER if name in names]
 
 
-def _decimal(seen: Seen) -> str:
+def _decimal(seen: Seen, is_for_table: bool) -> str:
     """With marks that give its column room, if it needs those."""
-    if (seen.whole_digits <= _USUAL_WHOLE and seen.scale <= _USUAL_SCALE) or seen.scale > _FINEST_SCALE:
+    is_usual = seen.whole_digits <= _USUAL_WHOLE and seen.scale <= _USUAL_SCALE and (seen.scale or not is_for_table)
+    if is_usual or seen.scale > _FINEST_SCALE:
         return "Decimal"
     marks = f'multiple_of=Decimal("1e-{seen.scale}")' if seen.scale else "multiple_of=1"
     if seen.whole_digits + seen.scale > _MOST_DIGITS:
@@ -203,13 +204,14 @@ def module(seen: Seen, is_for_table: bool = False) -> str:
     return (found.imports() + ("\n\n" if found.classes else "\n") + "\n\n".join(parts)).lstrip("\n")
 
 
-def record_type(seen: Seen, spreads: bool) -> Any:
-    """The type itself, for a table. If it `spreads`, a vector of records stands for those."""
+def record_type(seen: Seen, spreads: bool) -> tuple[Any, bool]:
+    """The type itself, for a table. If it `spreads`, also whether all the documents are vectors of that type."""
+    are_vectors = False
     if spreads and seen.vectors and (seen.row is None or seen.vectors == 1):
-        records = seen.become_list()
+        are_vectors, records = seen.vectors == seen.count, seen.become_list()
         seen.vectors, seen.element = 0, None
         records.merge(seen)
         seen = settled(records)
     made = sys.modules["shapeshift_inferred"] = ModuleType("shapeshift_inferred")
     exec(compile(module(seen, True), made.__name__, "exec", dont_inherit=True), vars(made))
-    return made.Root
+    return made.Root, are_vectors

@@ -13,7 +13,7 @@ from shapeshift.files.compression import compression_of, without_compression
 _BY_EXTENSION = {".parquet": "parquet", ".pq": "parquet", ".arrow": "arrow", ".feather": "arrow", ".ipc": "arrow"}
 _BY_EXTENSION |= {".arrows": "arrows"}
 _FILE_START = b"ARROW1"
-_BUFFER = 1 << 20
+_BUFFER, _BATCH_SIZE, _MOST_ROWS = 1 << 20, 1 << 24, 8192
 
 
 def format_of(name: str | None, path: str) -> str | None:
@@ -36,6 +36,13 @@ def rereadable(path: str) -> Iterator[Any]:
         yield copy
 
 
+def _rows_at_a_time(metadata: Any) -> int:
+    """A row may be far larger than it is stored, where its values repeat."""
+    groups = [metadata.row_group(at) for at in range(metadata.num_row_groups)]
+    widest = max((group.total_byte_size // group.num_rows for group in groups if group.num_rows), default=0)
+    return int(min(max(_BATCH_SIZE // (widest + 1), 1), _MOST_ROWS))
+
+
 @contextmanager
 def reading(kind: str, path: str) -> Iterator[Any]:
     """A `pyarrow.RecordBatchReader`."""
@@ -49,7 +56,8 @@ def reading(kind: str, path: str) -> Iterator[Any]:
                 from pyarrow import parquet
 
                 found = parquet.ParquetFile(file, buffer_size=_BUFFER, pre_buffer=False, arrow_extensions_enabled=True)
-                yield pa.RecordBatchReader.from_batches(found.schema_arrow, found.iter_batches(use_threads=False))
+                batches = found.iter_batches(_rows_at_a_time(found.metadata), use_threads=False)
+                yield pa.RecordBatchReader.from_batches(found.schema_arrow, batches)
             elif start == _FILE_START:
                 found = pa.ipc.open_file(file)
                 yield pa.RecordBatchReader.from_batches(

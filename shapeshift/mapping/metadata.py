@@ -62,6 +62,8 @@ def demands_of(shape: Shape) -> Demands:
     marks = list(_flattened(shape.metadata))
     for mark in marks:
         library, name = library_of(mark)
+        digits = {key: getattr(mark, key, None) for key in ("max_digits", "decimal_places") if library == "pydantic"}
+        demands.traits |= {key: count for key, count in digits.items() if count is not None}
         if judge is not None and judge.applies(mark):
             # That library checks it on reading. After a validator, the value may be another.
             if name == "Predicate" and not any(hasattr(later, "func") for later in marks[marks.index(mark) + 1 :]):

@@ -62,6 +62,12 @@ def read(serializer: StreamCalls, source: Any, declared: Any, path: Path | str) 
         return serializer.deserialize_fragment(data, path, declared)
 
 
+def contents_of(serializer: Any, name: Any) -> bytes:
+    """All the bytes of a file, decompressed."""
+    with opening.named_errors(name_of(name)), opening.reading(name) as file:
+        return _contents(file, serializer.limits.max_decompressed_size if compression_of(name) else None)
+
+
 def _has_lines(serializer: StreamCalls, file: Any) -> bool:
     return serializer.document_separator == b"\n" and holds_lines(name_of(file) or "")
 

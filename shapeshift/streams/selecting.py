@@ -12,6 +12,8 @@ from shapeshift._core.matching import EntryReader, MatchReader
 from shapeshift._core.path import Path, split_at_wildcard
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire.codec import MUST_EXIST
+from shapeshift._core.wire.decoder import Decoder
+from shapeshift.files.chunks import CHUNK
 from shapeshift.streams.cursor import STARTS, Cursor, Steps
 from shapeshift.streams.reading import Reading, within
 
@@ -104,11 +106,23 @@ class Selecting(Reading):
                 if self.holds_whole:
                     yield from self._hold_document(cursor)
                     return definitions.is_vector_next(decoder)
-                return (yield from cursor.token()) == Token.START_VECTOR
+                is_vector = (yield from cursor.token()) == Token.START_VECTOR
+                return is_vector and not self._has_lines(decoder)
             except ShapeShiftError:
                 return False
             finally:
                 self.window.consumed = 0
+
+    def _has_lines(self, decoder: Decoder) -> bool:
+        """With `on_error`: whether the first line is a document, good or bad, with another after it."""
+        line, _, rest = bytes(self.window.data[decoder.position : decoder.position + CHUNK]).partition(b"\n")
+        if self.on_error is None or self.serializer.document_separator != b"\n" or not rest.strip():
+            return False
+        try:
+            self.serializer.decoder(line).skip()
+        except ShapeShiftError as error:
+            return not error.is_cut_short
+        return True
 
     def _elements_or_itself(self, cursor: Cursor, steps: Way) -> Steps[None]:
         body = self.elements if definitions.is_vector_next(cursor.decoder) else self.matches(())

@@ -8,7 +8,7 @@ from typing import Any
 
 from shapeshift._core.errors import SerializationError
 from shapeshift._core.value import Value
-from shapeshift.tables.arrow import pa
+from shapeshift.tables.arrow import IN_A_ROW, WHOLE, pa
 
 _types = pa.types
 _LISTS = (_types.is_list, _types.is_large_list, _types.is_fixed_size_list)
@@ -26,10 +26,16 @@ def batches_of(table: Any) -> tuple[Any, Iterator[Any]]:
     try:
         # An error of a reader that is written in Python would not get through the C interface.
         stream = table if isinstance(table, pa.RecordBatchReader) else pa.RecordBatchReader.from_stream(table)
-    except pa.ArrowException as error:
+    except (pa.ArrowException, OverflowError) as error:
         if "non-struct" not in str(error):
-            raise TypeError(f"this {type(table).__name__} is no Arrow table: {'; '.join(error.args)}") from error
+            raise TypeError(f"{_unfit_column(table)} has no Arrow type: {error.args[0]}") from error
         return batches_of(pa.chunked_array(table))
+    if any(str(dtype) == "Object" for dtype in getattr(table, "dtypes", ())):
+        # polars gives the addresses of its objects.
+        name = next(name for name, dtype in zip(table.columns, table.dtypes, strict=True) if str(dtype) == "Object")
+        raise TypeError(f"the column {name} holds Python's objects; give it a type")
+    if len(stream.schema) == 1 and WHOLE.items() <= (stream.schema[0].metadata or {}).items():
+        return stream.schema[0].type, _pieces(batch.column(0) for batch in stream)
     indexes = (stream.schema.pandas_metadata or {}).get("index_columns", [])
     unnamed = [name for name in indexes if type(name) is str and name.startswith("__index_level_")]
     kept = [at for at, name in enumerate(stream.schema.names) if name not in unnamed]
@@ -45,6 +51,15 @@ def batches_of(table: Any) -> tuple[Any, Iterator[Any]]:
         return pa.Array.from_buffers(pa.struct(fields), len(batch), [None], children=columns)
 
     return pa.struct(fields), _pieces(map(as_struct, stream))
+
+
+def _unfit_column(frame: Any) -> str:
+    for name, column in frame.items() if hasattr(frame, "items") else ():
+        try:
+            pa.array(column, from_pandas=True)
+        except (pa.ArrowException, OverflowError):
+            return f"the column {name}"
+    return f"this {type(frame).__name__}"
 
 
 def _pieces(arrays: Any) -> Iterator[Any]:
@@ -115,6 +130,11 @@ def simplified(array: Any, column: str) -> Any:
     return array
 
 
+def is_row(struct: Any) -> bool:
+    """Whether the command has made a struct of a vector."""
+    return len(struct) > 0 and all(field.metadata and IN_A_ROW.items() <= field.metadata.items() for field in struct)
+
+
 def children_of(array: Any, column: str) -> list[tuple[Any, str]]:
     """Those of a struct, with nulls where it has them, each with its name for errors."""
     names = [_within(column, field.name) for field in array.type]
@@ -148,7 +168,8 @@ def values_of(array: Any, column: str, parse: Callable[[str], Value]) -> list[An
     if _types.is_struct(found):
         names = [field.name for field in found]
         children = [values_of(child, name, parse) for child, name in children_of(array, column)]
-        values = [dict(zip(names, row, strict=True)) for row in zip(*children, strict=True)]
+        rows = zip(*children, strict=True)
+        values = list(map(list, rows)) if is_row(found) else [dict(zip(names, row, strict=True)) for row in rows]
         values = values if names else [{} for _ in range(len(array))]
     elif _types.is_nested(found):
         ends, elements = elements_of(array)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import operator
 from collections.abc import Callable
 from typing import Any, get_origin
@@ -11,13 +12,13 @@ from shapeshift._core.codecs.values.secrets import is_secret
 from shapeshift._core.columns import builders, cells
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire import reserved
-from shapeshift.mapping.describing import first_tokens, may_write_null, written_as
+from shapeshift.mapping.describing import first_tokens, may_write_null, reachable_contracts, written_as
 from shapeshift.tables import leaves, structs
-from shapeshift.tables.arrow import pa
+from shapeshift.tables.arrow import WHOLE, pa
 from shapeshift.tables.parts import Part, same
 from shapeshift.tables.twin import Twin
 
-ENOUGH = 1 << 30
+ENOUGH = 1 << 26
 # Arrow's files hold no more than 64 levels, and a map takes two.
 _DEEPEST = 28
 # The name of the one column of records that are no structs.
@@ -33,7 +34,8 @@ class Layout:
         self._open: list[Any] = []
         self.root = self.part(self.twin.contract)
         self.is_struct = pa.types.is_struct(self.root.type)
-        self.schema = pa.schema(list(self.root.type) if self.is_struct else [(VALUE, self.root.type)])
+        sole = pa.field(VALUE, self.root.type, True, WHOLE if by_keys else None)
+        self.schema = pa.schema(list(self.root.type) if self.is_struct else [sole])
 
     def take_batch(self) -> Any:
         """Empties the columns into a `pyarrow.RecordBatch`. A record that is None has a null in each."""
@@ -59,8 +61,10 @@ class Layout:
         """The same, for a column of JSON, which may be one that there is."""
         _refuse_secrets_within(contract, set())
         twin, codec = self.twin, self.twin.codec_of(contract)
+        has_names = any(inner.kind == "object" for inner in reachable_contracts(contract))
+        restore = functools.partial(twin.with_known_names, contract) if has_names else same
         column = column or builders.TextColumn(self.gauge, False)
-        return Part(pa.json_(), column, lambda value: twin.write(codec, value).decode(), is_direct=False)
+        return Part(pa.json_(), column, lambda value: twin.write(codec, value).decode(), restore, is_direct=False)
 
     def _own_part(self, contract: Any) -> Part | None:
         cls, declared = leaves.class_of(contract), leaves.bare(contract.type)

@@ -69,11 +69,6 @@ def _counted(arrow_type: Any, prepare: Any, label: str = "") -> Part:
     return Part(arrow_type, builders.IntegerColumn(arrow_type.byte_width, is_signed, label or str(arrow_type)), prepare)
 
 
-def _uuid_from(value: Any) -> Any:
-    """polars has only the bytes."""
-    return UUID(bytes=value) if type(value) is bytes and len(value) == 16 else value
-
-
 def scalar(cls: type, contract: Any, gauge: builders.Gauge) -> Part | None:
     """For one of the built-in classes. None if no column that others can read would hold its values."""
     name = getattr(contract, "format", None) or ""
@@ -87,7 +82,8 @@ def scalar(cls: type, contract: Any, gauge: builders.Gauge) -> Part | None:
     if cls in (str, bytes, bytearray):
         return Part(pa.string() if cls is str else pa.binary(), builders.TextColumn(gauge, cls is not str))
     if cls is UUID:
-        return Part(pa.uuid(), builders.FixedColumn(16), cells.of_uuid, _uuid_from)
+        # polars takes arrow.uuid for plain bytes, and pandas refuses it within a list.
+        return Part(pa.string(), builders.TextColumn(gauge, False), cells.of_uuid, is_direct=False)
     if cls is Decimal:
         precision, scale = _digits(contract)
         prepare = functools.partial(cells.of_decimal, precision, scale)

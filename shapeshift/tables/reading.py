@@ -36,7 +36,7 @@ def reader(
 def table(serializer: Any, source: Any, declared: Any, path: Any, on_error: Any, rows: int) -> Any:
     """`Serializer.read_table`."""
     reading = _Reading(serializer, source, declared, path, on_error, False)
-    return pa.Table.from_batches(list(reading.batches(rows)), reading.layout.schema)
+    return pa.Table.from_batches(list(reading.batches(rows)) or [reading.layout.take_batch()], reading.layout.schema)
 
 
 def _checked(rows: int) -> int:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol, get_origin
 from shapeshift._core import messages
 from shapeshift._core.codecs import member_plans
 from shapeshift._core.columns import builders
+from shapeshift._core.errors import SerializationError
 from shapeshift._core.tokens import Token
 from shapeshift._core.wire import reserved
 from shapeshift.contracts import NO_DEFAULT
@@ -18,7 +19,7 @@ from shapeshift.mapping import introspection
 from shapeshift.mapping.classes import assembly
 from shapeshift.mapping.describing import first_tokens
 from shapeshift.tables import leaves
-from shapeshift.tables.arrow import pa
+from shapeshift.tables.arrow import IN_A_ROW, pa
 from shapeshift.tables.parts import Part
 from shapeshift.tables.twin import Twin
 
@@ -124,7 +125,7 @@ def _fields(members: list[Member], parts: list[Part]) -> list[builders.Field]:
 
 
 def _restorer(members: list[Member], parts: list[Part], is_vector: bool, others: Any = ()) -> Callable[[Any], Any]:
-    """A column that is no member's goes on under its name, for the class's own rules. So do none of the `others`."""
+    """A column that is no member's goes on under its name, for the class's own rules. `others` are other cases'."""
     by_name = {member.name: (member, part) for member, part in zip(members, parts, strict=True)}
 
     def restore(found: Any) -> Any:
@@ -134,8 +135,10 @@ def _restorer(members: list[Member], parts: list[Part], is_vector: bool, others:
         for name, value in found.items():
             member, part = by_name.get(name, (None, None))
             if member is None or part is None:
-                if value is not None or name not in others:
+                if name not in others:
                     document[name] = value
+                elif value is not None:
+                    raise SerializationError("the row's case of its union has no such member", [name], "unknown")
             elif value is not None and member.key is None:
                 document.update(part.restore(value))
             elif value is not None or not member.is_absent:
@@ -147,10 +150,10 @@ def _restorer(members: list[Member], parts: list[Part], is_vector: bool, others:
     return restore
 
 
-def _struct(members: list[Member], is_vector: bool) -> Part:
+def _struct(members: list[Member], is_vector: bool, metadata: Any = None) -> Part:
     parts = [dataclasses.replace(member.make(), unset=member.unset) for member in members]
     return Part(
-        pa.struct([(member.name, part.type) for member, part in zip(members, parts, strict=True)]),
+        pa.struct([pa.field(one.name, part.type, True, metadata) for one, part in zip(members, parts, strict=True)]),
         builders.StructColumn([part.column for part in parts], _fields(members, parts)),
         restore=_restorer(members, parts, is_vector),
         children=parts,
@@ -170,7 +173,7 @@ def row(layout: Layout, contract: Any) -> Part | None:
         Member(f"f{at}", at, operator.itemgetter(at), item, functools.partial(layout.part, item))
         for at, item in enumerate(contract.items)
     ]
-    return _struct(members, True) if members else None
+    return _struct(members, True, IN_A_ROW if layout.by_keys else None) if members else None
 
 
 def _inner(contract: Any) -> Any:
@@ -247,7 +250,8 @@ def union(layout: Layout, contract: Any) -> Part | None:
         whole.cases[cls] = Part(whole.type, column, members=by_key, tag=case.tag)
         restore = _restorer(members, parts, case.contract.positional, shared)
         restorers |= dict.fromkeys(its_tags, (restore, case.contract.positional))
-    whole.children, whole.restore = children, functools.partial(_restore_case, contract, restorers)
+    reads_tags = contract.tag_member != reserved.TYPE or _reads_tags(layout.twin.codec_of(contract))
+    whole.children, whole.restore = children, functools.partial(_restore_case, contract, restorers, reads_tags)
     return whole
 
 
@@ -259,7 +263,14 @@ def _fields_of(fields: dict[Any, Any], key_of: Callable[[Any], Any], value: Any)
     return found
 
 
-def _restore_case(contract: Any, restorers: dict[Any, Any], found: Any) -> Any:
+def _reads_tags(codec: Any) -> bool:
+    """It does not with `TypeMode.NONE`, or where another library chooses the case."""
+    while not hasattr(codec, "reads_tags") and hasattr(codec, "inner"):
+        codec = codec.inner
+    return bool(getattr(codec, "reads_tags", False))
+
+
+def _restore_case(contract: Any, restorers: dict[Any, Any], reads_tags: bool, found: Any) -> Any:
     name = contract.tag_member or reserved.TYPE
     tag = found.get(name) if type(found) is dict else None
     if type(tag) not in (str, int) or tag not in restorers:
@@ -268,6 +279,6 @@ def _restore_case(contract: Any, restorers: dict[Any, Any], found: Any) -> Any:
     document = restore({key: value for key, value in found.items() if key != name})
     if contract.tag_member is None:
         return [tag, document]
-    if name == reserved.TYPE and any(case.tag == tag and case.tagged == "never" for case in contract.cases):
+    if not reads_tags:
         return document
     return {reserved.WRAPPED_TYPE: tag, reserved.WRAPPED_VALUE: document} if is_vector else {name: tag} | document

@@ -87,6 +87,16 @@ class Twin:
         data = self.plain.serialize(document)
         return (self._lenient if b"NaN" in data or b"Infinity" in data else self.serializer).deserialize(data, declared)
 
+    def with_known_names(self, contract: Any, held: Any) -> Any:
+        """JSON from a column, which has the names of the serializer that read it. Other names must not be dropped."""
+        try:
+            self.serializer._variant(unknown="error").deserialize(self.plain.serialize(held), contract.type)
+        except SerializationError as error:
+            if error.code == "unknown":
+                reason = "unknown member in a column of JSON; write with the naming that the table was read with"
+                raise SerializationError(reason, error.path.steps, "unknown") from None
+        return held
+
     def as_written(self, codec: Codec, value: Any) -> Value:
         """What is written for a value, as plain data."""
         written: Value = self.plain.deserialize(self.write(codec, value), Value)

@@ -61,6 +61,8 @@ class Rows(Batches):
     def _record(self, layout: Layout, row: Any, number: int) -> Any:
         if not layout.is_struct and type(row) is dict and list(row) == [VALUE]:
             row = row[VALUE]
+        elif layout.twin.contract.kind == "optional" and type(row) is dict and all(v is None for v in row.values()):
+            row = None
         try:
             return layout.twin.record_of(None if row is None else layout.root.restore(row), self.declared)
         except SerializationError as error:
@@ -89,7 +91,7 @@ class Rows(Batches):
             cell, make, cls = _TIMES[found]
             is_spelled = type(writer.call.codec(cls)) is TextValueCodec and not writer.encoder.has_natives
             return sources.TimeSource(*head, buffers[1]).configure(cell, is_spelled, make, others)
-        if pa.types.is_struct(found):
+        if pa.types.is_struct(found) and not arrays.is_row(found):
             plans = [MemberPlan(field.name, field.name) for field in found]
             encoder = self.serializer.encoder()
             names = MemberTable(dict, plans, [encoder.encode_name(plan.name) for plan in plans])

@@ -72,3 +72,11 @@ def test_through_pipes():
 
     back = convert(convert(LINES.encode(), "--to", "parquet"), "--from", "parquet")
     assert list(map(json.loads, back.splitlines())) == RECORDS
+
+
+@pytest.mark.parametrize("records", [[[1, 2], [4, 5]], [[1, "a"], [2, "b"]], [{"at": [0.5, 2.5], "id": 2**64}] * 3])
+def test_rows_and_huge_integers_go_back_as_they_came(command, records):
+    Path("rows.json").write_text(text := json.dumps(records, separators=",:"))
+    command("convert rows.json t.parquet")
+    command("convert t.parquet back.json")
+    assert Path("back.json").read_text().strip() == text

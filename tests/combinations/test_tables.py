@@ -23,9 +23,9 @@ from tests.combinations.vocabulary import STREAMS
 
 pa = pytest.importorskip("pyarrow")
 # What only a column refuses.
-UNFIT = re.compile("does not fit a column|and its column|JSON has no|not registered|be lost|that only|max_depth")
+UNFIT = re.compile("fit a column|its column|JSON has no|not registered|be lost|that only|the years 1|max_depth")
 SPREAD = re.compile(r"\$: .*found a vector|^\$\[\d+\].*(an array|found a vector)")
-LEAVES = (bool, int, float, str, bytes, Decimal, UUID, dt.date, dt.time, dt.timedelta)
+LEAVES = (bool, int, float, str, bytes, Decimal, dt.date, dt.time, dt.timedelta)
 
 
 def check_cell(arrow_type, cell, value, by_name):
@@ -59,7 +59,7 @@ def check_cell(arrow_type, cell, value, by_name):
         assert cell == value or (math.isnan(cell) and math.isnan(value))
     elif isinstance(value, LEAVES) and not isinstance(value, enum.Enum):
         assert cell == value
-    elif isinstance(value, pathlib.PurePath):
+    elif isinstance(value, (pathlib.PurePath, UUID)):
         assert cell == str(value)
 
 
@@ -127,8 +127,6 @@ def check_written(s, table, declared, records):
     try:
         s.write_sequence(io.BytesIO(), records, declared)
     except REFUSALS:
-        return "read"
-    if any(record is None for record in records) and table.schema.names != ["value"]:
         return "read"
     s.write_sequence(file := io.BytesIO(), table, declared)
     again = s.read_table(file.getvalue(), declared, "$")

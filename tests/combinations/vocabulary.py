@@ -192,6 +192,7 @@ OPTIONS = {
     "allow_comments": [True],
     "allow_trailing_commas": [True],
     "own_extensions": [False],
+    "version": ["1.1", "1.2"],
 }
 CONTEXT_OPTIONS = {
     "type_mode": list(TypeMode),
@@ -509,5 +510,6 @@ NOT_DRAWN = {
         "write_file",
     ],
     "for saves, which have drawn classes of their own": ["Rebuilder", "types_in"],
+    "for settings, which have a drawn test of their own": ["read_settings"],
     "others": ["COMPILED", "Serializer", "take_read_ahead"],
 }

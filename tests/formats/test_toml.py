@@ -12,7 +12,7 @@ from typing import Annotated, Any, TypedDict
 import pytest
 from hypothesis import given
 
-from shapeshift import DecoderError, Member, SerializationError, Value, read_file
+from shapeshift import DecoderError, LimitError, Member, SerializationError, Value, read_file
 from shapeshift.json import JsonSerializer
 from shapeshift.toml import TomlSerializer
 from tests import strategies
@@ -140,3 +140,14 @@ def test_one_part_of_a_shared_file(tmp_path):
     with pytest.raises(SerializationError) as caught:
         read_file(path, Server, path="$.tool.b")
     assert str(caught.value).startswith(f'{path}: $.tool.b.prot: unknown member; did you mean "port"?')
+
+
+def test_toml_1_1_is_read_and_1_0_is_written():
+    value = s.deserialize('a = {\n  b = "\\e",\n  c = 10:30,\n}')
+    assert value == {"a": {"b": "\x1b", "c": dt.time(10, 30)}}
+    assert tomllib.loads(s.serialize(value).decode()) == value
+
+
+def test_a_key_of_very_many_parts_is_refused():
+    with pytest.raises(LimitError, match="parts"):
+        s.deserialize("a" + ".a" * 15000 + " = 1")

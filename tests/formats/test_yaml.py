@@ -15,7 +15,7 @@ import yaml as pyyaml
 from hypothesis import given, strategies as st
 
 from shapeshift import DecoderError, Limits, SerializationError, ShapeShiftError, Value, read_file
-from shapeshift.yaml import YamlSerializer
+from shapeshift.yaml import TaggedValue, YamlSerializer
 from tests import strategies
 from tests.support import assert_same, refused, round_trip
 
@@ -82,7 +82,7 @@ def test_the_declared_type_decides(text, declared, value):
     ("text", "declared", "path", "reason"),
     [
         *[
-            ("a: 0755", dict[str, kind], "$.a", "493 in YAML 1.1 and 755 in YAML 1.2")
+            ("a: 0755", dict[str, kind], "$.a", "octal in YAML 1.1 and decimal in 1.2")
             for kind in (int, float, Decimal, Any, Value, int | str)
         ],
         ("port: '1'", Server, "$.port", "expected int, found a string"),
@@ -90,8 +90,6 @@ def test_the_declared_type_decides(text, declared, value):
         ("host:", Server, "$.host", "expected str, found null"),
         ("a:\n- b: 1\n  b: 2", Any, "$.a[0].b", "duplicate key"),
         ("{1: a, 0x1: b}", Any, "$[1]", "duplicate key"),
-        ("a: !Ref b", Any, "$.a", 'unknown tag "!Ref"'),
-        ("a: !!python/object/apply:os.getcwd []", Any, "$.a", "unknown tag"),
         ("a: !!int 1.5", Any, "$.a", "does not fit its tag"),
         ("a: *b", Any, "$.a", "no anchor before it"),
         ("a: &b [*b]", Any, "$.a[0]", "within its own anchor"),
@@ -238,6 +236,15 @@ def test_a_message_is_read_before_the_next_one_starts():
     asyncio.run(exchange())
 
 
+def untagged(value):
+    """The suite leaves tags out."""
+    if isinstance(value, TaggedValue):
+        return untagged(value.value)
+    if isinstance(value, dict):
+        return {untagged(key): untagged(item) for key, item in value.items()}
+    return list(map(untagged, value)) if isinstance(value, list) else value
+
+
 def test_the_public_suite(corpus):
     compared = 0
     for case in json.loads((corpus / "yaml" / "cases.json").read_text("utf-8")):
@@ -248,11 +255,11 @@ def test_the_public_suite(corpus):
         try:
             found = list(s.iter_documents(case["yaml"]))
         except ShapeShiftError as error:
-            is_declined = error.reason.startswith(("unknown tag", "the name of an anchor", "quote a string"))
+            is_declined = error.reason.startswith(("the name of an anchor", "quote a string"))
             assert events is None or case.get("invalid") or is_declined, case["id"]
             continue
         # The suite leaves binary data as its text.
         if events is not None and not case.get("invalid") and "!!binary" not in case["yaml"]:
             compared += 1
-            assert found == case["documents"], case["id"]
+            assert untagged(found) == case["documents"], case["id"]
     assert compared > 80

@@ -14,7 +14,20 @@ import msgspec
 import pydantic
 import pytest
 
-from shapeshift import UNSET, CollectUnknown, Constraint, Epoch, Exclude, Float32, Int8, Member, Tagged, UInt64, Unset
+from shapeshift import (
+    UNSET,
+    CollectUnknown,
+    Constraint,
+    Epoch,
+    Exclude,
+    Float32,
+    Int8,
+    Member,
+    SerializationError,
+    Tagged,
+    UInt64,
+    Unset,
+)
 from shapeshift.json import JsonSerializer
 from shapeshift.msgpack import MsgPackSerializer
 
@@ -92,7 +105,7 @@ CASES = [
     (Float32, pa.float32(), 0.5),
     (bytes, pa.binary(), b"\xff"),
     (None, pa.null(), None),
-    (UUID, pa.uuid(), UUID(int=2**127 + 5)),
+    (list[UUID], pa.list_(pa.string()), [UUID(int=2**127 + 5)]),
     (Annotated[dt.datetime, Epoch("ms")], pa.timestamp("us", "UTC"), NOON.replace(tzinfo=dt.UTC)),
     (Annotated[dt.datetime, Constraint(tz=False)], NAIVE, NOON),
     (dt.time, pa.time64("us"), dt.time(1, 2, 3, 4)),
@@ -101,6 +114,7 @@ CASES = [
     (Annotated[Decimal, Constraint(multiple_of=Decimal("1e-20"))], pa.decimal128(38, 20), Decimal("1e-20")),
     (Annotated[Decimal, Constraint(gt=-(10**35), lt=10**35)], pa.decimal128(38, 3), Decimal(10**35 - 1)),
     (Annotated[Decimal, Constraint(multiple_of=Decimal("1e-50"))], HELD, Decimal("1e-50")),
+    (Annotated[Decimal, pydantic.Field(max_digits=12)], pa.decimal128(38, 12), Decimal("0.123456789012")),
     (Fraction, pa.string(), Fraction(1, 3)),
     (complex, HELD, 1j),
     (Literal["a", "b", None], TEXTS, "b"),
@@ -163,6 +177,25 @@ def test_the_members_that_a_case_lacks_are_null():
         {"kind": "Cat", "name": "a", "size": "3", "lives": 9},
         {"kind": "Dog", "name": "b", "size": '"big"', "lives": None},
     ]
+
+
+def test_the_tag_decides_the_case_whatever_columns_there_are():
+    @dataclass
+    class Bird:
+        name: str
+        size: int
+        wings: int = 2
+
+    JSON.write_documents(file := io.BytesIO(), pa.table({"$type": ["Bird"], "name": ["a"], "size": [1]}), Cat | Bird)
+    assert JSON.deserialize(file.getvalue(), Cat | Bird) == Bird("a", 1)
+    with pytest.raises(SerializationError, match="no such member"):
+        JSON.write_documents(file, pa.table({"$type": ["Cat"], "name": ["a"], "size": [1], "wings": [3]}), Cat | Bird)
+
+
+def test_json_with_other_names_is_not_dropped():
+    table = JsonSerializer(naming="pascal").read_table(b'{"Label":"a","Children":[{"Label":"b","Children":[]}]}', Node)
+    with pytest.raises(SerializationError, match="the naming that the table was read with"):
+        JsonSerializer(naming="upper_snake", unknown="error").write_documents(io.BytesIO(), table, Node)
 
 
 def test_an_enum_that_makes_members_adds_to_its_dictionary_only_for_good_records():

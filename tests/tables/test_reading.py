@@ -251,3 +251,12 @@ def test_a_file_is_read_by_its_name_and_an_error_has_that(tmp_path):
 def test_without_pyarrow_the_error_names_the_extra():
     code = "import sys, shapeshift; sys.modules['pyarrow'] = None; shapeshift.read_table('rows.json', int)"
     assert "the extra arrow" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+
+
+@pytest.mark.parametrize("first", [b"[INFO] start", b'[{"sku": 1}]'])
+def test_a_first_line_that_starts_as_a_vector_is_one_bad_line(first):
+    errors = []
+    table = JSON.read_table(
+        first + b'\n{"sku": "a"}\n[oops\n', Line, on_error=lambda error, _: errors.append(error.line)
+    )
+    assert (table["sku"].to_pylist(), errors) == (["a"], [1, 3])

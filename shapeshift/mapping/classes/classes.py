@@ -315,6 +315,7 @@ class _Members:
                 notes=field.notes,
                 computed=field.role == "derived",
                 unset=UNSET if field.default is UNSET else field.unset,
+                factory=field.factory,
             )
         )
 

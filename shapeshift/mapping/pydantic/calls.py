@@ -127,7 +127,7 @@ def validator(
 
     def prepare(call: LibraryCall) -> None:
         core, whole = _core(), schema.standalone(node, edits)
-        make = rebuilt if edits else core.SchemaValidator
+        make = rebuilt if edits or schema.is_edited else core.SchemaValidator
         own = make(whole, config)
         if mode == "python":
             call.of_value = functools.partial(own.validate_python, **keywords)

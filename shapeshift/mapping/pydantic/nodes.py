@@ -127,6 +127,9 @@ def _rewritten(holder: Any, changes: Changes) -> Any:
 class Schema:
     """The core schema of one type, whose nodes may refer to its definitions."""
 
+    # It differs from those that its classes' own validators were made from.
+    is_edited = False
+
     def __init__(self, root: Node) -> None:
         self.definitions: dict[str, Node] = {}
         self.root = self.resolve(root)
@@ -143,6 +146,18 @@ class Schema:
             return self.definitions[node["schema_ref"]]
         self.definitions |= {definition["ref"]: definition for definition in node["definitions"]}
         return node["schema"]  # type: ignore[no-any-return]
+
+    def without_own_sources(self) -> Schema:
+        """The same, where the constructor of a `BaseSettings`, which reads the environment and more, is not run."""
+        base = getattr(sys.modules.get("pydantic_settings"), "BaseSettings", ())
+        waiting, changes = [self.root], {}
+        for node in waiting:
+            waiting += _within([part for key, part in node.items() if key not in _DATA])
+            if node.get("custom_init") and issubclass(node["cls"], base):
+                changes[id(node)] = lambda node: node | {"custom_init": False}
+        edited = Schema(_rewritten(self.root, changes)) if changes else self
+        edited.is_edited = bool(changes)
+        return edited
 
     def layers(self, node: Node) -> list[Node]:
         """A node, and what each function around a value leads to, down to the value's own node."""

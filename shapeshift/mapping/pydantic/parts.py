@@ -113,6 +113,7 @@ def part_of(work: Inspection, shape: Shape) -> Part:
     found: Part | None = shape.marked(Part) or work.notes.get(("part", shape.bare()))
     if found is None:
         schema = Schema(_own_schema(shape.bare(), work.mapper.scope.supplied))
+        schema = schema.without_own_sources() if Role.SETTINGS in work.serializer.role else schema
         found = work.notes["part", shape.bare()] = Part(schema, schema.root, _NO_CONFIG)
     return found
 

@@ -83,6 +83,8 @@ class ObjectContract(Contract):
     description: str | None = None
     # The contracts of the attributes whose own members are among `members`, where they have a dotted `attribute`.
     flattened: dict[str, ObjectContract] = field(default_factory=dict, repr=False)
+    # What makes the default of each of those that has one.
+    flattened_defaults: dict[str, Callable[[], Any]] = field(default_factory=dict, repr=False)
     # The attribute that has the `collected` members, with their contract.
     collectors: dict[str, Contract] = field(default_factory=dict, repr=False)
     # The attributes that are ignored or that a view leaves out, each with whether an instance requires it.
@@ -157,6 +159,8 @@ class UnionContract(Contract):
     kind: ClassVar[str] = "union"
     cases: list[CaseContract]
     tag_member: str | None = "$type"
+    # Not with TypeMode.NONE, nor where a value's form alone, or another library, always chooses the case.
+    reads_tags: bool = True
 
 
 @record

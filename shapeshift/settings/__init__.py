@@ -44,7 +44,7 @@ def read_settings(
     path: Path | str = "$",
     missing_ok: bool = False,
     env_prefix: str | None = None,
-    env: Mapping[str, str] = os.environ,
+    env: Mapping[str, str] | None = None,
     dotenv: FileName | None = None,
     secrets_dir: FileName | None = None,
     overrides: Any = None,
@@ -53,6 +53,7 @@ def read_settings(
     """Merges the sources, and applies the type once. docs/configuration.md has the rules.
 
     Later ones win: defaults, `files` in order, `secrets_dir`, `dotenv`, `env`, and `overrides`, which is a mapping.
+    `env` is `os.environ` unless it is given.
     The three with variables are read only with an `env_prefix`, which may be empty. `path` applies to each file.
     With `missing_ok`, a file, a folder or a `path` that is not there is passed over. The options are a serializer's.
     """
@@ -72,6 +73,8 @@ def read_settings(
     if env_prefix is not None:
         sources = [] if secrets_dir is None else [variables.in_folder(secrets_dir, missing_ok)]
         sources += [] if dotenv is None else [variables.in_dotenv(dotenv, missing_ok, report)]
+        # It is no default, since the signature would show every variable.
+        env = os.environ if env is None else env
         sources.append([variables.Variable(name, text, faults.Origin(variable=name)) for name, text in env.items()])
         given += [variables.as_layer(found, env_prefix, contract, reader.limits, report) for found in sources]
     given.append(None if overrides is None else layers.Held(overrides, faults.Origin(name="overrides"), False))

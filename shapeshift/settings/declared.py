@@ -10,7 +10,8 @@ from typing import Annotated, Any, get_origin
 from shapeshift.mapping.describing import written_as
 from shapeshift.mapping.values.scalars import text_value_base
 
-_BY_PRIMITIVE = {"null": None, "boolean": bool, "integer": int, "float": float, "string": str, "binary": bytes}
+# What text stands for where bytes are declared is the class's own affair.
+_BY_PRIMITIVE = {"null": None, "boolean": bool, "integer": int, "float": float, "string": str, "binary": str}
 
 
 def cases_of(contract: Any, seen: tuple[int, ...] = ()) -> list[Any]:
@@ -39,7 +40,8 @@ def class_of(contract: Any) -> Any:
 def is_container(case: Any) -> bool:
     """Whether a variable gives it as JSON."""
     is_names = case.kind == "enum" and case.flags and case.values == case.names
-    return is_names or case.kind in ("object", "map", "sequence", "array", "union")
+    is_hidden = case.kind in ("undocumented", "dynamic") and class_of(case) in (list, dict, set, frozenset, tuple)
+    return is_names or is_hidden or case.kind in ("object", "map", "sequence", "array", "union")
 
 
 def tag_members(contract: Any) -> list[tuple[str, Any, Any]]:

@@ -12,7 +12,8 @@ Steps = tuple[Any, ...]
 _CHOICE = re.compile(r"found (?:string \".*\"|number [^\s;\]]+|boolean \w+)|(?<=the type )\".*\"|(?<=no flag )\".*\"")
 # The messages of these kinds of fault are ours, and have a value only where `_CHOICE` finds it.
 _OUR_CODES = ("choice", "missing", "unknown", "duplicate", "limit")
-_SHORTEST_IN_A_WORD = 4
+_OUR_START = re.compile(r"(.*? raised \w+: )?(.*)", re.DOTALL).match
+_SHORTEST_PART = 4
 
 
 class Origin(NamedTuple):
@@ -69,7 +70,9 @@ class Report:
             if missing in self.variables:
                 fault.reason += f"; the variable {self.variables[missing]} would set it"
             # Several sources have made a map, and none is more to blame for what it lacks.
-            is_sole = len(givers) == 1 and (missing is None or givers[0].origin.file is not None)
+            is_sole = len(givers) == 1 and (
+                missing is None or (givers[0].origin.file and not givers[0].origin.variable)
+            )
             self.faults.append(givers[0].origin.put_on(fault) if is_sole else _with_sources(fault, givers, missing))
 
     def raise_any(self) -> None:
@@ -92,9 +95,18 @@ def _without_values(error: SerializationError, givers: list[Giver]) -> str:
     reason = _CHOICE.sub(lambda found: "found another value" if found[0][0] == "f" else "that is named", error.reason)
     if error.code in _OUR_CODES:
         return reason
-    if error.code == "raised" or error.__cause__ is not None or error.code not in ("constraint", "type"):
-        for text in sorted({text for giver in givers for text in giver.texts() if text.strip()}, key=len, reverse=True):
-            forms = "|".join(map(re.escape, dict.fromkeys((text, repr(text)[1:-1], text.strip()))))
-            is_long = len(text) >= _SHORTEST_IN_A_WORD
-            reason = re.sub(forms if is_long else rf"(?<!\w)(?:{forms})(?!\w)", "...", reason, flags=re.IGNORECASE)
-    return reason
+    if error.code != "raised" and error.__cause__ is None and error.code in ("constraint", "type"):
+        return reason
+    texts = {form.lower() for giver in givers for text in giver.texts() for form in (text, repr(text)[1:-1])}
+    head, said = _OUR_START(reason).groups("")  # type: ignore[union-attr]
+    # They may also have a part of one, such as the password in an address.
+    hidden = {
+        at
+        for start in range(len(said) - _SHORTEST_PART + 1)
+        if any(said[start : start + _SHORTEST_PART].lower() in text for text in texts)
+        for at in range(start, start + _SHORTEST_PART)
+    }
+    said = re.sub("\0+", "...", "".join("\0" if at in hidden else character for at, character in enumerate(said)))
+    for text in (text.strip() for text in texts if 0 < len(text.strip()) < _SHORTEST_PART):
+        said = re.sub(rf"(?<!\w){re.escape(text)}(?!\w)", "...", said, flags=re.IGNORECASE)
+    return head + said

@@ -141,7 +141,9 @@ class Written(Layer):
         except SerializationError as error:
             if declared is Any or "version=" in error.reason:
                 raise
-        return self._read(Any)
+            if hasattr(value := self._read(Any), "__shapeshift_format__"):
+                raise
+        return value
 
     def _read(self, declared: Any) -> Any:
         with self.document.at(self.mark) as decoder:

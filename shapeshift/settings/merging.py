@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from shapeshift._core import messages, user_code
+from shapeshift._core import messages
 from shapeshift._core.codecs.member_plans import unknown_member
 from shapeshift._core.errors import SerializationError, as_step
 from shapeshift.contracts import NO_DEFAULT, DynamicContract
@@ -119,21 +119,23 @@ class Merger:
                 elif member is not None:
                     seen.add(member.name)
                     given.setdefault(member.name, []).append(entry.value)
-                elif entry.name in tags or case.unknown == "collect":
+                elif entry.name in tags or case.unknown == "collect" or not self.refuses_unknown:
                     rest.append(entry)
-                elif self.refuses_unknown and not entry.may_pass and entry.name not in case.left_out:
+                elif not entry.may_pass and entry.name not in case.left_out:
                     reason = unknown_member(case.name, str(entry.name), list(on_wire)).reason
                     self.report.add(reason, (*place.steps, entry.name), entry.origin, "unknown")
             others.append((layer, rest))
         data = {entry.name: entry.value.read(str | int) for _, rest in others for entry in rest if entry.name in tags}
         extras = [(layer, [entry for entry in rest if entry.name not in tags]) for layer, rest in others]
         data |= self._by_key(None, case.collected or _ANY, extras, place)
+        _add_flattened_defaults(case, maps, given)
         for member in case.members:
             within = place.at(member.key if case.positional else member.name, member.attribute)
             layers = given.get(member.name, [])
             if within.variable is not None:
                 self.report.variables[*place.steps, member.name] = within.variable
-            if not layers and member.required and _needs_parts(member.contract, place):
+            has_own_sources = hasattr(member.factory, "settings_customise_sources")
+            if not layers and (has_own_sources or (member.required and _needs_parts(member.contract, place))):
                 layers = [Held({}, Origin(), False)]
             if layers:
                 data[member.name] = self.merged(member.contract, _over_default(member, layers), within)
@@ -209,19 +211,36 @@ def _named_case(tags: list[tuple[str, Any, Any]], entries: list[Entry]) -> Any:
 
 
 def _own_case(classes: list[Any], value: Any) -> Any:
-    return next((case for case in classes if declared.class_of(case) is type(value)), None)
+    by_class = {declared.class_of(case): case for case in classes}
+    return next((by_class[cls] for cls in type(value).__mro__ if cls in by_class), None)
+
+
+def _part_of(value: Any, attributes: str) -> Any:
+    for attribute in attributes.split("."):
+        value = NO_DEFAULT if value is None or value is NO_DEFAULT else getattr(value, attribute, NO_DEFAULT)
+    return value
+
+
+def _made_by(factory: Callable[[], Any], attribute: str) -> Any:
+    try:
+        return factory()
+    except Exception as error:
+        failure = type(error).__name__
+    # Raised out here, since that error may have any value of the environment's.
+    raise SerializationError(f"the default factory of {attribute} raised {failure}", code="raised")
 
 
 def _attributes_of(case: Any, layer: Held, tags: list[tuple[str, Any, Any]]) -> list[Entry]:
     """Those that differ from their own defaults, after the instance's tag."""
     found = {name: tag for name, tag, other in tags[::-1] if other is case and name not in _by_name(case)}
+    # A model's own dump undoes what reading has done, as to base64.
+    dumped = layer.value.model_dump(round_trip=True, by_alias=False) if hasattr(layer.value, "model_dump") else {}
     for member in case.members:
-        value: Any = layer.value
-        for attribute in member.attribute.split("."):
-            value = NO_DEFAULT if value is None or value is NO_DEFAULT else getattr(value, attribute, NO_DEFAULT)
+        value = _part_of(layer.value, member.attribute)
         is_usual = value is member.default and member.name not in _tags(tags)
         if not (member.computed or is_usual or value is NO_DEFAULT or value is member.unset):
-            found[member.attribute] = value
+            is_text = declared.plain_type(member.contract) is str and type(dumped.get(member.attribute)) in (str, bytes)
+            found[member.attribute] = dumped[member.attribute] if is_text else value
     for attribute in (*case.collectors, "model_extra") if case.unknown == "collect" else ():
         found |= getattr(layer.value, attribute, None) or {}
     return [Entry(name, name, layer.within(value), layer.origin) for name, value in found.items()]
@@ -232,9 +251,23 @@ def _over_default(member: Any, layers: list[Layer]) -> list[Layer]:
     is_based = isinstance(layers[0], Held) and layers[0].opens
     if is_based or not declared.of_kind(member.contract, "object", "map", "dynamic") or layers[-1].entries() is None:
         return layers
-    make: Callable[[], Any] | None = member.factory
-    default = member.default if make is None else user_code.call(make, f"the default factory of {member.attribute}")
+    if isinstance(member.factory, type):
+        # A class adds nothing to its own defaults.
+        return layers
+    default = member.default if member.factory is None else _made_by(member.factory, member.attribute)
     return layers if default is NO_DEFAULT else [Held(default, _DEFAULTS, True), *layers]
+
+
+def _add_flattened_defaults(case: Any, maps: list[Map], given: dict[str, list[Layer]]) -> None:
+    """The same for a member whose own members stand in its class's map."""
+    is_based = isinstance(maps[0][0], Held) and maps[0][0].opens
+    for attribute, make in () if is_based else case.flattened_defaults.items():
+        parts = [member for member in case.members if member.attribute.startswith(f"{attribute}.")]
+        default = _made_by(make, attribute) if any(member.name in given for member in parts) else None
+        for member in (member for member in parts if not member.computed):
+            value = _part_of(default, member.attribute.partition(".")[2])
+            if not (value is NO_DEFAULT or value is member.default or value is member.unset):
+                given[member.name] = [Held(value, _DEFAULTS, True), *given.get(member.name, ())]
 
 
 def _needs_parts(contract: Any, place: Place) -> bool:

@@ -24,7 +24,7 @@ class Variable(NamedTuple):
     """Its name has the prefix."""
 
     name: str
-    text: str
+    text: str | bytes
     origin: Origin
 
 
@@ -72,15 +72,19 @@ def in_folder(folder: Any, missing_ok: bool) -> list[Variable]:
 
 class _Secret(Variable):
     @property
-    def text(self) -> str:
-        text = _text_of(self.origin.file)
+    def text(self) -> Any:
+        try:
+            text = _text_of(self.origin.file)
+        except DecoderError:
+            # It may be a key, for a member that takes bytes.
+            return pathlib.Path(str(self.origin.file)).read_bytes()
         return text[:-2] if text.endswith("\r\n") else text.removesuffix("\n")
 
 
 class Text(Layer):
     """One variable's. `reader` is a serializer that coerces."""
 
-    def __init__(self, text: str, origin: Origin, reader: Any) -> None:
+    def __init__(self, text: str | bytes, origin: Origin, reader: Any) -> None:
         self.text, self.origin, self.reader = text, origin, reader
 
     def read(self, declared: Any) -> Any:
@@ -169,11 +173,18 @@ class _Tree:
         members = _members(contracts) if inner else {}
         items = [case.value for contract in contracts for case in declared.of_kind(contract, "map")]
         items += [case for contract in contracts for case in declared.of_kind(contract, "dynamic")]
+        maps = [case for contract in contracts for case in declared.of_kind(contract, "map")]
+        choices = [found for case in maps for found in declared.of_kind(case.key, "enum")]
+        keys = {value.upper(): value for choice in choices for value in choice.values if type(value) is str}
+        is_list = any(declared.of_kind(contract, "sequence") for contract in contracts) and not (items or members)
         groups: dict[str, tuple[list[Any], list[Any]]] = {}
         for rest, variable in inner:
             starts = [name for name in members if f"{rest}{SEPARATOR}".startswith(name + SEPARATOR)]
             name = max(starts, key=len, default=rest.partition(SEPARATOR)[0])
-            key, within = members[name] if starts else (name.lower(), items)
+            key, within = members[name] if starts else (keys.get(name, name.lower()), items)
+            if is_list and name.isdigit() and self.prefix:
+                reason = f"{variable.name} sets nothing; a list is given whole, as JSON"
+                self.report.add(reason, (), variable.origin._replace(variable=None), "unknown")
             if starts or (items and name):
                 group = groups.setdefault(key, (within, []))[1]
                 group.append((rest[len(name) + len(SEPARATOR) :] if rest != name else None, variable))
@@ -198,7 +209,7 @@ class _Tree:
         cases = [case for contract in contracts for case in declared.cases_of(contract)]
         containers = [case for case in cases if case is not None and declared.is_container(case)]
         takes_text = len(containers) + cases.count(None) < len(cases)
-        if not containers or (takes_text and text.lstrip()[:1] not in ("[", "{")):
+        if isinstance(text, bytes) or not containers or (takes_text and text.lstrip()[:1] not in ("[", "{")):
             return Text(text, origin, self.reader)
         try:
             data = b"null" if not text and None in cases else text.encode("utf-8", "surrogateescape")

@@ -70,7 +70,7 @@ class Layout:
         cls, declared = leaves.class_of(contract), leaves.bare(contract.type)
         if declared is None or declared is type(None):
             return Part(pa.null(), builders.Column())
-        if cls is not None:
+        if cls is not None and contract.kind != "union":
             return self._scalar(cls, contract)
         if contract.kind == "enum" and not contract.flags:
             prepare = leaves.choice_of(contract, self.twin.serializer.enums == "name")

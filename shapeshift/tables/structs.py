@@ -250,8 +250,7 @@ def union(layout: Layout, contract: Any) -> Part | None:
         whole.cases[cls] = Part(whole.type, column, members=by_key, tag=case.tag)
         restore = _restorer(members, parts, case.contract.positional, shared)
         restorers |= dict.fromkeys(its_tags, (restore, case.contract.positional))
-    reads_tags = contract.tag_member != reserved.TYPE or _reads_tags(layout.twin.codec_of(contract))
-    whole.children, whole.restore = children, functools.partial(_restore_case, contract, restorers, reads_tags)
+    whole.children, whole.restore = children, functools.partial(_restore_case, contract, restorers)
     return whole
 
 
@@ -263,14 +262,7 @@ def _fields_of(fields: dict[Any, Any], key_of: Callable[[Any], Any], value: Any)
     return found
 
 
-def _reads_tags(codec: Any) -> bool:
-    """It does not with `TypeMode.NONE`, or where another library chooses the case."""
-    while not hasattr(codec, "reads_tags") and hasattr(codec, "inner"):
-        codec = codec.inner
-    return bool(getattr(codec, "reads_tags", False))
-
-
-def _restore_case(contract: Any, restorers: dict[Any, Any], reads_tags: bool, found: Any) -> Any:
+def _restore_case(contract: Any, restorers: dict[Any, Any], found: Any) -> Any:
     name = contract.tag_member or reserved.TYPE
     tag = found.get(name) if type(found) is dict else None
     if type(tag) not in (str, int) or tag not in restorers:
@@ -279,6 +271,6 @@ def _restore_case(contract: Any, restorers: dict[Any, Any], reads_tags: bool, fo
     document = restore({key: value for key, value in found.items() if key != name})
     if contract.tag_member is None:
         return [tag, document]
-    if not reads_tags:
+    if not contract.reads_tags:
         return document
     return {reserved.WRAPPED_TYPE: tag, reserved.WRAPPED_VALUE: document} if is_vector else {name: tag} | document

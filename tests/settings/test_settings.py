@@ -2,6 +2,7 @@
 
 import datetime as dt
 import enum
+import inspect
 import json
 import traceback
 from dataclasses import dataclass, field
@@ -358,3 +359,67 @@ def test_pydantic_settings_gives_the_same(monkeypatch):
 def test_a_base_settings_is_built_without_its_own_sources(monkeypatch):
     monkeypatch.setenv("APP_TITLE", "theirs")
     assert read_settings(Theirs, *files(a_yaml="debug: yes")).model_dump(exclude_defaults=True) == {"debug": True}
+
+
+def test_bytes_are_what_their_class_reads_from_text():
+    class Keys(pydantic.BaseModel):
+        key: pydantic.SecretBytes
+        raw: bytes = b""
+
+    Path("secrets").mkdir()
+    Path("secrets/APP_RAW").write_bytes(b"\xff\n")
+    found = read_settings(Keys, env_prefix="APP_", env={"APP_KEY": "hunter22"}, secrets_dir="secrets")
+    assert (found.key.get_secret_value(), found.raw) == (b"hunter22", b"\xff\n")
+    assert from_variables(dict[str, bytes], A="dGVh") == {"a": b"tea"}
+
+
+def test_every_kind_of_default_keeps_its_parts():
+    class Base(pydantic.BaseModel):
+        host: str = "base"
+        port: int = 1
+        token: pydantic.Base64Str = ""
+
+    class Live(Base):
+        host: str = "live"
+
+    @dataclass
+    class Outer:
+        model: Base = field(default_factory=lambda: Live(token="WVdKag=="))
+        spread: Annotated[Bucket, Member(flatten=True)] = field(default_factory=lambda: Bucket("kept"))
+
+    found = from_variables(Outer, MODEL__PORT="2", SPREAD__REGION="r")
+    assert found == Outer(Base(host="live", port=2, token="WVdKag=="), Bucket("kept", "r"))
+
+
+def test_a_base_settings_within_another_reads_nothing_of_its_own(monkeypatch):
+    class Inner(pydantic_settings.BaseSettings):
+        user: str = "none"
+        port: int = 1
+
+    class Outer(pydantic_settings.BaseSettings):
+        inner: Inner = pydantic.Field(default_factory=Inner)
+        deep: int = pydantic.Field(0, validation_alias=pydantic.AliasPath("a", "b"))
+
+    monkeypatch.setenv("USER", "theirs")
+    assert from_variables(Outer).inner.user == from_variables(Outer, INNER__PORT="2").inner.user == "none"
+    assert from_variables(Outer, DEEP="3").deep == 3
+    assert read_settings(Outer, *files(a_yaml="a: {b: 2}"), unknown="skip").deep == 2
+
+
+def test_a_part_of_a_value_is_not_repeated_either():
+    @dataclass
+    class Address:
+        url: str
+
+        def __post_init__(self):
+            int(self.url.split(":")[2][:7])
+
+    (message,) = faults(from_variables, Address, URL="db://user:hunter2@host")
+    assert "raised ValueError: invalid literal" in message
+    assert "hunt" not in message
+    assert "environ" not in str(inspect.signature(read_settings))
+
+
+def test_keys_that_are_choices_and_elements_of_lists():
+    assert from_variables(dict[Literal["EU", "us"], int], eu="1", US="2") == {"EU": 1, "us": 2}
+    assert "given whole" in faults(from_variables, Settings, HOSTS__0="a")[0]

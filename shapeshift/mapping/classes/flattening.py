@@ -62,6 +62,7 @@ def join(
         described += [contract] if group is None else [_within(group, found) for found in group.codec.contract.members]
     flat.contract.members[:] = described
     flat.contract.flattened.update({group.attribute: group.codec.contract for group in groups if group is not None})
+    flat.contract.flattened_defaults.update({g.attribute: g.default_of for g in groups if g and g.default_of})
     naming.owners_of(described)
     plan = flat.plan
     plan.members += members

@@ -114,6 +114,10 @@ def _within(holder: Any) -> Iterator[Node]:
             yield from _within(part)
 
 
+def _with_alias(paths: list[list[Any]], field: Node) -> Node:
+    return field | {"validation_alias": paths}
+
+
 def _rewritten(holder: Any, changes: Changes) -> Any:
     if type(holder) in (list, tuple):
         return type(holder)(_rewritten(part, changes) for part in holder)
@@ -148,13 +152,22 @@ class Schema:
         return node["schema"]  # type: ignore[no-any-return]
 
     def without_own_sources(self) -> Schema:
-        """The same, where the constructor of a `BaseSettings`, which reads the environment and more, is not run."""
+        """The same, where the constructor of a `BaseSettings`, which reads the environment and more, is not run.
+
+        A variable has the name of an attribute, so a member that has only a path of its own is read by that name too.
+        """
         base = getattr(sys.modules.get("pydantic_settings"), "BaseSettings", ())
-        waiting, changes = [self.root], {}
+        waiting = [self.root]
+        changes: Changes = {}
         for node in waiting:
             waiting += _within([part for key, part in node.items() if key not in _DATA])
             if node.get("custom_init") and issubclass(node["cls"], base):
                 changes[id(node)] = lambda node: node | {"custom_init": False}
+            for name, field in node["fields"].items() if node["type"] == "model-fields" else ():
+                alias = field.get("validation_alias")
+                paths = [] if type(alias) is not list else alias if type(alias[0]) is list else [alias]
+                if paths and all(len(path) > 1 for path in paths):
+                    changes[id(field)] = functools.partial(_with_alias, [[name], *paths])
         edited = Schema(_rewritten(self.root, changes)) if changes else self
         edited.is_edited = bool(changes)
         return edited

@@ -50,7 +50,7 @@ def rule(work: Inspection, shape: Shape) -> Codec:
                 raise
     if mode is TypeMode.NONE and codec.base is not None:
         return described(codec, codec.base.contract)
-    contract = UnionContract(shape.annotation, [])
+    contract = UnionContract(shape.annotation, [], reads_tags=codec.reads_tags)
     if codec.base is not None:
         finder.contents[finder.name_of(cls)] = codec.base
         tagged = "always" if mode is TypeMode.AGGRESSIVE else "never"

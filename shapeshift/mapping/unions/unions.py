@@ -155,6 +155,7 @@ def _settle(work: Inspection, codec: UnionCodec, finder: Cases, contract: UnionC
         for token in (*work.serializer.lenient_tokens(written), *coercion.lenient_tokens(work, written)):
             by_token[token] += () if case in by_token[token] else (case,)
     decisive = _decisive(maps)
+    contract.reads_tags = reads_tags
     codec.complete(by_token, decisive, reads_tags)
     _settle_classes(codec, finder)
     if decisive:

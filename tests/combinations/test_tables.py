@@ -23,7 +23,7 @@ from tests.combinations.vocabulary import STREAMS
 
 pa = pytest.importorskip("pyarrow")
 # What only a column refuses.
-UNFIT = re.compile("fit a column|its column|JSON has no|not registered|be lost|that only|the years 1|max_depth")
+UNFIT = re.compile("fit a column|its column|JSON has no|not registered|be lost|that only|the years 1|max_depth|a cycle")
 SPREAD = re.compile(r"\$: .*found a vector|^\$\[\d+\].*(an array|found a vector)")
 LEAVES = (bool, int, float, str, bytes, Decimal, dt.date, dt.time, dt.timedelta)
 

@@ -110,7 +110,7 @@ def _after(epoch: Any, step: Any, count: Any) -> Any:
 
 def instant_at(count: Any) -> Any:
     """The inverse of `of_instant`."""
-    return dates.try_datetime_at(count) or _after(_EPOCH, _MICROSECOND, count)
+    return dates.try_datetime_at(count, 1) or _after(_EPOCH, _MICROSECOND, count)
 
 
 def local_time_at(count: Any) -> Any:

@@ -369,13 +369,23 @@ cdef bint try_spell_count(int cell, Writer writer, int64_t count) except -1:
     return True
 
 
-cdef object try_datetime_at(microseconds):
+cdef object try_datetime_at(count, int64_t per_unit):
     cdef int64_t total = 0
     cdef Day day = Day(0, 0, 0)
     cdef Clock at = Clock(0, 0, 0, 0)
-    if type(microseconds) is not int or not ss_int_value(microseconds, &total) or not find_moment(total, &day, &at):
+    if type(count) is not int or not ss_int_value(count, &total) or not -9e18 < <double>total * per_unit < 9e18:
+        return None
+    if not find_moment(total * per_unit, &day, &at):
         return None
     return c_datetime.datetime_new(day.year, day.month, day.day, at.hour, at.minute, at.second, at.microsecond, utc)
+
+
+cdef inline int64_t seconds_on_clock(value) noexcept:
+    cdef int64_t days = days_since_1970(
+        c_datetime.datetime_year(value), c_datetime.datetime_month(value), c_datetime.datetime_day(value)
+    )
+    cdef int64_t hours = days * 24 + c_datetime.datetime_hour(value)
+    return (hours * 60 + c_datetime.datetime_minute(value)) * 60 + c_datetime.datetime_second(value)
 
 
 cdef object try_utc_microseconds(value):
@@ -386,12 +396,46 @@ cdef object try_utc_microseconds(value):
         if zone is None or offset_in(zone, value):
             return False
         return None
-    cdef int64_t days = days_since_1970(
-        c_datetime.datetime_year(value), c_datetime.datetime_month(value), c_datetime.datetime_day(value)
-    )
-    cdef int64_t hours = days * 24 + c_datetime.datetime_hour(value)
-    cdef int64_t seconds = (hours * 60 + c_datetime.datetime_minute(value)) * 60 + c_datetime.datetime_second(value)
-    return ss_new_int(seconds * 1000000 + c_datetime.datetime_microsecond(value))
+    return ss_new_int(seconds_on_clock(value) * 1000000 + c_datetime.datetime_microsecond(value))
+
+
+@cython.cdivision(True)
+cdef bint try_load_count(Writer writer, value, int64_t per_unit) noexcept:
+    if type(value) is not datetime_class or c_datetime.datetime_tzinfo(value) is not utc:
+        return False
+    cdef unsigned fraction = c_datetime.datetime_microsecond(value)
+    cdef int64_t seconds = seconds_on_clock(value)
+    # Dividing by a variable would take as long as all the rest.
+    if per_unit == 1000000:
+        writer.integer = seconds
+        return fraction == 0
+    if per_unit == 1000:
+        writer.integer = seconds * 1000 + fraction // 1000u
+        return fraction % 1000u == 0
+    writer.integer = seconds * 1000000 + fraction
+    return per_unit == 1
+
+
+cdef object try_parse_zoned_span(Reader reader, zone_in):
+    cdef const ss_byte *text = reader.data + reader.span.start
+    cdef Py_ssize_t size = reader.span.size, end = 25
+    cdef int year = 0, month = 0, day = 0
+    cdef Clock at = Clock(0, 0, 0, 0)
+    while end < size and end < 32 and text[end] != b"[":
+        end += 1
+    if not end < size < 100 or text[end] != b"[" or text[size - 1] != b"]" or text[10] != b"T":
+        return None
+    cdef int offset = scan_offset_clock(text + 11, end - 11, False, &at)
+    # With Z or -00:00 it is only an instant.
+    if offset >= NO_OFFSET or (offset == 0 and text[end - 6] != b"+") or not scan_date(text, &year, &month, &day):
+        return None
+    zone = zone_in(ss_new_ascii(text + end, size - end))
+    moment = c_datetime.datetime_new(year, month, day, at.hour, at.minute, at.second, at.microsecond, zone)
+    shift = offset_in(zone, moment)
+    if shift is None or c_datetime.timedelta_microseconds(shift):
+        return None
+    cdef int seconds = c_datetime.timedelta_days(shift) * 86400 + c_datetime.timedelta_seconds(shift)
+    return moment if seconds == offset * 60 else None
 
 
 cdef object try_timedelta_of(microseconds):

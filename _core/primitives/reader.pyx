@@ -245,9 +245,9 @@ cdef class Reader(ValueStack):
         cdef ss_decimal number
         cdef const ss_byte *start = self.data + self.span.start
         cdef const ss_byte *end = start + self.span.size
-        if self.span.size > 18 or ss_scan_decimal(start, end, &number, True) != end:
+        if self.span.size > 20 or ss_scan_decimal(start, end, &number, True) != end:
             return None
-        if not number.integer or (number.negative and number.digits == 0):
+        if not number.integer or number.cut or number.digits >> 63 or (number.negative and number.digits == 0):
             return None
         return ss_new_int(-<int64_t>number.digits if number.negative else <int64_t>number.digits)
 

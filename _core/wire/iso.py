@@ -171,7 +171,7 @@ def format_uuid(number: int) -> Any:
 
 def datetime_at(microseconds: int) -> Any:
     """The datetime in UTC this long after 1970 began, or None if it is outside the years 1 to 9999."""
-    if (quick := dates.try_datetime_at(microseconds)) is not None:
+    if (quick := dates.try_datetime_at(microseconds, 1)) is not None:
         return quick
     try:
         return _EPOCH + microseconds * _MICROSECOND

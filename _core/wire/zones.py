@@ -62,7 +62,8 @@ def _at_same_time(moment: datetime, zone: tzinfo) -> datetime | None:
 
 
 @functools.lru_cache(256)
-def _zone_in(suffix: str) -> tzinfo | None:
+def zone_in(suffix: str) -> tzinfo | None:
+    """The zone that the brackets after a datetime name, if any."""
     parts = _SUFFIX(suffix)
     if parts is None:
         raise _invalid(_USUAL_FORM)
@@ -81,7 +82,7 @@ def place(moment: datetime, is_only_instant: bool, suffix: str) -> Any:
     """A datetime in the zone that follows it. With Z for its offset it is only an instant, which fits any zone."""
     if moment.tzinfo is None or len(suffix) > _LONGEST_SUFFIX:
         raise _invalid(_USUAL_FORM)
-    zone = _zone_in(suffix)
+    zone = zone_in(suffix)
     if zone is None:
         return moment
     try:

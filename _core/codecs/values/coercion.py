@@ -37,9 +37,12 @@ def read_text_as(decoder: decoding.Decoder, kinds: int) -> Any:
     if decoder.try_read_span():
         if kinds & tokens.Kind.INT and (whole := decoder.span_as_int()) is not None:
             return whole
-        text: str = decoder.span_text()
-    else:
-        text = decoder.read_plain(tokens.Kind.STR)
+        return text_as(decoder, decoder.span_text(), kinds)
+    return text_as(decoder, decoder.read_plain(tokens.Kind.STR), kinds)
+
+
+def text_as(decoder: decoding.Decoder, text: str, kinds: int) -> Any:
+    """The same, for one that has been read."""
     if kinds & tokens.Kind.NUMERIC and is_number(text):
         return decoder.convert_number(text[1:] if text[0] == "+" else text, kinds)
     return _WORDS.get(text if text in _WORDS else text.lower(), text) if kinds & tokens.Kind.BOOL else text

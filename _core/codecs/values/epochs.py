@@ -9,6 +9,7 @@ from shapeshift._core import errors, tokens
 from shapeshift._core.codecs import adapters
 from shapeshift._core.codecs.values import coercion
 from shapeshift._core.codecs.values.scalars import plain_instance
+from shapeshift._core.primitives import dates
 from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, iso
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -46,11 +47,15 @@ class EpochCodec(codec.Codec):
     def read(self, decoder: decoding.Decoder) -> Any:
         kinds = tokens.Kind.NUMERIC
         number = coercion.read_scalar(decoder, kinds) if self.coerces else decoder.read_plain(kinds)
+        if (quick := dates.try_datetime_at(number, self.per_unit)) is not None:
+            return quick
         if type(number) is not int and not decoder.allows_lenient():
             raise errors.SerializationError("expected a whole number for a datetime", code="type")
         return _datetime_at(_microseconds(number, self.per_unit))
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        if dates.try_load_count(encoder, value, self.per_unit):
+            return encoder.write_loaded_int()
         moment = value if type(value) is self.cls else plain_instance(encoder, value, self.cls)
         elapsed = iso.utc_microseconds(moment)
         if elapsed is None:

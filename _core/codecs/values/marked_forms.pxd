@@ -6,3 +6,4 @@ cdef class NumberTextCodec(codec.Codec):
 cdef class ZonedCodec(adapters.WrapperCodec):
     cdef object cls
     cdef bint insists
+    cdef dict suffixes

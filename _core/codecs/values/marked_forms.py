@@ -10,9 +10,11 @@ from shapeshift._core import errors, messages, tokens
 from shapeshift._core.codecs import adapters
 from shapeshift._core.codecs.values import coercion
 from shapeshift._core.codecs.values.scalars import exact_float, plain_instance, plain_scalar
+from shapeshift._core.primitives import dates
 from shapeshift._core.primitives.numbers import shortest_single
 from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, iso, text_formats, zones
 
+_ZONE_IN = zones.zone_in
 _NON_FINITE = ("nan", "inf", "-inf")
 
 
@@ -26,12 +28,19 @@ class NumberTextCodec(codec.Codec):
         self.fit = fit
 
     def read(self, decoder: decoding.Decoder) -> Any:
+        if self.cls is int and decoder.try_read_span():
+            number = decoder.span_as_int()
+            return self._checked(
+                coercion.text_as(decoder, decoder.span_text(), tokens.Kind.INT) if number is None else number
+            )
         is_text = decoder.next_token() == tokens.Token.STRING
         if not is_text and not decoder.allows_lenient():
             raise decoder.mismatch(f"{self.label} as a string")
         if not is_text or (self.cls is not int and self.cls is not float):
             return self.inner.read(decoder)
-        number = coercion.read_text_as(decoder, tokens.Kind.INT if self.cls is int else tokens.Kind.FLOAT)
+        return self._checked(coercion.read_text_as(decoder, tokens.Kind.INT if self.cls is int else tokens.Kind.FLOAT))
+
+    def _checked(self, number: Any) -> Any:
         if type(number) is str:
             if self.cls is int or number not in _NON_FINITE:
                 raise coercion.not_one(self.label)
@@ -66,8 +75,14 @@ class ZonedCodec(adapters.WrapperCodec):
         self.scalars = 0
         self.cls = cls
         self.insists = insists
+        # What follows a datetime, for each of the database's own zones that has been written.
+        self.suffixes: dict[Any, str] = {}
 
     def read(self, decoder: decoding.Decoder) -> Any:
+        if not decoder.has_natives and decoder.try_read_span():
+            moment = dates.try_parse_span(tokens.Form.DATETIME, decoder)
+            moment = dates.try_parse_zoned_span(decoder, _ZONE_IN) if moment is None else moment
+            return iso.parse_datetime(decoder.span_text()) if moment is None else moment
         if decoder.strict and decoder.next_token() == tokens.Token.STRING:
             start = decoder.mark()
             text = decoder.read_string()
@@ -80,9 +95,15 @@ class ZonedCodec(adapters.WrapperCodec):
         zone = value.tzinfo if isinstance(value, datetime) else None
         if zone is None or type(zone) is timezone:
             return self.inner.write(encoder, value)
+        usual: str | None = dates.try_format(tokens.Form.DATETIME, value)
+        suffix: str | None = None if usual is None else self.suffixes.get(zone)
+        if usual is not None and suffix is not None:
+            return encoder.write_string(f"{usual[:-1]}+00:00{suffix}" if usual[-1] == "Z" else usual + suffix)
         moment = plain_instance(encoder, value, self.cls)
         text = iso.format_datetime(moment)
         name = zones.name_of(moment)
+        if name is not None and usual is not None and _ZONE_IN(f"[{name}]") is zone:
+            self.suffixes[zone] = f"[{name}]"
         if name is not None and (instant := zones.in_utc_if_odd(moment)) is not None:
             return encoder.write_string(f"{iso.format_datetime(instant)}[{name}]")
         if name is not None:

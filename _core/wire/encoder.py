@@ -127,7 +127,7 @@ class Encoder(writer.Writer):
 
     def try_write_digits_as_number(self, digits: str) -> bool:
         """`write_digits`, unless that would write a string. A format overrides this if it has to for some numbers."""
-        if not digits.lstrip("-")[:1].isdigit():
+        if "N" in digits or "I" in digits:
             return False
         self.write_digits(digits)
         return True

@@ -13,8 +13,9 @@ cdef class CasesCodec(subclasses.TaggingCodec):
 cdef class UnionCodec(CasesCodec):
     cdef readonly tuple cases
     cdef tuple by_token, sole_by_token
-    cdef dict rankings, decisive, bare_by_class, variants_in
+    cdef dict rankings, decisive, bare_by_class, rivals_by_class, variants_in
     cdef set own_tags
+    cdef tuple known_rivals
     cdef frozenset known_names, literal_names
     cdef bint rehearses, surveys
 
@@ -23,6 +24,8 @@ cdef class UnionCodec(CasesCodec):
     @cython.locals(variant=subclasses.Variant, order=tuple)
     cdef object read_in_doubt(self, Decoder decoder, int token)
 
+    @cython.locals(known=rivals.Rivals)
+    cdef int write(self, Encoder encoder, value) except -1
     cpdef bint reads_back(self, Decoder probe, case, value) except -1
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from shapeshift._core import errors, messages, tokens
 from shapeshift._core.call import call_state, probes
-from shapeshift._core.codecs.unions import subclasses, tag_routes
+from shapeshift._core.codecs.unions import rivals, subclasses, tag_routes
 from shapeshift._core.codecs.unions.cases import rank
 from shapeshift._core.primitives import identities
 from shapeshift._core.wire import navigation, reserved
@@ -171,6 +171,8 @@ class UnionCodec(CasesCodec):
         # Whether a value that might need a tag can be tried without one.
         self.rehearses = rehearses
         self.bare_by_class: dict[type, codec.Codec] = {}
+        self.rivals_by_class: dict[type, rivals.Rivals | None] = {}
+        self.known_rivals: tuple[rivals.Rivals, ...] = ()
         self.variants_in: dict[Case, dict[type, subclasses.Variant]] = {}
         self.own_tags: set[tuple[Case, str]] = set()
         self.rankings: dict[Any, tuple[Case, ...]] = {}
@@ -362,6 +364,9 @@ class UnionCodec(CasesCodec):
         if number:
             variant: subclasses.Variant = self.by_declared.slots[number - 1]
             return variant.content.write(encoder, value)
+        for known in self.known_rivals:
+            if known.cls is type(value) and known.try_write(encoder, value):
+                return 0
         bare: codec.Codec | None = self.bare_by_class.get(type(value))
         if bare is not None:
             return bare.write(encoder, value)
@@ -382,6 +387,10 @@ class UnionCodec(CasesCodec):
             self.finder.remember(self.bare_by_class, type(value), _constant(order[0].variant.content))
         if len(order) == 1 and not (order[0].ambiguous and self.rehearses):
             return order[0], order[0].ambiguous
+        if len(order) == 1 and type(value) not in self.rivals_by_class:
+            found = self._rivals_of(encoder, type(value), order[0])
+            self.finder.remember(self.rivals_by_class, type(value), _constant(found))
+            self.known_rivals = tuple(filter(None, list(self.rivals_by_class.values())))
         case, data = self.rehearse(encoder, value, order)
         if not (case.ambiguous and self.rehearses):
             return case, case.ambiguous
@@ -390,6 +399,15 @@ class UnionCodec(CasesCodec):
         except errors.WriteOnlyError:
             # An earlier case has taken all that it needs of the value.
             return case, True
+
+    def _rivals_of(self, encoder: encoding.Encoder, cls: type, case: Any) -> Any:
+        if case in self.by_token[tokens.Token.NUMBER][:1]:
+            return rivals.of_number(cls, case.variant, self.spare, encoder)
+        order = self.by_token[tokens.Token.STRING]
+        if case not in order:
+            return None
+        earlier = [other.variant.content for other in order[: order.index(case)]]
+        return rivals.of_text(cls, case.variant, earlier, encoder.has_natives)
 
     def reads_back(self, probe: decoding.Decoder, case: Case, value: Any) -> bool:
         """Whether a value that a case has written bare, which is next, would be read as itself."""

@@ -2,7 +2,7 @@ cdef class ChoiceCodec(codec.Codec):
     cdef dict by_wire, by_whole, by_spelling
     cdef bint coerces
     cdef identities.IdentityTable by_identity
-    cdef members.NameTable names
+    cdef readonly members.NameTable names
     cdef int64_t wire_kinds
     cdef tuple wires, named
     cdef public object from_other, to_other

@@ -3,7 +3,7 @@ from shapeshift._core.primitives cimport members
 
 cdef class TextValueCodec(codec.Codec):
     cdef readonly object cls
-    cdef int form
+    cdef readonly int form
 
     cdef object made_from(self, Decoder decoder, parsed)
 

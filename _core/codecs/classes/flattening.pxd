@@ -15,6 +15,7 @@ cdef class FlatMaker(makers.Maker):
 cdef class FlatCodec(classes.ClassCodec):
     cdef classes.ClassCodec own
     cdef tuple groups
+    cdef bint keeps_order
 
     @cython.locals(group=Group, start=Py_ssize_t, stop=Py_ssize_t, at=Py_ssize_t, is_absent=bint)
     cdef int fill_missing(self, Decoder decoder, Py_ssize_t base, strays) except -1
@@ -22,6 +23,7 @@ cdef class FlatCodec(classes.ClassCodec):
     cdef int write_tagged(self, Encoder encoder, value, tag_name, tag) except -1
 
 
+cdef bint _is_whole(classes.ClassCodec codec, value) except -1
 cdef Py_ssize_t _push_again(Decoder decoder, Py_ssize_t start, Py_ssize_t stop) except -1
 
 

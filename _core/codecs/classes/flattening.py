@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from shapeshift._core import errors
+from shapeshift._core import errors, messages
 from shapeshift._core.codecs import member_plans, omission
 from shapeshift._core.codecs.classes import classes, makers
 from shapeshift._core.primitives import members
@@ -65,6 +65,7 @@ class FlatCodec(classes.ClassCodec):
         """There is one group, or None, for each of the class's own members."""
         self.own = own
         self.groups = tuple(groups)
+        self.keeps_order = not own.plan.sorts
 
     def fill_missing(self, decoder: decoding.Decoder, base: int, strays: Any) -> int:
         start = base
@@ -85,11 +86,61 @@ class FlatCodec(classes.ClassCodec):
         return classes.ClassCodec.fill_missing(self, decoder, base, strays)
 
     def write_tagged(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
+        if self.keeps_order and not self.writes_extras and _is_whole(self, value):
+            self.start_map(encoder, self.table.count, tag_name, tag)
+            self._write_whole(encoder, self, value, 0, value)
+            return encoder.write_end_map()
         gathered = Gathered()
         self.write_chosen(encoder, gathered.add(self, encoder, value), gathered.chosen, tag_name, tag)
         for callbacks in gathered.callbacks or ():
             callbacks.end(encoder)
         return 0
+
+    def _write_whole(self, encoder: encoding.Encoder, codec: classes.ClassCodec, item: Any, at: int, value: Any) -> int:
+        """Writes the members of a value, or of an item that it flattens, from the name `at`. Gives the next."""
+        flat: FlatCodec | None = codec if isinstance(codec, FlatCodec) else None
+        table: members.MemberTable = codec.table if flat is None else flat.own.table
+        index: int = 0
+        step: int = -1
+        try:
+            while index < table.count:
+                group: Group | None = None if flat is None else flat.groups[index]
+                if group is None:
+                    step = at
+                    encoder.put_member_name(self.table, at)
+                    self.write_member(self.table, at, encoder, table.get(index, item))
+                    step, at = -1, at + 1
+                else:
+                    part = table.get(index, item)
+                    if type(part) is not group.codec.cls:
+                        raise messages.wrong_type(group.codec.label, part)
+                    at = self._write_whole(encoder, group.codec, part, at, value)
+                index += 1
+        finally:
+            if step >= 0:
+                errors.note_step(self.table.names[step], value)
+        return at
+
+
+def _is_whole(codec: classes.ClassCodec, value: Any) -> bool:
+    """Whether all of a value's members are written, with nothing to run first and nothing to refuse."""
+    flat: FlatCodec | None = codec if isinstance(codec, FlatCodec) else None
+    own: classes.ClassCodec = codec if flat is None else flat.own
+    if type(value) is not own.cls or own.every is not own.table or own.table.count == 0:
+        return False
+    own.table.follow_class()
+    if own.guard is not None:
+        try:
+            own.guard.check(value)
+        except errors.SerializationError:
+            return False
+    index: int = 0
+    while flat is not None and index < own.table.count:
+        group: Group | None = flat.groups[index]
+        if group is not None and not _is_whole(group.codec, own.table.stored(index, value)):
+            return False
+        index += 1
+    return True
 
 
 def _push_again(decoder: decoding.Decoder, start: int, stop: int) -> int:

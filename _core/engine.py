@@ -47,7 +47,7 @@ def _is_in_same_order(one: Any, other: Any) -> bool:
 class Engine:
     """The base of `Serializer`, which supplies the mapping and the format."""
 
-    def _start(self, needs_context: bool, can_refer: bool) -> None:
+    def _start(self, needs_context: bool, can_refer: bool, keeps_references: bool, allows_cycles: bool) -> None:
         self._by_class: dict[Any, codec.Codec] = {}
         self._by_alias: dict[Any, tuple[tuple[Any, codec.Codec], ...]] = {}
         # Each entry holds its annotation, which keeps the address from being reused.
@@ -57,18 +57,30 @@ class Engine:
         self._last_read, self._last_written = pool.LastAnswer(), pool.LastAnswer()
         self._needs_context = needs_context
         self._can_refer = can_refer
+        self._keeps_references, self._allows_cycles = keeps_references, allows_cycles
+        # For streams, and for calls that have limits of their own.
+        self._call_decoder_pool, self._call_encoder_pool = pool.Pool(), pool.Pool()
+        self._with_context: tuple[Any, Any, Any] | None = None
+        self._last_in_call = pool.LastAnswer()
 
     def serialize(self, value: Any, type: Any = Undeclared, *, context: Any = None) -> Any:
         """The bytes of a value, checked against its declared type."""
         if context is not None or self._needs_context:
-            return self._serialize_in(context, value, type)
+            parts = self._call_parts()
+            return parts[1](self, context, parts[0], value, type)
         return self._write(type, value)
 
     def deserialize(self, data: Any, type: Any = Undeclared, *, context: Any = None) -> Any:
         """The value of a declared type that the data holds. All of the data must belong to it."""
         if context is not None or self._needs_context:
-            return self._deserialize_in(context, data, type)
+            parts = self._call_parts()
+            return parts[2](self, context, parts[0], data, type)
         return self._read(type, None, data)
+
+    def _call_parts(self) -> tuple[Any, Any, Any]:
+        if self._with_context is None:
+            self._with_context = self._find_context_calls()
+        return self._with_context
 
     def _read_part(self, data: Any, root: codec.Codec) -> Any:
         return self._read(None, root, data)
@@ -160,8 +172,6 @@ class Engine:
     def _make_encoder(self) -> encoding.Encoder:
         raise NotImplementedError
 
-    def _serialize_in(self, context: Any, value: Any, declared: Any) -> bytes:
-        raise NotImplementedError
-
-    def _deserialize_in(self, context: Any, data: Any, declared: Any) -> Any:
+    def _find_context_calls(self) -> tuple[Any, Any, Any]:
+        """The class of a context, and the functions that write and read with one."""
         raise NotImplementedError

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from shapeshift._core.engine import Engine
-from shapeshift._core.primitives.pool import Pool
-from shapeshift._option_values import Role
+from shapeshift._option_values import References, Role
 from shapeshift._options import Options
 
 TYPE_CHECKING = False
@@ -41,9 +40,8 @@ class Format(Engine, Options):
     role: ClassVar[Role] = Role.STORAGE
 
     def _prepare(self) -> None:
-        self._start(self._has_call_state(), self.preserves_references)
-        self._call_decoder_pool = Pool()
-        self._call_encoder_pool = Pool()
+        kept = (self.references is not References.OFF, self.references is References.ALLOW_CYCLES)
+        self._start(self._has_call_state(), self.preserves_references, *kept)
         self._variants: dict[Any, Self] = {}
 
     def create_decoder(self) -> Decoder:

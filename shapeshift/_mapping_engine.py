@@ -73,12 +73,8 @@ class MappingEngine(Format):
 
         return self._mapping().inspect(lambda work: containers.keys_of(work, declared))
 
-    def _serialize_in(self, context: Any, value: Any, declared: Any) -> bytes:
-        from shapeshift._context_call import ContextCall
+    def _find_context_calls(self) -> tuple[Any, Any, Any]:
+        from shapeshift._core import context_calls
+        from shapeshift.context import SerializationContext
 
-        return ContextCall(self, context).serialize(value, declared)
-
-    def _deserialize_in(self, context: Any, data: Any, declared: Any) -> Any:
-        from shapeshift._context_call import ContextCall
-
-        return ContextCall(self, context).deserialize(data, declared)
+        return SerializationContext, context_calls.serialize, context_calls.deserialize

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from _thread import RLock
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol
 
-from shapeshift._core.call.call_state import CallState
+from shapeshift._core.call.contexts import Context, started
 from shapeshift._core.call.graph import Graph
-from shapeshift._core.errors import SerializationError
 from shapeshift._core.settings import Limits
 from shapeshift._option_values import References, TypeMode
 
@@ -24,13 +21,15 @@ if TYPE_CHECKING:
         def _variant(self, **changes: Any) -> RunningSerializer: ...
 
 
-class SerializationContext:
+class SerializationContext(Context):
     """Overrides a serializer's settings, carries `state` to converters and hooks, and keeps the reference tables.
 
     A setting that is None is the serializer's. One thread at a time may use a context.
     """
 
     __module__ = "shapeshift"
+    type_mode: TypeMode | None
+    limits: Limits | None
 
     def __init__(
         self,
@@ -41,19 +40,15 @@ class SerializationContext:
         limits: Limits | None = None,
         state: Any = None,
     ) -> None:
+        started(self)
         self.type_mode = type_mode
         self.on_serialize = on_serialize
         self.on_deserialize = on_deserialize
         self.limits = limits
-        self.state = {} if state is None else state
-        self._check_settings()
-        self._roots: dict[int, object] = {}
-        self._graph = Graph()
-        self._lock = RLock()
-        self._serializers: list[RunningSerializer] = []
-        # The values and the nodes that a hook is looking at, and the decoders that those nodes came from.
-        self._hooked: set[object] = set()
-        self._hooked_decoders: list[Any] = []
+        if state is not None:
+            self.state = state
+        if type_mode is not None or limits is not None or on_serialize is not None or on_deserialize is not None:
+            self._check_settings()
 
     def _check_settings(self) -> None:
         for name, cls in (("type_mode", TypeMode), ("limits", Limits)):
@@ -72,17 +67,17 @@ class SerializationContext:
     @property
     def written_ids(self) -> Mapping[int, int]:
         """The id on the wire of each object written so far, by its `id()`."""
-        return _WrittenIds(self._graph)
+        return _WrittenIds(self._tables())
 
     @property
     def read_objects(self) -> Mapping[int, Any]:
         """Each object read so far, by its id on the wire."""
-        return _ReadObjects(self._graph)
+        return _ReadObjects(self._tables())
 
     @property
     def next_id(self) -> int:
         """The id that the next new object will be written with."""
-        return self._graph.written.count + 1
+        return self._tables().written.count + 1
 
     def read(self, data: Value, type: Any = Any) -> Any:
         """For hooks: a node of the document, or any other `Value`, as a declared type."""
@@ -93,22 +88,6 @@ class SerializationContext:
         serializer: RunningSerializer = self.serializer
         plain = serializer._variant(references=References.OFF, on_serialize=None)
         return serializer.deserialize(plain.serialize(data, data.__class__), type, context=self)
-
-    @contextmanager
-    def _claimed(self, serializer: RunningSerializer, call: CallState) -> Iterator[bool]:
-        """Holds the context for one value, and undoes a failure. Says whether the call is the outermost."""
-        if not self._lock.acquire(blocking=False):
-            raise SerializationError("this SerializationContext is in use by another thread; give each its own")
-        checkpoint = call.checkpoint()
-        self._serializers.append(serializer)
-        try:
-            yield len(self._serializers) == 1
-        except BaseException:
-            call.roll_back(checkpoint)
-            raise
-        finally:
-            self._serializers.pop()
-            self._lock.release()
 
 
 class _WrittenIds(Mapping[int, int]):

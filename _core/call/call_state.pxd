@@ -2,6 +2,7 @@ from shapeshift._core.primitives.bounds cimport Bounds
 
 
 @cython.final
+@cython.freelist(4)
 cdef class CallState:
     cdef readonly CallState trunk
     cdef public object context, outlet, faults, named, loans, open_values
@@ -28,6 +29,7 @@ cdef class CallState:
     cdef int pay(self, Py_ssize_t count, bint is_written) except -1
 
 
+cdef CallState new_state(context, graphs.Graph graph)
 cpdef CallState of(Bounds coder)
 cpdef graphs.Graph graph_of(Bounds coder)
 @cython.locals(call=CallState, decoder=decoding.Decoder, writer=Encoder)

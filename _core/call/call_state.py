@@ -11,11 +11,16 @@ if TYPE_CHECKING:
 
     from shapeshift._core.call import graph as graphs
 
+_START: tuple[Any, ...] = (0, 0, None)
+
 
 class CallState:
     """Each further coder that takes part in the call, such as a probe, has a branch, which leads to the `trunk`."""
 
     def __init__(self, context: Any, graph: graphs.Graph | None) -> None:
+        self._start(context, graph)
+
+    def _start(self, context: Any, graph: graphs.Graph | None) -> int:
         self.trunk: CallState | None = None
         self.context = context
         # With references on, the context's tables. They outlive the call if the context does.
@@ -47,6 +52,7 @@ class CallState:
         self.named: Any = None
         # The open instances that have `__after_serialize__`, each with whether `__before_serialize__` has run.
         self.owed: list[tuple[Any, bool]] | None = None
+        return 0
 
     def forget_input(self) -> int:
         """Drops what is known by its place in the input, which is about to change."""
@@ -71,17 +77,19 @@ class CallState:
 
     def branch(self) -> CallState:
         """The state for one more coder."""
-        made = CallState(self.context, self.graph)
+        made = new_state(self.context, self.graph)
         made.trunk, made.rehearses_keys, made.sketch = self.root(), self.rehearses_keys, self.sketch
         return made
 
     def checkpoint(self) -> tuple[Any, ...]:
         """The present state, for `roll_back`."""
+        if self.graph is None and self.trunk is None and not (self.defining or self.owed):
+            return _START
         return self.defining, self.count_owed(), None if self.graph is None else self.graph.checkpoint()
 
     def roll_back(self, checkpoint: tuple[Any, ...] | None) -> int:
         """Forgets what a failed attempt added, and ends the callbacks that it began. None is the start of the call."""
-        self.defining, count, tables = checkpoint or (0, 0, None)
+        self.defining, count, tables = checkpoint or _START
         if tables is not None:
             self.graph.roll_back(tables)
         return self.pay(count, False) if self.count_owed() > count else 0
@@ -130,10 +138,17 @@ class CallState:
         return 0
 
 
+def new_state(context: Any, graph: graphs.Graph | None) -> CallState:
+    """Compiled, this allocates directly, where calling the class would box its arguments."""
+    made: CallState = CallState.__new__(CallState)
+    made._start(context, graph)
+    return made
+
+
 def of(coder: Any) -> Any:
     """The state of a coder's call."""
     if coder.call is None:
-        coder.call = CallState(None, None)
+        coder.call = new_state(None, None)
     return coder.call
 
 

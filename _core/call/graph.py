@@ -124,6 +124,8 @@ class Graph:
 
     def run(self, calls: list[tuple[Any, ...]]) -> int:
         """Empties a list of calls."""
+        if not calls:
+            return 0
         due = calls[:]
         del calls[:]
         for call in due:
@@ -132,11 +134,12 @@ class Graph:
 
     def checkpoint(self) -> tuple[Any, ...]:
         """The present state, for `roll_back`."""
-        sizes = [self.written.count, self.read.count, len(self.skipped), len(self.nodes), len(self.unplaced)]
-        calls = [len(self.when_whole_calls), len(self.late_calls), len(self.end_calls)]
-        parts = [len(self.pending), len(self.unindexed), len(self.cuts or ())]
-        place = [self.barrier, self.barrier_name, self.levels, self.instances, self.needs_whole, self.current]
-        return tuple(sizes + calls + parts + place)
+        return (
+            self.written.count, self.read.count, len(self.skipped), len(self.nodes), len(self.unplaced),
+            len(self.when_whole_calls), len(self.late_calls), len(self.end_calls),
+            len(self.pending), len(self.unindexed), len(self.cuts or ()),
+            self.barrier, self.barrier_name, self.levels, self.instances, self.needs_whole, self.current,
+        )  # fmt: skip
 
     def roll_back(self, checkpoint: tuple[Any, ...]) -> None:
         """Forgets what a failed attempt added."""

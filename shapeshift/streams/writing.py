@@ -52,7 +52,7 @@ class HeldSequenceWriter(DocumentWriter):
     def finish(self) -> bytes:
         with self.call.writing():
             values = [*self.at_hand, *(value for (value,) in self.held.restored(self.encoder))]
-        return self.call.serialize(values, self.declared)
+        return self.call.serialize(values, self.declared)  # type: ignore[no-any-return]
 
     def add_all(self, values: Iterable[Any], write: Callable[[bytes], object]) -> int:
         if type(values) is not list and type(values) is not tuple:

@@ -8,8 +8,10 @@ from typing import Any
 
 from shapeshift._core import errors, messages
 from shapeshift._core.codecs import adapters
+from shapeshift._core.codecs.classes import classes as class_codecs, typed_dicts
+from shapeshift._core.codecs.collections import sequences
 from shapeshift._core.codecs.values.secrets import is_secret
-from shapeshift._core.plain import reading
+from shapeshift._core.plain import reading, short_ways
 from shapeshift._core.wire import codec, decoder as decoding, nodes
 
 Outline = tuple[tuple[type, ...], tuple[tuple[str, str], ...], bool]
@@ -32,6 +34,13 @@ class InstanceCodec(adapters.WrapperCodec):
         self.classes: Any = None
         self.has_plain_keys = inner.has_plain_keys
         self.parts = None
+        is_class = type(inner) is class_codecs.ClassCodec or type(inner) is typed_dicts.TypedDictCodec
+        self.as_class: Any = inner if is_class else None
+        self.row, self.row_length = sequences.row_of(inner)
+        # The class that was last read by its attributes, and where each of those goes.
+        self.last_outsider: Any = None
+        self.places: Any = None
+        self.exact: Any = None
 
     def hashed_as(self, key: Any) -> Any:
         return self.inner.hashed_as(key)
@@ -41,11 +50,36 @@ class InstanceCodec(adapters.WrapperCodec):
             return self.inner.read(decoder)
         source: reading.PlainDecoder = decoder
         item = source.next_item()
+        if source.call is None and (made := self._read_shortly(source, item)) is not NotImplemented:
+            return made
         if type(item) is dict or type(item) is list or type(item) is self.as_it_is or item is NotImplemented:
             return self.inner.read(decoder)
         if nodes.plain_token(item) >= 0 and type(item) is not tuple:
             return self.inner.read(decoder)
         return self._read_other(source, item)
+
+    def _read_shortly(self, source: reading.PlainDecoder, item: Any) -> Any:
+        if self.as_class is not None and type(item) is dict:
+            return short_ways.from_entries(source, self.as_class, self.exact or self._find_exact(), item)
+        if type(item) is self.last_outsider:
+            return short_ways.from_attributes(
+                source, self.as_class, self.exact or self._find_exact(), item, self.places
+            )
+        is_row = self.row is not None and (type(item) is list or type(item) is tuple)
+        if is_row and (self.row_length < 0 or len(item) == self.row_length):
+            return short_ways.as_tuple(source, self.row, item)
+        return NotImplemented
+
+    def _find_exact(self) -> Any:
+        self.exact = tuple([getattr(member.codec, "as_it_is", None) for member in self.as_class.table.plans])
+        return self.exact
+
+    def _note_outsider(self, item: Any) -> None:
+        if self.as_class is not None and not isinstance(item, self.classes):
+            places = tuple([(attribute, name, self.as_class.indexes.get(name)) for attribute, name in self.names])
+            if not [place for place in places if "." in place[0] or place[2] is None]:
+                self.places = places
+                self.last_outsider = type(item)
 
     def _read_other(self, source: reading.PlainDecoder, item: Any) -> Any:
         if self.classes is None:
@@ -69,6 +103,8 @@ class InstanceCodec(adapters.WrapperCodec):
         if self.keeps and isinstance(item, Iterator):
             return source.read_in_its_place(self.inner, source.stand_in(None, item, list))
         if has_attributes and source.reads_attributes and not nodes.is_native(item):
+            if source.call is None and type(item) is not self.last_outsider:
+                self._note_outsider(item)
             return source.read_in_its_place(self.inner, source.stand_in(self, item, self._attributes_of))
         if has_attributes and not (is_container or source.reads_attributes) and hasattr(item, self.names[0][0]):
             found = type(item).__name__

@@ -132,7 +132,8 @@ class TreeDecoder(decoder.Decoder):
         return 0
 
     def place(self) -> Any:
-        return (id(self.owner), self.due, self.state)
+        # A map may have been opened with only some of its entries, so `due` alone does not say which is next.
+        return (id(self.owner), self.due, self.state, id(self.next_item()))
 
     # Tokens
 

@@ -8,6 +8,7 @@ cdef class ListCodec(codec.Codec):
 
 cdef int write_tuple(Encoder encoder, members.MemberTable table, value) except -1
 cpdef object plain_copy(Encoder encoder, value, cls, label)
+cpdef tuple row_of(codec.Codec found)
 cpdef int64_t container_kinds(int64_t kind, int64_t element_kinds) noexcept
 
 

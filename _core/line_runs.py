@@ -32,7 +32,7 @@ class LineRun:
         decoder = self.decoder
         decoder.find_stack()
         while True:
-            stop: int = self.text.find(b"\n", self.end) + 1
+            stop: int = decoder.past_line_feed(self.text, self.end)
             if not 0 < stop - self.end <= self.longest:
                 raise StopIteration
             line: bytes = self.text[self.end : stop]

@@ -1,5 +1,5 @@
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t
-from libc.string cimport memcmp
+from libc.string cimport memchr, memcmp
 
 from shapeshift._core.primitives.kernels cimport (
     SS_LONGEST_VALUE, likely, ss_any_text, ss_bits_double, ss_bits_float, ss_byte, ss_cached_name, ss_cached_value,
@@ -263,6 +263,12 @@ cdef class Reader(ValueStack):
             return False
         self.position += 1 + table.members[index].encoded_size
         return True
+
+    cdef inline Py_ssize_t past_line_feed(self, bytes text, Py_ssize_t start) noexcept:
+        cdef const char *source = text
+        cdef Py_ssize_t size = len(text)
+        cdef const char *found = <char *>memchr(source + start, 10, size - start) if 0 <= start < size else NULL
+        return 0 if found == NULL else found - source + 1
 
     cdef inline bint try_span_quoted(self) noexcept:
         if unlikely(self.peek() != 34):

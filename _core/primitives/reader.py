@@ -318,6 +318,10 @@ class Reader(ValueStack):
         """`try_take_name`, with one byte in front of the name."""
         return self.try_take(b"%c%b" % (byte, table.encoded_names[index]), 1 + len(table.encoded_names[index]))
 
+    def past_line_feed(self, text: bytes, start: int) -> int:
+        """In other bytes than the input: where the line after this place starts, or 0."""
+        return text.find(b"\n", start) + 1
+
     def try_span_quoted(self) -> bool:
         """Makes the span of a string in quotes that is one run of ASCII, within its limit, and moves past it."""
         stop = self.run_end(self.position + 1)

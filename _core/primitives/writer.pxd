@@ -53,6 +53,7 @@ cdef class Writer(Bounds):
     cpdef int put_bytes(self, data) except -1
     cdef int put_base64(self, data) except -1
     cdef str spelling_text(self)
+    cdef list sorted_entries(self, dict entries)
     cdef Py_ssize_t put_numbers(self, NumberBuffer buffer, Py_ssize_t at, Py_ssize_t stop, int then) except -1
 
     cdef inline Py_ssize_t written_size(self) noexcept:
@@ -114,6 +115,10 @@ cdef class Writer(Bounds):
 
     cdef inline bint has_text_keys(self, dict entries) noexcept:
         return ss_has_text_keys(entries)
+
+    cdef inline bint has_utf8(self, text) noexcept:
+        cdef Py_ssize_t size = 0
+        return ss_text_utf8(text, &size) != NULL
 
     cdef inline bint load_integer(self, number) noexcept:
         return type(number) is int and ss_int_value(number, &self.integer)
@@ -210,4 +215,15 @@ cdef class Writer(Bounds):
         cdef ss_byte *to = self.cursor
         memcpy(to, self.spelling, LONGEST_SPELLING)
         self.cursor = to + self.spelling_size
+        return 0
+
+    cdef inline int put_quoted_spelling(self, int then) except -1:
+        self.check_string_length(self.spelling_size)
+        self.reserve(LONGEST_SPELLING + 3)
+        cdef ss_byte *to = self.cursor
+        to[0] = 34
+        memcpy(to + 1, self.spelling, LONGEST_SPELLING)
+        to += 1 + self.spelling_size
+        to[0], to[1] = 34, <ss_byte>then
+        self.cursor = to + 2
         return 0

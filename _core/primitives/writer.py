@@ -100,6 +100,14 @@ class Writer(Bounds):
         """Whether every key is an exact str."""
         return all(type(key) is str for key in entries)
 
+    def sorted_entries(self, entries: dict[Any, Any]) -> list[Any]:
+        """Such a dict's keys in order, each followed by its value."""
+        return [part for key in sorted(entries) for part in (key, entries[key])]
+
+    def has_utf8(self, text: str) -> bool:
+        """Whether an exact str has no lone surrogate. False is always allowed."""
+        return text.isascii()
+
     def load_integer(self, number: int) -> bool:
         """Whether this is an exact int that fits 64 signed bits. If so, it is now in `integer`."""
         self.integer = number if type(number) is int else 0
@@ -160,6 +168,12 @@ class Writer(Bounds):
         """The spelling, within the limit of a string."""
         self.check_string_length(self.spelling_size)
         self.output += self.spelling
+
+    def put_quoted_spelling(self, then: int) -> None:
+        """The same, in double quotes and followed by a byte."""
+        self.put(34)
+        self.put_spelling()
+        self.output += bytes((34, then))
 
     def spelling_text(self) -> str:
         """The spelling as a str."""

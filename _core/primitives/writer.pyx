@@ -2,10 +2,12 @@
 
 from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.dict cimport PyDict_Next
+from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.pyport cimport PY_SSIZE_T_MAX
 from cpython.ref cimport Py_CLEAR, Py_INCREF
-from cpython.unicode cimport PyUnicode_GetLength
+from cpython.unicode cimport PyUnicode_Compare, PyUnicode_GetLength
 
 from shapeshift._core.primitives.kernels cimport (
     ss_encode_base64, ss_encode_text, ss_is_encoded_often, ss_new_ascii, ss_resize_bytes, ss_scratch_reserve,
@@ -23,6 +25,15 @@ cdef enum:
     CHUNK = 1024
     NUMBERS_AT_ONCE = 64
     KEPT_SCRATCH = 64 * 1024
+
+cdef enum:
+    # So many are sorted by insertion.
+    FEW_ENTRIES = 32
+
+ctypedef struct Entry:
+    PyObject *key
+    PyObject *value
+    int head
 
 
 cdef class Writer(Bounds):
@@ -203,3 +214,40 @@ cdef class Writer(Bounds):
 
     cdef str spelling_text(self):
         return <str>ss_new_ascii(self.spelling, self.spelling_size)
+
+    cdef list sorted_entries(self, dict entries):
+        cdef Py_ssize_t count = len(entries), position = 0, at, filled = 0
+        if count > FEW_ENTRIES:
+            return [part for name in sorted(entries) for part in (name, entries[name])]
+        # Making the list can run the collector, and so any code. Nothing after it does.
+        cdef list parts = PyList_New(2 * count)
+        if len(entries) != count:
+            return self.sorted_entries(entries)
+        cdef Entry found[FEW_ENTRIES]
+        cdef Entry entry
+        while PyDict_Next(entries, &position, &entry.key, &entry.value):
+            entry.head, at = head_of(<object>entry.key), filled
+            while at > 0 and comes_before(&entry, &found[at - 1]):
+                found[at] = found[at - 1]
+                at -= 1
+            found[at] = entry
+            filled += 1
+        for at in range(count):
+            Py_INCREF(<object>found[at].key)
+            Py_INCREF(<object>found[at].value)
+            PyList_SET_ITEM(parts, 2 * at, <object>found[at].key)
+            PyList_SET_ITEM(parts, 2 * at + 1, <object>found[at].value)
+        return parts
+
+
+cdef inline int head_of(text) noexcept:
+    """The first two bytes of a str's UTF-8, or -1 if that is not at hand."""
+    cdef Py_ssize_t size = 0
+    cdef const ss_byte *source = ss_text_utf8(text, &size)
+    return -1 if source == NULL or size < 2 else source[0] << 8 | source[1]
+
+
+cdef inline bint comes_before(const Entry *one, const Entry *other) noexcept:
+    if one.head != other.head and one.head | other.head >= 0:
+        return one.head < other.head
+    return PyUnicode_Compare(<object>one.key, <object>other.key) < 0

@@ -83,15 +83,11 @@ class JsonEncoder(authoring.Encoder):
         return 0
 
     def write_spelling(self) -> int:
-        self.put(markers.QUOTE)
-        self.put_spelling()
-        self.put_word(b'",', 2)
+        self.put_quoted_spelling(markers.COMMA)
         return 0
 
     def write_spelling_as_name(self) -> int:
-        self.put(markers.QUOTE)
-        self.put_spelling()
-        self.put_word(b'":', 2)
+        self.put_quoted_spelling(markers.COLON)
         return 0
 
     def write_start_map(self, count: int) -> int:

@@ -14,12 +14,12 @@ cdef class MapCodec(codec.Codec):
     cdef public key_checks.KeyChecks checks
     cdef public Ordering ordering
     cdef public bint escapes_keys, reads_pairs, freezes_keys, keeps_key_types, gathers_faults, is_frozen
-    cdef DictCodec by_name
+    cdef DictCodec by_name, writes_names
     cdef bint is_native, has_plain_entries, has_scalar_keys, takes_names
 
     @cython.locals(entries=dict, census=dict)
     cdef object _read_any_keys(self, Decoder decoder)
-    @cython.locals(names=list, item=object, step=object)
+    @cython.locals(item=object)
     cdef int _write_by_sorted_names(self, Encoder encoder, dict entries, owner) except -1
     @cython.locals(names=list)
     cdef int _write_plain_keys(self, Encoder encoder, dict entries) except -1

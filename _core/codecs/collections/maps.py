@@ -15,7 +15,6 @@ from shapeshift._core.primitives import members
 from shapeshift._core.wire import codec, decoder as decoding, encoder as encoding, reserved
 
 _NO_NAMES = members.NameTable((), ())
-_GONE = object()
 _ORDERED_DICT = collections.OrderedDict
 
 
@@ -126,6 +125,7 @@ class MapCodec(codec.Codec):
             self.by_name.label = self.label
         is_any_text = self.style != "pairs" and bool(self.key.scalars & tokens.Kind.STR)
         self.takes_names = (self.style == "string" or is_any_text) and not self.escapes_keys
+        self.writes_names = DictCodec(self.element) if self.takes_names and self.by_name is None else self.by_name
         self.is_native = self.style == "native"
         self.has_scalar_keys = is_of_scalars(self.key)
         has_keys = self.is_native or self.style == "text"
@@ -276,33 +276,30 @@ class MapCodec(codec.Codec):
                 self.check_factory(value.default_factory)
             if self.ordering is not None and self.takes_names and encoder.has_text_keys(entries):
                 return self._write_by_sorted_names(encoder, entries, value)
-            if self.by_name is not None and encoder.has_text_keys(entries):
-                return self.by_name.write(encoder, entries)
+            if self.writes_names is not None and encoder.has_text_keys(entries):
+                return self.writes_names.write(encoder, entries)
             if self.has_plain_entries and self.ordering is None:
                 return self._write_plain_keys(encoder, entries)
         return self._write_any_keys(encoder, value)
 
     def _write_by_sorted_names(self, encoder: encoding.Encoder, entries: dict[Any, Any], owner: Any) -> int:
-        names = list(entries)
-        names.sort()
-        encoder.check_count(len(names))
-        encoder.write_start_map(len(names))
+        parts: list[Any] = encoder.sorted_entries(entries)
+        count: int = len(parts) >> 1
+        encoder.check_count(count)
+        encoder.write_start_map(count)
         element = self.element
-        step = None
+        index: int = 0
         try:
-            for name in names:
-                item = entries.get(name, _GONE)
-                if item is _GONE:
-                    raise messages.changed_while_written(entries)
-                step = name
-                encoder.write_name(name)
+            while index < count:
+                encoder.write_name(parts[2 * index])
+                item = parts[2 * index + 1]
                 if not (element.scalars and encoder.try_write_scalar(item, element.scalars)):
                     element.write(encoder, item)
-                step = None
+                index += 1
         finally:
-            if step is not None:
-                errors.note_step(step, owner)
-        if len(entries) != len(names):
+            if index < count:
+                errors.note_step(parts[2 * index], owner)
+        if len(entries) != count:
             raise messages.changed_while_written(entries)
         return encoder.write_end_map()
 

@@ -92,7 +92,9 @@ def rule(work: Inspection, shape: Shape) -> Codec | None:
     codec.reads_plainly = reads_plainly
     codec.scalars = sum(kind for cls, kind in SCALAR_KINDS.items() if cls not in overridden)
     if fallback is not None and isinstance(codec, fallbacks.FallbackAnyCodec):
-        codec.configure(fallback, scalars.refuses_nan(work))
+        codec.configure(
+            fallback, scalars.refuses_nan(work), reads_plainly and not (work.serializer.sort_keys or work.view)
+        )
 
     def complete() -> None:
         codec.lists = work.exact(Shape(list))

@@ -2,6 +2,7 @@
 
 import collections
 import os
+import random
 import subprocess
 import sys
 from collections.abc import Collection
@@ -100,3 +101,11 @@ def test_the_hash_seed_makes_no_difference():
     )
     runs = [{**os.environ, "PYTHONHASHSEED": str(seed)} for seed in range(3)]
     assert len({subprocess.check_output([sys.executable, "-c", program], env=env) for env in runs}) == 1
+
+
+def test_names_are_in_the_order_of_their_code_points():
+    s, chance = JsonSerializer(sort_keys=True), random.Random(3)
+    for _ in range(300):
+        keys = ["".join(chance.choices("ab\0\xe9\uffff\U00010000", k=chance.randrange(4))) for _ in range(70)]
+        entries = dict.fromkeys(keys[: chance.randrange(70)], 1)
+        assert list(s.deserialize(s.serialize(entries))) == sorted(entries)

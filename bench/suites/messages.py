@@ -50,6 +50,19 @@ def measure(ours, theirs, peer_class, seconds):
     return [times["msgspec"] / times["ours"] for times in (timing.race(reads, seconds), timing.race(writes, seconds))]
 
 
+def with_state(seconds):
+    """Our own plain call's time, over that of one with a context or references."""
+    plain, value = shapeshift.json.JsonSerializer(), Message(48213, "orders.created", 19.99, False)
+    referring = plain.replace(references=shapeshift.References.ALLOW_CYCLES)
+    for name, s, context in (("a context", plain, shapeshift.SerializationContext()), ("references", referring, None)):
+        names = {"s": s, "plain": plain, "value": value, "Message": Message, "context": context}
+        names |= {"data": s.serialize(value), "plain_data": plain.serialize(value)}
+        require(s.deserialize(names["data"], Message, context=context) == value, name)
+        reads = ("s.deserialize(data, Message, context=context)", "plain.deserialize(plain_data, Message)")
+        writes = ("s.serialize(value, Message, context=context)", "plain.serialize(value, Message)")
+        yield name, *(timing.ratio({code: repeated(code, **names) for code in two}, seconds) for two in (reads, writes))
+
+
 def run(options):
     rows = []
     for peer, peer_class in (("msgspec, same class", Message), ("msgspec Struct", MessageStruct)):
@@ -60,3 +73,4 @@ def run(options):
         found["geometric mean"] = list(map(statistics.geometric_mean, zip(*found.values(), strict=True)))
         rows += [[peer, name, *ratios] for name, ratios in found.items()]
     table("Peer time over ours. The peer has a prebuilt encoder and decoder", ["Peer", "Format", "Read", "Write"], rows)
+    table("Our plain call's time over that of one with more", ["With", "Read", "Write"], [*with_state(options.seconds)])

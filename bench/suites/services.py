@@ -2,7 +2,9 @@
 
 import asyncio
 import datetime as dt
+import uuid
 from dataclasses import dataclass, make_dataclass
+from decimal import Decimal
 from functools import partial
 from typing import Annotated
 from zoneinfo import ZoneInfo
@@ -53,8 +55,6 @@ def features():
     sparse = [dict(list(row.items())[n % 4 :: 2]) for n, row in enumerate(ROWS)]
     as_text = [{name: str(value).lower() for name, value in row.items()} for row in ROWS]
     seconds = [int(moment.timestamp()) for moment in MOMENTS]
-    local = [moment.astimezone(ZoneInfo("America/New_York")).isoformat() for moment in MOMENTS]
-    zoned = [f"{text}[America/New_York]" for text in local]
     digits = [str(2**60 + n) for n in range(COUNT)]
     lax = {"strict": False}
     yield "UNSET", (patch_of(UNSET), {}, sparse), (patch_of(msgspec.UNSET), {}, {}, sparse)
@@ -67,7 +67,6 @@ def features():
     yield "computed, against a field", (Computing, {}, ROWS), (Row, {}, {}, ROWS)
     yield "Epoch", (Annotated[dt.datetime, Epoch("s")], {}, seconds), (dt.datetime, lax, {}, seconds)
     yield "AsString", (Annotated[int, AsString()], {}, digits), (int, lax, {}, digits)
-    yield "Zoned, against an offset", (Annotated[dt.datetime, Zoned()], {}, zoned), (dt.datetime, {}, {}, local)
 
 
 def feature(name, ours, theirs, seconds):
@@ -80,6 +79,32 @@ def feature(name, ours, theirs, seconds):
     writes = {"ours": partial(s.serialize, reads["ours"](), declared), "msgspec": partial(encode, reads["msgspec"]())}
     require(s.deserialize(writes["ours"](), declared) == reads["ours"](), name)
     return name, timing.ratio(reads, seconds), timing.ratio(writes, seconds)
+
+
+def zoned(seconds):
+    """Against our own reading and writing of the same datetimes with only an offset."""
+    s, places = JsonSerializer(), [ZoneInfo(name) for name in ("America/New_York", "Europe/London", "Asia/Kolkata")]
+    moments = [moment.astimezone(places[n % 3]) for n, moment in enumerate(MOMENTS)]
+    types = {"zoned": list[Annotated[dt.datetime, Zoned()]], "offset": list[dt.datetime]}
+    writes = {name: partial(s.serialize, moments, declared) for name, declared in types.items()}
+    reads = {name: partial(s.deserialize, writes[name](), declared) for name, declared in types.items()}
+    require(repr(reads["zoned"]()) == repr(moments), "the zones")
+    return "Zoned, against our own offset", timing.ratio(reads, seconds), timing.ratio(writes, seconds)
+
+
+def trials(seconds):
+    """Unions in which an earlier case may take a later one's text. msgspec writes no tag, so it would misread."""
+    words = [f"item {n}" for n in range(COUNT)]
+    cases = {
+        "date | str": (dt.date | str, [moment.date() for moment in MOMENTS]),
+        "UUID | datetime | str": (uuid.UUID | dt.datetime | str, MOMENTS),
+        "Decimal | str": (Decimal | str, [Decimal(n) / 4 for n in range(COUNT)]),
+    }
+    for name, (declared, others) in cases.items():
+        s, values = JsonSerializer(), [pair[n % 2] for n, pair in enumerate(zip(others, words, strict=True))]
+        calls = {"ours": partial(s.serialize, values, list[declared]), "msgspec": partial(msgspec.json.encode, values)}
+        require(s.deserialize(calls["ours"](), list[declared]) == values, name)
+        yield f"`{name}`".replace("|", "or"), None, timing.ratio(calls, seconds)
 
 
 def endpoint(route, record, count, loop, returned=None):
@@ -140,6 +165,7 @@ def endpoints(seconds):
 
 def run(options):
     rows = [feature(*row, options.seconds) for row in features()]
+    rows += [zoned(options.seconds), *trials(options.seconds)]
     table(f"JSON, msgspec's time over ours, on {COUNT:,} values", ["Feature", "Read", "Write"], rows)
     table(
         "FastAPI, the time of stock on pydantic models over ours",

@@ -1,5 +1,6 @@
 """Plain data, YAML and TOML"""
 
+import dataclasses
 import datetime as dt
 import statistics
 import uuid
@@ -19,6 +20,12 @@ from shapeshift.yaml import YamlSerializer
 NATIVE = (bytes, dt.datetime, dt.date, dt.time, dt.timedelta, uuid.UUID, Decimal)
 
 
+class Stored:
+    def __init__(self, **columns):
+        for name, value in columns.items():
+            setattr(self, name, value)
+
+
 def plain(shape, seconds):
     s, declared, peer = JsonSerializer(**shape.options), list[shape.declared], list[shape.peer or shape.declared]
     values = shape.values(1000)
@@ -33,6 +40,21 @@ def plain(shape, seconds):
     }
     require(reads["ours"]() == values and reads["msgspec"]() == theirs, shape.name)
     return timing.ratio(reads, seconds), timing.ratio(writes, seconds)
+
+
+def attributes(seconds):
+    """Objects of another class, as an ORM gives them, read into dataclasses."""
+    s, items = JsonSerializer(), next(shape for shape in SHAPES if shape.declared is Item).values(1000)
+    order = dataclasses.make_dataclass("Order", [("number", int), ("placed", dt.date), ("items", list[Item])])
+    rows = [Stored(**dataclasses.asdict(item)) for item in items]
+    orders = [Stored(number=n, placed=dt.date(2024, 3, 1), items=rows[n : n + 4]) for n in range(0, 1000, 4)]
+    for name, given, declared in (("flat", rows, list[Item]), ("nested", orders, list[order])):
+        calls = {
+            "ours": partial(s.from_plain, given, declared, attributes=True),
+            "msgspec": partial(msgspec.convert, given, declared, from_attributes=True),
+        }
+        require(calls["ours"]() == calls["msgspec"](), name)
+        yield name, timing.ratio(calls, seconds)
 
 
 def text(s, peer, seconds):
@@ -53,6 +75,7 @@ def run(options):
     columns = list(zip(*rows, strict=True))[1:]
     rows += [("geometric mean", *map(statistics.geometric_mean, columns)), ("worst", *map(min, columns))]
     table("msgspec's convert and to_builtins, time over ours", ["Shape", "from_plain", "to_plain"], rows)
+    table("Its convert with from_attributes, time over ours", ["Objects", "from_plain"], [*attributes(options.seconds)])
     peers = {"YAML": (YamlSerializer(), msgspec.yaml), "TOML": (TomlSerializer(), msgspec.toml)}
     rows = [(name, *text(*pair, options.seconds)) for name, pair in peers.items()]
     table("msgspec's time over ours, on 1,000 records", ["Format", "Read", "Write"], rows)

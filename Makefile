@@ -50,7 +50,8 @@ sanitize: sanitized
 
 # For example: make -j2 fuzz FUZZ_SECONDS=60, or make fuzz-json
 FUZZ_SECONDS ?= 600
-fuzz: $(addprefix fuzz-,json msgpack ubjson cbor taml path coerce errors classes arrays state yaml wildcards)
+fuzz: $(addprefix fuzz-,json msgpack ubjson cbor taml path coerce errors classes arrays state yaml wildcards \
+	tables reductions)
 fuzz-%: sanitized
 	$(SANITIZED) -m tests.fuzz $* --seconds $(FUZZ_SECONDS) --folder $(abspath build/fuzz)
 

@@ -224,6 +224,29 @@ class WholeState(Feature):
         self.compare(s, declared, data, typed)
 
 
+class Span:
+    def __init__(self, start, stop):
+        self.start, self.stop = start, stop
+
+    def __reduce__(self):
+        return Span, (vars(self).get("start"), vars(self).get("stop")), {"note": vars(self).get("note")}
+
+    def __repr__(self):
+        return f"Span({vars(self)})"
+
+
+class Reductions(Feature):
+    options = (("whole_state", True), ("types", (Span,)))
+    words = (
+        *Feature.words,
+        *b'$reduction $class $state $pairs {"$ref":"1"} Span ndarray dtype <i2 |O slice range'.split(),
+    )
+    cases = (
+        ({}, Span, Span(Span(1, [2.5]), {(1, 2): slice(1, None)})),
+        ({}, Span, Span(np.zeros(2, [("a", "<i2"), ("b", "<f4", 2)]), np.array([range(3), None, np.int8(1)], object))),
+    )
+
+
 class Yaml(Feature):
     formats = (YamlSerializer,)
     words = (

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 from shapeshift import COMPILED
-from tests.fuzz import features
+from tests.fuzz import features, tables
 from tests.fuzz.targets import FormatTarget, PathTarget, Twinned
 from tests.support import EVERY_FORMAT
 
@@ -20,6 +20,8 @@ OTHERS = {
     "state": features.WholeState,
     "yaml": features.Yaml,
     "wildcards": features.Wildcards,
+    "tables": tables.Tables,
+    "reductions": features.Reductions,
 }
 NAMES = (*EVERY_FORMAT, *OTHERS)
 

@@ -9,9 +9,11 @@ from tests.fuzz.names import NAMES, open_target
 
 @pytest.mark.parametrize("name", NAMES)
 def test_mutated_input(name):
+    if name == "tables":
+        pytest.importorskip("pyarrow")
     with open_target(name) as target:
         fuzzer = Fuzzer(target, seed=0)
-        for _ in range(1500 if COMPILED else 150):
+        for _ in range((1500 if COMPILED else 150) // (5 if name == "tables" else 1)):
             try:
                 fuzzer.step()
             except Exception as error:

@@ -10,6 +10,7 @@ import types
 from collections import abc
 from typing import Any, Union
 
+from shapeshift._core.codecs.adapters import WrapperCodec
 from shapeshift._core.codecs.collections.key_checks import KeyChecks
 from shapeshift._core.codecs.collections.maps import DictCodec, MapCodec
 from shapeshift._core.codecs.collections.ordering import Ordering
@@ -331,9 +332,10 @@ def _key(work: Inspection, shape: Shape) -> tuple[Codec, str, Token]:
         key = work.rigid(work.content(shape), "a key")
         if not work.mapper.keeps_types:
             key = described(TimeKeyCodec(key, None), key.contract)
-            # A fallback has seen to the keys of a mapping under Any, so text needs no second look.
-            if work.serializer.fallback and work.mapper.converters.find(Shape(str)) is None:
-                key.scalars |= Kind.STR
+        # A fallback has seen to the keys of a mapping under Any, so text needs no second look.
+        if work.serializer.fallback and work.mapper.converters.find(Shape(str)) is None:
+            key = WrapperCodec(key) if work.mapper.keeps_types else key
+            key.scalars |= Kind.STR
         return key, "native" if native else "dynamic", Token.STRING
     key = work.content(shape)
     is_time = introspection.library_name(shape.origin) == "numpy.datetime64" and not shape.metadata

@@ -232,6 +232,9 @@ class Dynamic:
             return fallbacks.CLASS
         if self.mapper.converters.find(variant.shape) is not None:
             return fallbacks.NOTHING
+        if getattr(variant.content.contract, "kind", None) == "undocumented":
+            # Only a hook could write it, and that has declined.
+            return fallbacks.NOTHING if self._declares_members(cls) else fallbacks.CLASS
         if introspection.library_name(cls) == "re.Pattern":
             # Its text alone may lack its flags.
             return fallbacks.CLASS

@@ -11,7 +11,7 @@ import pydantic
 import pytest
 from hypothesis import given, strategies as st
 
-from shapeshift import Limits, Member
+from shapeshift import Limits, Member, TypeMode
 from shapeshift.json import JsonSerializer
 from tests.support import refused, wire
 
@@ -77,3 +77,9 @@ def test_what_still_raises():
         JsonSerializer(fallback=named).serialize({Odd(): 1, Odd(): 2})
     with pytest.raises(TypeError, match="whole_state"):
         JsonSerializer(fallback=repr, whole_state=True)
+
+
+@pytest.mark.parametrize("options", [{"type_mode": TypeMode.AGGRESSIVE}, {"on_serialize": lambda *_: NotImplemented}])
+def test_a_fallback_meets_tags_and_hooks(options):
+    s = JsonSerializer(fallback=repr, **options)
+    assert s.deserialize(s.serialize({"a": {"b": 1}, "c": len})) == {"a": {"b": 1}, "c": repr(len)}

@@ -5,5 +5,5 @@ cdef class NumberTextCodec(codec.Codec):
 
 cdef class ZonedCodec(adapters.WrapperCodec):
     cdef object cls
-    cdef bint insists
+    cdef bint insists, keeps
     cdef dict suffixes

@@ -68,13 +68,16 @@ class NumberTextCodec(codec.Codec):
 
 
 class ZonedCodec(adapters.WrapperCodec):
-    """A datetime with the name of its zone. With `insists`, a zone that has no name is an error, not an offset."""
+    """A datetime with the name of its zone. With `insists`, a zone that has no name is an error, not an offset.
 
-    def __init__(self, inner: codec.Codec, cls: type, insists: bool) -> None:
+    A format that `keeps` a datetime's zone by itself still reads the text.
+    """
+
+    def __init__(self, inner: codec.Codec, cls: type, insists: bool, keeps: bool) -> None:
         super().__init__(inner)
         self.scalars = 0
         self.cls = cls
-        self.insists = insists
+        self.insists, self.keeps = insists, keeps
         # What follows a datetime, for each of the database's own zones that has been written.
         self.suffixes: dict[Any, str] = {}
 
@@ -84,6 +87,8 @@ class ZonedCodec(adapters.WrapperCodec):
             moment = dates.try_parse_zoned_span(decoder, _ZONE_IN) if moment is None else moment
             return iso.parse_datetime(decoder.span_text()) if moment is None else moment
         if decoder.strict and decoder.next_token() == tokens.Token.STRING:
+            if decoder.has_natives and (moment := decoder.try_read_native(self.cls)) is not None:
+                return moment
             start = decoder.mark()
             text = decoder.read_string()
             if text.endswith("]"):
@@ -93,7 +98,7 @@ class ZonedCodec(adapters.WrapperCodec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         zone = value.tzinfo if isinstance(value, datetime) else None
-        if zone is None or type(zone) is timezone:
+        if zone is None or type(zone) is timezone or self.keeps:
             return self.inner.write(encoder, value)
         usual: str | None = dates.try_format(tokens.Form.DATETIME, value)
         suffix: str | None = None if usual is None else self.suffixes.get(zone)

@@ -54,10 +54,11 @@ def _zoned(work: Inspection, shape: Shape, insists: bool) -> Codec:
     from shapeshift._core.codecs.values.marked_forms import ZonedCodec
 
     inner = coercion.time(work, shape, work.exact(Shape(shape.origin)))
-    if work.serializer.keeps_zones():
-        return inner
+    codec = ZonedCodec(inner, shape.origin, insists, work.serializer.keeps_zones())
     contract: Any = inner.contract
-    return described(ZonedCodec(inner, shape.origin, insists), dataclasses.replace(contract, format="zoned-date-time"))
+    if not work.serializer.keeps_zones():
+        contract = dataclasses.replace(contract, format="zoned-date-time")
+    return described(codec, contract)
 
 
 def _as_string(work: Inspection, shape: Shape) -> Codec:

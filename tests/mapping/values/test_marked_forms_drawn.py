@@ -9,6 +9,7 @@ import pytest
 
 from shapeshift import AsString, Epoch, SerializationError, Zoned
 from shapeshift.json import JsonSerializer
+from shapeshift.toml import TomlSerializer
 from tests.support import FORMATS, read, wire
 
 EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.UTC)
@@ -55,3 +56,13 @@ def test_integers_as_text_near_the_ends_of_64_bits():
     s, declared = JsonSerializer(), Annotated[int, AsString()]
     for number in (sign * (end + n) for sign in (1, -1) for end in (10**18, 2**63, 10**19, 2**64) for n in (-1, 0, 1)):
         assert s.deserialize(f'"{number}"', declared) == number
+
+
+@pytest.mark.parametrize("zone", [None, dt.UTC, ZoneInfo("Europe/Paris")])
+def test_a_zoned_time_beside_text_where_a_format_has_its_own_times(zone):
+    declared = dict[str, Annotated[dt.datetime, Zoned()] | str]
+    value = {"time": dt.datetime(2024, 3, 1, tzinfo=zone), "text": "2024-03-01T00:00:00+01:00[Europe/Paris]"}
+    s = TomlSerializer()
+    assert repr(s.deserialize(s.serialize(value, declared), declared)) == repr(value)
+    for is_text in (True, False):
+        assert repr(s.from_plain(s.to_plain(value, declared, text=is_text), declared)) == repr(value)

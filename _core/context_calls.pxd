@@ -4,6 +4,7 @@ from shapeshift._core.call cimport graph as graphs
 @cython.freelist(4)
 cdef class Call:
     cdef readonly object given, serializer, context_class
+    cdef object own_limits
     cdef readonly contexts.Context context
     cdef readonly graphs.Graph graph
     cdef readonly call_state.CallState state
@@ -25,5 +26,6 @@ cdef class Call:
     cdef object _read(self, Decoder decoder, coding.Codec codec, data)
 
 
+cdef bint _changes_codecs(context) except -1
 cpdef object serialize(serializer, context, context_class, value, declared)
 cpdef object deserialize(serializer, context, context_class, data, declared)

@@ -16,6 +16,10 @@ def _context_hook(*arguments: object) -> Any:
     return NotImplemented
 
 
+def _changes_codecs(context: Any) -> bool:
+    return context.type_mode is not None or context.on_serialize is not None or context.on_deserialize is not None
+
+
 def _overridden(serializer: Any, context: Any) -> Any:
     context._check_settings()
     changes: dict[str, Any] = {}
@@ -43,7 +47,8 @@ class Call:
         elif not isinstance(context, contexts.Context):
             raise TypeError(f"context must be a SerializationContext, not {type(context).__name__}")
         self.context: contexts.Context = context
-        if self.context._overrides():
+        self.own_limits = None if self.has_own_context else context.limits
+        if not self.has_own_context and (self.own_limits is not None or _changes_codecs(context)):
             self.serializer = _overridden(serializer, context)
         given: engine.Engine = serializer
         self.graph: Any = self.context._made_graph() if given._keeps_references else None
@@ -55,7 +60,7 @@ class Call:
     @property
     def limits(self) -> Any:
         """Those in force."""
-        return self.context.limits or self.given.limits
+        return self.own_limits or self.given.limits
 
     def start_document(self) -> None:
         """In a stream of documents, each has its own references unless the caller's context joins them."""
@@ -160,9 +165,9 @@ class Call:
     def _serialize(self, codec: coding.Codec, value: object, declared: Any, outlet: Any, loans: Any) -> Any:
         stands_alone = self.graph is not None and not self.graph.written.count
         serializer: engine.Engine = self.serializer
-        pool = serializer._encoder_pool if self.context.limits is None else serializer._call_encoder_pool
+        pool = serializer._encoder_pool if self.own_limits is None else serializer._call_encoder_pool
         encoder: encoding.Encoder = pool.take() or self.serializer._make_encoder()
-        if self.context.limits is not None:
+        if self.own_limits is not None:
             encoder.apply_limits(self.limits)
         begun = self.begin_writing(value)
         is_written = False
@@ -193,7 +198,7 @@ class Call:
             return 0
         loans = call_state.of(encoder).loans
         data = data if loans is None else b"".join(loans.pieces(data))
-        given = self.context
+        given: Any = self.context
         hooks = {"on_serialize": given.on_serialize, "on_deserialize": given.on_deserialize}
         context = self.context_class(given.type_mode, limits=given.limits, state=given.state, **hooks)
         apart: Any = Call(self.given, context, self.context_class)
@@ -213,9 +218,9 @@ class Call:
         """All of the data must belong to the value."""
         codec = self.codec(declared)
         serializer: engine.Engine = self.serializer
-        pool = serializer._decoder_pool if self.context.limits is None else serializer._call_decoder_pool
+        pool = serializer._decoder_pool if self.own_limits is None else serializer._call_decoder_pool
         decoder: decoding.Decoder = pool.take() or self.serializer._make_decoder()
-        if self.context.limits is not None:
+        if self.own_limits is not None:
             decoder.apply_limits(self.limits)
         begun = self.begin_reading()
         is_read = False

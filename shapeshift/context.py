@@ -28,8 +28,11 @@ class SerializationContext(Context):
     """
 
     __module__ = "shapeshift"
-    type_mode: TypeMode | None
-    limits: Limits | None
+    # The context that a call makes for itself has these.
+    type_mode: TypeMode | None = None
+    on_serialize: Callable[[Any, SerializationContext], Any] | None = None
+    on_deserialize: Callable[[Value, Any, SerializationContext], Any] | None = None
+    limits: Limits | None = None
 
     def __init__(
         self,

@@ -1,5 +1,5 @@
 cdef class Context:
-    cdef public object type_mode, on_serialize, on_deserialize, limits, state
+    cdef public object state
     cdef readonly list _serializers, _hooked_decoders
     cdef readonly set _hooked
     cdef dict _roots

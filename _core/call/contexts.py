@@ -9,18 +9,13 @@ from shapeshift._core.call import graph as graphs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
 
 class Context:
-    """Its settings, its tables, and the calls that hold it."""
+    """Its state, its tables, and the calls that hold it."""
 
     def _start(self) -> int:
-        self.type_mode: Any = None
-        self.on_serialize: Callable[..., Any] | None = None
-        self.on_deserialize: Callable[..., Any] | None = None
-        self.limits: Any = None
         self.state: Any = {}
         self._roots: dict[int, object] = {}
         self._graph: graphs.Graph | None = None
@@ -41,10 +36,6 @@ class Context:
             self._graph = graphs.Graph()
         return self._graph
 
-    def _overrides(self) -> bool:
-        is_hooked = self.on_serialize is not None or self.on_deserialize is not None
-        return is_hooked or self.type_mode is not None or self.limits is not None
-
     def _claim(self, serializer: Any) -> bool:
         """Holds the context for one value. Says whether the call is the outermost."""
         if not self._lock(False):
@@ -59,6 +50,6 @@ class Context:
 
 
 def started(context: Context) -> Context:
-    """Gives a blank one no settings."""
+    """Makes a blank one ready for use."""
     context._start()
     return context

@@ -75,7 +75,8 @@ class InstanceCodec(adapters.WrapperCodec):
         return self.exact
 
     def _note_outsider(self, item: Any) -> None:
-        if self.as_class is not None and not isinstance(item, self.classes):
+        # What a proxy is depends on what it stands for.
+        if self.as_class is not None and item.__class__ is type(item) and not isinstance(item, self.classes):
             places = tuple([(attribute, name, self.as_class.indexes.get(name)) for attribute, name in self.names])
             if not [place for place in places if "." in place[0] or place[2] is None]:
                 self.places = places
@@ -191,4 +192,9 @@ def _attribute(item: Any, attribute: str, name: str) -> Any:
         return _attribute(SimpleNamespace(**part) if type(part) is dict else part, inner, name)
     if inner:
         return _attribute(item, inner, name)
-    return getattr(item, attribute if name == attribute or hasattr(item, attribute) else name)
+    try:
+        return getattr(item, attribute)
+    except AttributeError:
+        if name == attribute:
+            raise
+    return getattr(item, name)

@@ -75,7 +75,7 @@ class MemberTable(NameTable):
         return self.kinds[index] if 0 < self.kinds[index] <= Kind.SCALAR else 0
 
     def stored(self, index: int, instance: object) -> Any:
-        """A member's value if that can be had without running code. Otherwise something that is no scalar."""
+        """A member's value if that can be had without running code. Otherwise this table, which is no scalar."""
         return self
 
     def items_of(self, value: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -19,7 +19,20 @@ from typing import Annotated, Literal
 
 import pytest
 
-from shapeshift import COMPILED, Member, References, SerializationError, Tagged, Value, Zoned, computed
+from shapeshift import (
+    COMPILED,
+    LimitError,
+    Limits,
+    Member,
+    References,
+    SerializationContext,
+    SerializationError,
+    Tagged,
+    Value,
+    Zoned,
+    computed,
+)
+from shapeshift.json import JsonSerializer
 from shapeshift.toml import TomlSerializer
 from tests.combinations.test_aftermath import functions_run_without_collector
 from tests.combinations.vocabulary import FORMATS
@@ -359,3 +372,11 @@ def test_a_refilled_element_is_restored_while_faults_are_gathered(make):
 
     with pytest.raises(SerializationError, match="expected int"):
         make(errors="all").from_plain((refill(Row(0)), "x"), tuple[Iterable[Row], int])
+
+
+def test_a_subclass_of_context_may_declare_a_setting_again():
+    class Request(SerializationContext):
+        limits = None
+
+    with pytest.raises(LimitError):
+        JsonSerializer().deserialize('"abc"', context=Request(limits=Limits(max_string_length=1)))

@@ -102,3 +102,17 @@ def test_a_cycle_of_objects_is_named():
     for _ in range(2):
         with pytest.raises(LimitError, match="cycle"):
             JsonSerializer().from_plain(parent, Node, attributes=True)
+
+
+def test_a_proxy_is_judged_by_what_it_stands_for_each_time():
+    class Proxy:
+        def __init__(self, target):
+            self.target = target
+
+        __class__ = property(lambda self: type(self.target))
+
+        def __getattr__(self, name):
+            return getattr(self.target, name)
+
+    given = [Proxy(SimpleNamespace(id=1)), Proxy({"id": 2})]
+    assert JsonSerializer().from_plain(given, list[Node], attributes=True) == [Node(1), Node(2)]

@@ -135,9 +135,10 @@ def _is_whole(codec: classes.ClassCodec, value: Any) -> bool:
         except errors.SerializationError:
             return False
     index: int = 0
-    while flat is not None and index < own.table.count:
-        group: Group | None = flat.groups[index]
-        if group is not None and not _is_whole(group.codec, own.table.stored(index, value)):
+    while index < own.table.count:
+        group: Group | None = None if flat is None else flat.groups[index]
+        item = own.table.stored(index, value)
+        if item is own.table or (group is not None and not _is_whole(group.codec, item)):
             return False
         index += 1
     return True

@@ -171,9 +171,9 @@ class _Tree:
         own = self._own([variable for rest, variable in given if rest is None], contracts)
         inner = [(rest, variable) for rest, variable in given if rest and depth < _DEEPEST]
         members = _members(contracts) if inner else {}
-        items = [case.value for contract in contracts for case in declared.of_kind(contract, "map")]
-        items += [case for contract in contracts for case in declared.of_kind(contract, "dynamic")]
         maps = [case for contract in contracts for case in declared.of_kind(contract, "map")]
+        items = [case.value for case in maps]
+        items += [case for contract in contracts for case in declared.of_kind(contract, "dynamic")]
         choices = [found for case in maps for found in declared.of_kind(case.key, "enum")]
         keys = {value.upper(): value for choice in choices for value in choice.values if type(value) is str}
         is_list = any(declared.of_kind(contract, "sequence") for contract in contracts) and not (items or members)

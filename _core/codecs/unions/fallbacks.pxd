@@ -6,4 +6,4 @@ cdef class FallbackAnyCodec(tagged_any.TaggingAnyCodec):
     cdef maps.DictCodec by_name
 
     @cython.locals(number=double)
-    cdef inline bint _is_sound(self, Encoder encoder, value) except -1
+    cdef inline bint _try_write_sound(self, Encoder encoder, value) except -1

@@ -50,12 +50,14 @@ class FallbackAnyCodec(tagged_any.TaggingAnyCodec):
                 return True
         return risk == CLASS or (risk == NUMBER and self.refuses_nan and not _is_finite(value))
 
-    def _is_sound(self, encoder: encoding.Encoder, value: Any) -> bool:
-        """Whether it is a scalar that plainly needs no stand-in."""
+    def _try_write_sound(self, encoder: encoding.Encoder, value: Any) -> bool:
+        """Writes a scalar that plainly needs no stand-in."""
         if type(value) is float:
             number = value
-            return number - number == 0
-        return encoder.has_utf8(value) if type(value) is str else type(value) is int or type(value) is bool
+            is_sound: bool = number - number == 0
+        else:
+            is_sound = encoder.has_utf8(value) if type(value) is str else type(value) is int or type(value) is bool
+        return is_sound and encoder.try_write_scalar(value, self.all_scalars)
 
     def _shape_of(self, encoder: encoding.Encoder, entries: dict[Any, Any]) -> int:
         shape: int = _FLAT
@@ -68,7 +70,7 @@ class FallbackAnyCodec(tagged_any.TaggingAnyCodec):
         return shape
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        if self._is_sound(encoder, value) and encoder.try_write_scalar(value, self.all_scalars):
+        if self._try_write_sound(encoder, value):
             return 0
         shape: int = self._shape_of(encoder, value) if type(value) is dict and self.has_plain_dicts else _OTHER
         if shape == _FLAT:
@@ -105,7 +107,7 @@ class FallbackAnyCodec(tagged_any.TaggingAnyCodec):
         """One that is refused too is an error."""
         encoder.conversions += 1
         stand_in = self._stand_in(value)
-        if self._is_sound(encoder, stand_in) and encoder.try_write_scalar(stand_in, self.all_scalars):
+        if self._try_write_sound(encoder, stand_in):
             return 0
         return tagged_any.TaggingAnyCodec.write(self, encoder, stand_in)
 

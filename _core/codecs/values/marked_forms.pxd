@@ -7,3 +7,6 @@ cdef class ZonedCodec(adapters.WrapperCodec):
     cdef object cls
     cdef bint insists, keeps
     cdef dict suffixes
+
+
+cdef str _with_zone(str text, str suffix)

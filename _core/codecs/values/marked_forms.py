@@ -67,6 +67,11 @@ class NumberTextCodec(codec.Codec):
         return encoder.write_spelling()
 
 
+def _with_zone(text: str, suffix: str) -> str:
+    """Before a zone, Z would say that the offset is not known."""
+    return f"{text[:-1]}+00:00{suffix}" if text[-1] == "Z" else text + suffix
+
+
 class ZonedCodec(adapters.WrapperCodec):
     """A datetime with the name of its zone. With `insists`, a zone that has no name is an error, not an offset.
 
@@ -103,7 +108,7 @@ class ZonedCodec(adapters.WrapperCodec):
         usual: str | None = dates.try_format(tokens.Form.DATETIME, value)
         suffix: str | None = None if usual is None else self.suffixes.get(zone)
         if usual is not None and suffix is not None:
-            return encoder.write_string(f"{usual[:-1]}+00:00{suffix}" if usual[-1] == "Z" else usual + suffix)
+            return encoder.write_string(_with_zone(usual, suffix))
         moment = plain_instance(encoder, value, self.cls)
         text = iso.format_datetime(moment)
         name = zones.name_of(moment)
@@ -112,7 +117,7 @@ class ZonedCodec(adapters.WrapperCodec):
         if name is not None and (instant := zones.in_utc_if_odd(moment)) is not None:
             return encoder.write_string(f"{iso.format_datetime(instant)}[{name}]")
         if name is not None:
-            return encoder.write_string(f"{text[:-1]}+00:00[{name}]" if text[-1] == "Z" else f"{text}[{name}]")
+            return encoder.write_string(_with_zone(text, f"[{name}]"))
         if self.insists:
             raise errors.SerializationError(
                 f"this {type(zone).__name__} has no name in the time zone database; use zoneinfo.ZoneInfo(name)"

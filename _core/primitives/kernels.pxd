@@ -70,6 +70,9 @@ cdef extern from "cpython.h":
     int ss_trim_bytes(PyObject **data, Py_ssize_t size) except -1
     object ss_fill_template(object template, PyObject **values, Py_ssize_t stride)
     bint ss_has_text_keys(object entries)
+
+
+cdef extern from "collector.h":
     bint ss_pause_collection(object decoder)
     void ss_resume_collection()
 

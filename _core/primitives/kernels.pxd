@@ -16,6 +16,7 @@ cdef extern from "platform.h":
     float ss_bits_float(uint32_t bits)
     int ss_trailing_zeros(uint64_t word)
     void ss_copy(ss_byte *to, const ss_byte *source, size_t size)
+    void ss_copy_short(ss_byte *to, const ss_byte *source, size_t size)
 
 
 cdef extern from "scan.h":
@@ -27,6 +28,7 @@ cdef extern from "scan.h":
     bint ss_is_ascii(const ss_byte *source, size_t size)
     size_t ss_plain_run(const ss_byte *source, size_t size)
     size_t ss_copy_plain_run(ss_byte *to, const ss_byte *source, size_t size)
+    bint ss_short_has_stop(const ss_byte *source, size_t size)
     size_t ss_space_run(const ss_byte *source, size_t size)
 
 
@@ -66,6 +68,8 @@ cdef extern from "cpython.h":
     bint ss_uint128_bytes(object number, ss_byte *to)
     object ss_new_float(double value)
     const ss_byte *ss_text_utf8(object text, Py_ssize_t *size)
+    Py_ssize_t ss_short_length(object text)
+    const ss_byte *ss_ascii_data(object text)
     int ss_resize_bytes(PyObject **data, Py_ssize_t size) except -1
     int ss_trim_bytes(PyObject **data, Py_ssize_t size) except -1
     object ss_fill_template(object template, PyObject **values, Py_ssize_t stride)

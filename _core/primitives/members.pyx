@@ -100,7 +100,9 @@ cdef class MemberTable(NameTable):
             member.omitted = lend(self.lent, plan.omitted())
             member.attribute = <PyObject *>attribute
             member.ordinal = member.shared = -1
-            if not reads_plainly:
+            if cls is dict:
+                member.ordinal = at
+            if cls is dict or not reads_plainly:
                 continue
             descriptor = self.descriptors[at]
             if issubclass(cls, tuple) and type(descriptor).__name__ == "_tuplegetter":

@@ -4,9 +4,10 @@ from libc.string cimport memcpy
 
 from shapeshift._core.primitives.bounds cimport Bounds
 from shapeshift._core.primitives.kernels cimport (
-    SS_INLINE_NAME, SS_NUMBER_ROOM, likely, ss_byte, ss_copy, ss_copy_plain_run, ss_double_bits, ss_float_bits,
-    ss_format_double, ss_format_integer, ss_format_single, ss_has_text_keys, ss_int_value, ss_member, ss_scratch,
-    ss_store_big_endian, ss_text_utf8, unlikely, PyUnicode_GET_LENGTH,
+    SS_INLINE_NAME, SS_NUMBER_ROOM, likely, ss_ascii_data, ss_byte, ss_copy, ss_copy_plain_run, ss_copy_short,
+    ss_double_bits, ss_float_bits, ss_format_double, ss_format_integer, ss_format_single, ss_has_text_keys,
+    ss_int_value, ss_member, ss_scratch, ss_short_has_stop, ss_short_length, ss_store_big_endian, ss_text_utf8,
+    unlikely, PyUnicode_GET_LENGTH,
 )
 from shapeshift._core.primitives.members cimport NameTable
 from shapeshift._core.primitives.numbers cimport NumberBuffer
@@ -15,7 +16,7 @@ from shapeshift._core.primitives.reader cimport Reader
 cdef enum:
     SMALL_OUTPUT = 4096
     LONGEST_SPELLING = 48
-    KEPT_NAMES = 256
+    KEPT_NAMES = 1024
 
 ctypedef struct KeptName:
     PyObject *text
@@ -173,9 +174,29 @@ cdef class Writer(Bounds):
         self.cursor = to + size
         return 0
 
+    cdef inline Py_ssize_t short_length(self, text) noexcept:
+        cdef Py_ssize_t size = ss_short_length(text) if likely(text is not None) else 0
+        return size if likely(size <= self.max_string_length and self.limit - self.cursor >= 32) else 0
+
+    cdef inline bint try_put_short(self, int marker, text) noexcept:
+        cdef Py_ssize_t size = self.short_length(text)
+        cdef ss_byte *to = self.cursor
+        if size:
+            ss_copy_short(to + 1, ss_ascii_data(text), size)
+            to[0] = <ss_byte>(marker + size)
+            self.cursor = to + 1 + size
+        return size != 0
+
     cdef inline int put_quoted(self, text, tuple escapes, int then) except -1:
-        cdef Py_ssize_t size = 0
-        cdef const ss_byte *source = self.utf8_of(text, &size)
+        cdef Py_ssize_t size = self.short_length(text)
+        cdef const ss_byte *source = ss_ascii_data(text) if size else NULL
+        cdef ss_byte *to = self.cursor
+        if size and likely(not ss_short_has_stop(source, size)):
+            ss_copy_short(to + 1, source, size)
+            to[0], to[size + 1], to[size + 2] = 34, 34, <ss_byte>then
+            self.cursor = to + size + 3
+            return 0
+        source = self.utf8_of(text, &size)
         return self.put_quoted_utf8(source, size, escapes, then)
 
     cdef inline int put_quoted_utf8(self, const ss_byte *source, Py_ssize_t size, tuple escapes, int then) except -1:
@@ -194,7 +215,7 @@ cdef class Writer(Bounds):
         return 0
 
     cdef inline KeptName *place_of_name(self, text) noexcept:
-        return self.kept_names + (<uint64_t><size_t><void *>text * 0x9E3779B97F4A7C15ULL >> 56)
+        return self.kept_names + (<uint64_t><size_t><void *>text * 0x9E3779B97F4A7C15ULL >> 54)
 
     cdef inline int put_quoted_name(self, text, tuple escapes, int then) except -1:
         cdef KeptName *kept = self.place_of_name(text) if self.kept_names != NULL else NULL

@@ -84,7 +84,7 @@ class Writer(Bounds):
         self.output += source.slice(start, source.position)
 
     def put_marked(self, marker: int, value: int, width: int) -> None:
-        """A marker byte, then the low 1, 2, 4 or 8 bytes of an integer."""
+        """A marker byte, then the low 0, 1, 2, 4 or 8 bytes of an integer."""
         self.output.append(marker)
         self.output += (value & (1 << 8 * width) - 1).to_bytes(width)
 
@@ -145,6 +145,10 @@ class Writer(Bounds):
     def put_utf8(self, text: str) -> None:
         """A string within its limit."""
         self.output += self._encode(text)
+
+    def try_put_short(self, marker: int, text: str) -> bool:
+        """The sum of a marker and a length, then 1 to 16 ASCII characters. False is always allowed."""
+        return False
 
     def put_quoted(self, text: str, escapes: tuple[bytes, ...], then: int) -> None:
         """The same in quotes, with each quote, backslash and control character replaced by `escapes[byte]`."""

@@ -46,8 +46,12 @@ cdef class Encoder(writer.Writer):
     cdef bint try_write_scalar(self, value, int64_t kinds) except -1
     cdef Py_ssize_t write_scalar_members(self, MemberTable table, instance, Py_ssize_t index) except -1
     cdef Py_ssize_t write_scalar_items(self, MemberTable table, tuple items, Py_ssize_t index) except -1
+    cdef Py_ssize_t begin_members(self, MemberTable table, instance) except -1
+    cdef Py_ssize_t begin_items(self, MemberTable table, tuple items) except -1
     cdef bint try_write_container(self, value, int64_t kinds) except -1
 
     cdef inline int put_member_name(self, MemberTable table, Py_ssize_t index) except -1
     @cython.final
     cdef bint try_write_plain(self, value, int64_t kinds) except -1
+    @cython.final
+    cdef bint try_write_if_likely(self, value, int64_t kinds) except -1

@@ -217,9 +217,17 @@ class Encoder(writer.Writer):
         return self.write_name(self.spelling_text())
 
     def write_scalar_members(self, table: MemberTable, instance: Any, index: int) -> int:
-        """May write the members from `index` that are scalars. Then writes the next name, and gives its index."""
+        """May write the members from `index` that are plain data. Then writes the next name, and gives its index."""
         if index < table.count:
             self.put_member_name(table, index)
+        return index
+
+    def begin_members(self, table: MemberTable, instance: Any) -> int:
+        """Opens a map of all the members, and does the same from the first. If that writes them all, it closes it."""
+        self.write_start_map(table.count)
+        index = self.write_scalar_members(table, instance, 0)
+        if index == table.count:
+            self.write_end_map()
         return index
 
     def put_member_name(self, table: MemberTable, index: int) -> int:
@@ -231,6 +239,14 @@ class Encoder(writer.Writer):
 
     def write_scalar_items(self, table: MemberTable, items: tuple[Any, ...], index: int) -> int:
         """The same for a tuple's elements. The table's last member stands for all the elements after it."""
+        return index
+
+    def begin_items(self, table: MemberTable, items: tuple[Any, ...]) -> int:
+        """`begin_members`, for the same."""
+        self.write_start_vector(len(items))
+        index = self.write_scalar_items(table, items, 0)
+        if index == len(items):
+            self.write_end_vector()
         return index
 
     def try_write_container(self, value: Any, kinds: int) -> bool:
@@ -249,6 +265,10 @@ class Encoder(writer.Writer):
         self.truncate(start)
         self.depth = depth
         return False
+
+    def try_write_if_likely(self, value: Any, kinds: int) -> bool:
+        """The same where it seldom fails: for an empty list, or kinds with no `Any` among them."""
+        return (kinds > 0 or (type(value) is list and not value)) and self.try_write_plain(value, kinds)
 
     def try_write_scalar(self, value: Any, kinds: int) -> bool:
         """Writes a value whose exact type is one of the scalar `Kind` bits."""

@@ -12,10 +12,10 @@ cdef class JsonEncoder(authoring.Encoder):
     cdef public object indenter
     cdef Py_ssize_t settled_depth
 
+    @cython.locals(busy=bint, kinds=int64_t)
+    cdef inline Py_ssize_t _members(self, authoring.MemberTable table, instance, Py_ssize_t index) except -1
     @cython.locals(busy=bint)
-    cdef Py_ssize_t write_scalar_members(self, authoring.MemberTable table, instance, Py_ssize_t index) except -1
-    @cython.locals(busy=bint)
-    cdef Py_ssize_t write_scalar_items(self, authoring.MemberTable table, tuple items, Py_ssize_t index) except -1
+    cdef inline Py_ssize_t _row(self, authoring.MemberTable table, tuple items, Py_ssize_t index) except -1
 
     cdef inline bint _container(self, value, int64_t kinds) except -1
     @cython.locals(count=Py_ssize_t, index=Py_ssize_t, busy=bint)
@@ -24,6 +24,7 @@ cdef class JsonEncoder(authoring.Encoder):
     cdef bint _entries(self, dict entries, int64_t kinds) except -1
     cdef inline bint _scalar(self, value, int64_t kinds) except -1
 
+    cdef inline int _end_with(self, const char *closer) except -1
     cdef inline int _bool(self, bint value) except -1
     cdef inline int _int(self, value) except -1
     cdef inline int _float(self, double value) except -1

@@ -100,10 +100,7 @@ class JsonEncoder(authoring.Encoder):
         return 0
 
     def write_end_map(self) -> int:
-        self.leave()
-        self.unput(markers.COMMA)
-        self.put_word(b"},", 2)
-        return 0
+        return self._end_with(b"},")
 
     def write_start_vector(self, count: int) -> int:
         self.enter()
@@ -111,10 +108,7 @@ class JsonEncoder(authoring.Encoder):
         return 0
 
     def write_end_vector(self) -> int:
-        self.leave()
-        self.unput(markers.COMMA)
-        self.put_word(b"],", 2)
-        return 0
+        return self._end_with(b"],")
 
     def write_digits(self, digits: str) -> int:
         # Infinity and NaN have no number, but a string reads back as a Decimal too.
@@ -136,21 +130,51 @@ class JsonEncoder(authoring.Encoder):
     def try_write_scalar(self, value: Any, kinds: int) -> bool:
         return self._scalar(value, kinds)
 
+    def begin_members(self, table: authoring.MemberTable, instance: Any) -> int:
+        self.enter()
+        self.put(markers.BEGIN_OBJECT)
+        index = self._members(table, instance, 0)
+        if index == table.count:
+            self._end_with(b"},")
+        return index
+
     def write_scalar_members(self, table: authoring.MemberTable, instance: Any, index: int) -> int:
+        return self._members(table, instance, index)
+
+    def begin_items(self, table: authoring.MemberTable, items: tuple[Any, ...]) -> int:
+        self.enter()
+        self.put(markers.BEGIN_ARRAY)
+        index = self._row(table, items, 0)
+        if index == len(items):
+            self._end_with(b"],")
+        return index
+
+    def write_scalar_items(self, table: authoring.MemberTable, items: tuple[Any, ...], index: int) -> int:
+        return self._row(table, items, index)
+
+    def try_write_container(self, value: Any, kinds: int) -> bool:
+        return self._container(value, kinds)
+
+    # Whole values, with no call through the token methods.
+
+    def _members(self, table: authoring.MemberTable, instance: Any, index: int) -> int:
         busy = True
         try:
             while index < table.count:
                 self.put_name(table, index)
-                if not self._scalar(table.stored(index, instance), table.scalars_at(index)):
+                if not (table.scalars_at(index) or table.kinds_at(index)):
+                    break
+                value, kinds = table.stored(index, instance), table.kinds_at(index)
+                if not (self._scalar(value, table.scalars_at(index)) or self.try_write_if_likely(value, kinds)):
                     break
                 index += 1
             busy = False
         finally:
             if busy:
-                authoring.note_step(table.names[index])
+                authoring.note_step(table.names[index], instance)
         return index
 
-    def write_scalar_items(self, table: authoring.MemberTable, items: tuple[Any, ...], index: int) -> int:
+    def _row(self, table: authoring.MemberTable, items: tuple[Any, ...], index: int) -> int:
         busy = True
         try:
             while index < len(items) and self._scalar(items[index], table.scalars_at(min(index, table.count - 1))):
@@ -160,11 +184,6 @@ class JsonEncoder(authoring.Encoder):
             if busy:
                 authoring.note_step(index)
         return index
-
-    def try_write_container(self, value: Any, kinds: int) -> bool:
-        return self._container(value, kinds)
-
-    # Whole values, with no call through the token methods.
 
     def _container(self, value: Any, kinds: int) -> bool:
         if type(value) is list and kinds & authoring.Kind.VECTOR:
@@ -189,9 +208,7 @@ class JsonEncoder(authoring.Encoder):
         finally:
             if busy:
                 authoring.note_step(index, items)
-        self.unput(markers.COMMA)
-        self.put_word(b"],", 2)
-        self.leave()
+        self._end_with(b"],")
         return index == count == len(items)
 
     def _entries(self, entries: dict[Any, Any], kinds: int) -> bool:
@@ -213,9 +230,7 @@ class JsonEncoder(authoring.Encoder):
         finally:
             if busy:
                 authoring.note_step(key, entries)
-        self.unput(markers.COMMA)
-        self.put_word(b"},", 2)
-        self.leave()
+        self._end_with(b"},")
         return left == 0
 
     def _scalar(self, value: Any, kinds: int) -> bool:
@@ -232,6 +247,12 @@ class JsonEncoder(authoring.Encoder):
         else:
             return False
         return True
+
+    def _end_with(self, closer: bytes) -> int:
+        self.leave()
+        self.unput(markers.COMMA)
+        self.put_word(closer, 2)
+        return 0
 
     def _bool(self, value: bool) -> int:
         if value:

@@ -12,10 +12,10 @@ cdef class MsgPackEncoder(authoring.Encoder):
     @cython.locals(size_class=int)
     cdef int _id(self, int code, int64_t number) except -1
 
+    @cython.locals(busy=bint, kinds=int64_t)
+    cdef inline Py_ssize_t _members(self, authoring.MemberTable table, instance, Py_ssize_t index) except -1
     @cython.locals(busy=bint)
-    cdef Py_ssize_t write_scalar_members(self, authoring.MemberTable table, instance, Py_ssize_t index) except -1
-    @cython.locals(busy=bint)
-    cdef Py_ssize_t write_scalar_items(self, authoring.MemberTable table, tuple items, Py_ssize_t index) except -1
+    cdef inline Py_ssize_t _row(self, authoring.MemberTable table, tuple items, Py_ssize_t index) except -1
 
     cdef inline bint _container(self, value, int64_t kinds) except -1
     @cython.locals(count=Py_ssize_t, index=Py_ssize_t, busy=bint)
@@ -27,7 +27,7 @@ cdef class MsgPackEncoder(authoring.Encoder):
     @cython.locals(size=Py_ssize_t)
     cpdef int write_extension(self, int code, bytes payload) except -1
 
-    @cython.locals(value=int64_t)
+    @cython.locals(value=int64_t, size_class=int)
     cdef inline int _int(self, number) except -1
     cdef int write_wide_int(self, number) except -1
     @cython.locals(size=Py_ssize_t)

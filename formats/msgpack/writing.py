@@ -138,21 +138,51 @@ class MsgPackEncoder(authoring.Encoder):
     def try_write_scalar(self, value: Any, kinds: int) -> bool:
         return self._scalar(value, kinds)
 
+    def begin_members(self, table: authoring.MemberTable, instance: Any) -> int:
+        self.enter()
+        self._header(markers.FIXMAP, markers.MAP16, table.count)
+        index = self._members(table, instance, 0)
+        if index == table.count:
+            self.leave()
+        return index
+
     def write_scalar_members(self, table: authoring.MemberTable, instance: Any, index: int) -> int:
+        return self._members(table, instance, index)
+
+    def begin_items(self, table: authoring.MemberTable, items: tuple[Any, ...]) -> int:
+        self.enter()
+        self._header(markers.FIXARRAY, markers.ARRAY16, len(items))
+        index = self._row(table, items, 0)
+        if index == len(items):
+            self.leave()
+        return index
+
+    def write_scalar_items(self, table: authoring.MemberTable, items: tuple[Any, ...], index: int) -> int:
+        return self._row(table, items, index)
+
+    def try_write_container(self, value: Any, kinds: int) -> bool:
+        return self._container(value, kinds)
+
+    # Whole values, with no call through the token methods.
+
+    def _members(self, table: authoring.MemberTable, instance: Any, index: int) -> int:
         busy = True
         try:
             while index < table.count:
                 self.put_name(table, index)
-                if not self._scalar(table.stored(index, instance), table.scalars_at(index)):
+                if not (table.scalars_at(index) or table.kinds_at(index)):
+                    break
+                value, kinds = table.stored(index, instance), table.kinds_at(index)
+                if not (self._scalar(value, table.scalars_at(index)) or self.try_write_if_likely(value, kinds)):
                     break
                 index += 1
             busy = False
         finally:
             if busy:
-                authoring.note_step(table.names[index])
+                authoring.note_step(table.names[index], instance)
         return index
 
-    def write_scalar_items(self, table: authoring.MemberTable, items: tuple[Any, ...], index: int) -> int:
+    def _row(self, table: authoring.MemberTable, items: tuple[Any, ...], index: int) -> int:
         busy = True
         try:
             while index < len(items) and self._scalar(items[index], table.scalars_at(min(index, table.count - 1))):
@@ -162,11 +192,6 @@ class MsgPackEncoder(authoring.Encoder):
             if busy:
                 authoring.note_step(index)
         return index
-
-    def try_write_container(self, value: Any, kinds: int) -> bool:
-        return self._container(value, kinds)
-
-    # Whole values, with no call through the token methods.
 
     def _container(self, value: Any, kinds: int) -> bool:
         if type(value) is list and kinds & authoring.Kind.VECTOR:
@@ -250,18 +275,12 @@ class MsgPackEncoder(authoring.Encoder):
         if not self.load_integer(number):
             return self.write_wide_int(number)
         value = self.integer
-        if -32 <= value <= markers.LAST_POSITIVE_FIXINT:
+        if value >= 0:
+            # With no branch, since sizes are often as good as random. Cython would box a literal beyond 32 bits.
+            size_class = (value > markers.LAST_POSITIVE_FIXINT) + (value > 0xFF) + (value > 0xFFFF) + (value >> 32 != 0)
+            self.put_marked(markers.UINT8 - 1 + size_class if size_class else value, value, 1 << size_class >> 1)
+        elif value >= -32:
             self.put(value)
-        elif value > 0xFFFF:
-            # Cython would make a Python object to compare with a literal this large.
-            if value >> 32 == 0:
-                self.put_marked(markers.UINT32, value, 4)
-            else:
-                self.put_marked(markers.UINT64, value, 8)
-        elif value > 0xFF:
-            self.put_marked(markers.UINT16, value, 2)
-        elif value > 0:
-            self.put_marked(markers.UINT8, value, 1)
         elif value >= -0x80:
             self.put_marked(markers.INT8, value, 1)
         elif value >= -0x8000:
@@ -283,8 +302,9 @@ class MsgPackEncoder(authoring.Encoder):
         return self.write_extension(markers.Code.BIG_INTEGER, number.to_bytes(size, signed=True))
 
     def _string(self, text: Any) -> int:
-        self._string_header(self.utf8_size(text))
-        self.put_utf8(text)
+        if not self.try_put_short(markers.FIXSTR, text):
+            self._string_header(self.utf8_size(text))
+            self.put_utf8(text)
         return 0
 
     def _string_header(self, size: int) -> int:

@@ -27,7 +27,7 @@ cdef class ClassCodec(codec.Codec):
     cdef int write_tagged(self, Encoder encoder, value, tag_name, tag) except -1
     cdef inline int start_map(self, Encoder encoder, Py_ssize_t count, tag_name, tag) except -1
     cdef inline int _write_all(self, Encoder encoder, value, tag_name, tag) except -1
-    cdef inline int _write_each(self, members.MemberTable table, Encoder encoder, value) except -1
+    cdef inline int _write_rest(self, members.MemberTable table, Encoder encoder, value, Py_ssize_t index) except -1
     @cython.locals(count=Py_ssize_t)
     cdef int _write_some(self, Encoder encoder, value, int64_t bits, tag_name, tag) except -1
     @cython.locals(index=Py_ssize_t, step=Py_ssize_t, count=Py_ssize_t, extras=dict, waiting=list)

@@ -297,35 +297,39 @@ class ClassCodec(codec.Codec):
             self.guard.check(value)
         if self.writes_extras:
             return self._write_with_extras(encoder, value, tag_name, tag)
-        self.start_map(encoder, table.count, tag_name, tag)
-        self._write_each(table, encoder, value)
+        if tag_name is None:
+            encoder.check_count(table.count)
+            index = encoder.begin_members(table, value)
+            if index == table.count:
+                return 0
+        else:
+            self.start_map(encoder, table.count, tag_name, tag)
+            index = encoder.write_scalar_members(table, value, 0)
+        self._write_rest(table, encoder, value, index)
         return encoder.write_end_map()
 
     def _write_with_extras(self, encoder: encoding.Encoder, value: Any, tag_name: Any, tag: Any) -> int:
         table: Any = self.every
         extras: dict[str, Any] | None = self.unknown.to_write(value, tag_name, tag)
         self.start_map(encoder, table.count if extras is None else table.count + len(extras), tag_name, tag)
-        self._write_each(table, encoder, value)
+        self._write_rest(table, encoder, value, encoder.write_scalar_members(table, value, 0))
         if extras is not None:
             for name in extras:
                 self.unknown.write(encoder, name, extras)
         return encoder.write_end_map()
 
-    def _write_each(self, table: members.MemberTable, encoder: encoding.Encoder, value: Any) -> int:
-        index = 0
+    def _write_rest(self, table: members.MemberTable, encoder: encoding.Encoder, value: Any, index: int) -> int:
+        """From a member whose name has been written."""
         step = -1
         try:
             while index < table.count:
-                # One call for a run of scalars pays from the second on.
-                if index + 1 < table.count and table.scalars_at(index) and table.scalars_at(index + 1):
-                    index = encoder.write_scalar_members(table, value, index)
-                    if index == table.count:
-                        break
-                else:
-                    encoder.put_member_name(table, index)
                 step = index
                 self.write_member(table, index, encoder, table.get(index, value))
                 step, index = -1, index + 1
+                if index < table.count and (table.scalars_at(index) or table.kinds_at(index)):
+                    index = encoder.write_scalar_members(table, value, index)
+                elif index < table.count:
+                    encoder.put_member_name(table, index)
         finally:
             if step >= 0:
                 errors.note_step(table.names[step], value)

@@ -57,6 +57,9 @@ class TypedDictCodec(classes.ClassCodec):
         required = [index for index, member in enumerate(self.plan.members) if member.filler is member_plans.REQUIRED]
         self.last_required = max(required, default=-1)
 
+    def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        return TypedDictCodec.write_tagged(self, encoder, value, None, None)
+
     def write_tagged(self, encoder: encoding.Encoder, value: Any, tag_name: str | None, tag: Any) -> int:
         if type(value) is dict and self.writes_entries and (not self.cuts or value.keys() <= self.plan.accounted_for):
             return self._write_entries(encoder, value, tag_name, tag)
@@ -66,24 +69,37 @@ class TypedDictCodec(classes.ClassCodec):
         """Takes it on trust that every key is a member, and finds out by counting them."""
         table = self.table
         count = len(entries)
-        self.start_map(encoder, count, tag_name, tag)
-        found: int = 0
+        index: int = 0
+        # A dict that has as many keys as there are members has them all, or will be refused.
+        is_full: bool = count == table.count and tag_name is None
+        if is_full:
+            encoder.check_count(count)
+            index = encoder.begin_members(table, entries)
+            if index == count:
+                return 0
+        else:
+            self.start_map(encoder, count, tag_name, tag)
+        found: int = index
         step = -1
         try:
-            for index in range(table.count):
-                if found == count and index > self.last_required:
-                    break
+            while index < table.count and (found < count or index <= self.last_required):
                 item = table.entry(index, entries, found, _ABSENT)
-                if item is _ABSENT:
+                if item is not _ABSENT:
+                    found += 1
+                    step = index
+                    if not is_full:
+                        encoder.put_member_name(table, index)
+                    self.write_member(table, index, encoder, item)
+                    step = -1
+                elif index <= self.last_required:
                     member: member_plans.MemberPlan = table.plan_at(index)
-                    if index <= self.last_required and member.filler is member_plans.REQUIRED:
+                    if member.filler is member_plans.REQUIRED:
                         raise member_plans.missing_member(self.label, member.attribute)
-                    continue
-                found += 1
-                step = index
-                encoder.put_member_name(table, index)
-                self.write_member(table, index, encoder, item)
-                step = -1
+                index += 1
+                is_full = is_full and found == index
+                if is_full and index < count:
+                    index = encoder.write_scalar_members(table, entries, index)
+                    found = index
         finally:
             if step >= 0:
                 errors.note_step(table.names[step], entries)

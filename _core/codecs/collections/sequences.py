@@ -50,8 +50,13 @@ def write_tuple(encoder: encoding.Encoder, table: members.MemberTable, value: An
     """Writes a tuple, or an instance of a subclass. The table's last member stands for all the elements after it."""
     items: tuple[Any, ...] = table.items_of(value)
     encoder.check_count(len(items))
-    encoder.write_start_vector(len(items))
-    index = encoder.write_scalar_items(table, items, 0)
+    index = encoder.begin_items(table, items)
+    return 0 if index == len(items) else _write_rest(encoder, table, items, index, value)
+
+
+def _write_rest(
+    encoder: encoding.Encoder, table: members.MemberTable, items: tuple[Any, ...], index: int, value: Any
+) -> int:
     step = -1
     try:
         while index < len(items):

@@ -164,6 +164,12 @@ SS_INLINE const ss_byte *ss_text_utf8(PyObject *text, Py_ssize_t *size) {
     return PyUnicode_IS_ASCII(text) ? (const ss_byte *)PyUnicode_DATA(text) : NULL;
 }
 
+/* The length of a str of 1 to 16 ASCII characters that follow its header, so that loads may start early. Otherwise 0. */
+SS_INLINE size_t ss_short_length(PyObject *text) {
+    size_t length = SS_TRUSTED && PyUnicode_IS_COMPACT_ASCII(text) ? (size_t)((PyASCIIObject *)text)->length : 0;
+    return length <= 16 ? length : 0;
+}
+
 /* Whether two exact strs are plainly equal. It gives 0 too where that is not quick to see. */
 SS_INLINE int ss_same_text(PyObject *one, PyObject *other) {
     if (SS_LIKELY(one == other)) return 1;
@@ -246,13 +252,19 @@ SS_INLINE ss_entry *ss_dict_entries(PyObject *dict) {
 
 /* PyDict_Next. Both references are borrowed. */
 SS_INLINE int ss_dict_next(PyObject *dict, Py_ssize_t *position, PyObject **key, PyObject **value) {
-    ss_entry *entries = ss_dict_entries(dict);
-    if (SS_UNLIKELY(!entries)) return PyDict_Next(dict, position, key, value);
-    if (*position >= PyDict_GET_SIZE(dict)) return 0;
-    if (key) *key = entries[*position].key;
-    if (value) *value = entries[*position].value;
-    ++*position;
-    return 1;
+#if SS_PRIVATE_API
+    ss_dict_keys *keys = ss_keys_of(dict);
+    if (SS_TRUSTED && SS_LIKELY(keys->kind != SS_SHARED_KEYS && keys->entry_count == PyDict_GET_SIZE(dict))) {
+        if (*position >= PyDict_GET_SIZE(dict)) return 0;
+        /* An entry whose key need not be a str starts with its hash. */
+        Py_ssize_t hashes = keys->kind == SS_GENERAL_KEYS ? *position + 1 : 0;
+        ss_entry *entry = (ss_entry *)((Py_hash_t *)(ss_keys_entries(keys) + (*position)++) + hashes);
+        if (key) *key = entry->key;
+        if (value) *value = entry->value;
+        return 1;
+    }
+#endif
+    return PyDict_Next(dict, position, key, value);
 }
 
 SS_INLINE Py_ssize_t ss_dict_size(PyObject *dict) {

@@ -65,6 +65,10 @@ static int ss_containers_hold(PyObject *made) {
     PyObject *named = ss_kept(made, Py_BuildValue("{sOsO}", "a", Py_True, "b", Py_False));
     PyObject *numbered = ss_kept(made, Py_BuildValue("{iO}", 1, Py_True));
     if (!named || !numbered || ss_keys_of(numbered)->kind != SS_GENERAL_KEYS) return 0;
+    Py_ssize_t position = 0;
+    PyObject *value = NULL;
+    if (ss_keys_of(numbered)->log2_index_bytes != 3 || !ss_dict_next(numbered, &position, NULL, &value)) return 0;
+    if (value != Py_True) return 0;
     ss_dict_keys *keys = ss_keys_of(named);
     if (keys->references != 1 || keys->log2_size != 3 || keys->log2_index_bytes != 3 || keys->usable != 3) return 0;
     ss_entry *entries = ss_dict_entries(named);

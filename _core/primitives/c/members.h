@@ -110,9 +110,9 @@ SS_INLINE PyObject *ss_stored_member(const ss_layout *layout, const ss_member *m
         if (SS_LIKELY(values)) return values[member->shared];
     }
     if (member->slot) return ~member->slot < Py_SIZE(instance) ? ((PyTupleObject *)instance)->ob_item[~member->slot] : NULL;
-    PyObject *dict = member->ordinal >= 0 ? ss_existing_dict(instance) : NULL;
+    PyObject *dict = member->ordinal < 0 ? NULL : PyDict_CheckExact(instance) ? instance : ss_existing_dict(instance);
     ss_entry *entries = dict && member->ordinal < PyDict_GET_SIZE(dict) ? ss_dict_entries(dict) : NULL;
-    return entries && entries[member->ordinal].key == member->attribute ? entries[member->ordinal].value : NULL;
+    return entries && ss_same_text(entries[member->ordinal].key, member->attribute) ? entries[member->ordinal].value : NULL;
 }
 
 /* One bit for each member that is not its `omitted` object, or -1 if one is out of reach. Needs at most 63. */

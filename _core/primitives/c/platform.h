@@ -70,9 +70,9 @@ SS_INLINE uint64_t ss_load_big_endian(const ss_byte *from, int width) {
     return ss_swap64(ss_load64(from));
 }
 
-/* Needs 8 writable bytes, whatever the width. */
+/* Needs 8 writable bytes, whatever the width, which may be 0. */
 SS_INLINE void ss_store_big_endian(ss_byte *to, uint64_t value, int width) {
-    ss_store64(to, ss_swap64(value << (64 - 8 * width)));
+    ss_store64(to, ss_swap64(value << (-8 * width & 63)));
 }
 
 SS_INLINE int64_t ss_extend_sign(uint64_t value, int width) {
@@ -134,6 +134,14 @@ SS_INLINE void ss_copy(ss_byte *to, const ss_byte *from, size_t size) {
         to[size / 2] = from[size / 2];
         to[size - 1] = from[size - 1];
     }
+}
+
+/* The same for 1 to 16 bytes, with no branch on their count, which in most data is as good as random. Needs 8 writable
+   bytes, and 8 readable ones before `from`. */
+SS_INLINE void ss_copy_short(ss_byte *to, const ss_byte *from, size_t size) {
+    size_t part = size < 8 ? size : 8;
+    ss_store64(to + size - part, ss_load64(from + size - 8));
+    ss_store64(to, ss_load64(from + part - 8) >> (64 - 8 * part));
 }
 
 /* Reading 16 bytes at `ss_prefix_masks + 16 - n` gives n set bytes, then clear ones. */

@@ -28,6 +28,7 @@ typedef uint8x16_t ss_block;
 #define ss_lane_mask(lanes) vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(lanes), 4)), 0)
 #define SS_ALL_LANES UINT64_MAX
 #define ss_first_lane(mask) ((size_t)ss_trailing_zeros(mask) >> 2)
+#define SS_BITS_PER_LANE 4
 #define ss_count_lanes(lanes) vaddvq_u8(vshrq_n_u8(lanes, 7))
 #define ss_largest_lane(block) vmaxvq_u8(block)
 /* One bit for each lane of four blocks. */
@@ -56,6 +57,7 @@ typedef __m128i ss_block;
 #define ss_lane_mask(lanes) ((uint64_t)_mm_movemask_epi8(lanes))
 #define SS_ALL_LANES 0xFFFFu
 #define ss_first_lane(mask) ((size_t)ss_trailing_zeros(mask))
+#define SS_BITS_PER_LANE 1
 #define ss_lane_bits(a, b, c, d) \
     (ss_lane_mask(a) | ss_lane_mask(b) << 16 | ss_lane_mask(c) << 32 | ss_lane_mask(d) << 48)
 SS_INLINE unsigned ss_count_lanes(ss_block lanes) {
@@ -203,6 +205,15 @@ SS_INLINE size_t ss_copy_plain_run(ss_byte *to, const ss_byte *from, size_t size
 #endif
     for (; at < size && !ss_is_stop(from[at]); at++) to[at] = from[at];
     return at;
+}
+
+/* Whether 1 to 16 bytes have a stop. Needs 16 readable bytes before `from`. */
+SS_INLINE int ss_short_has_stop(const ss_byte *from, size_t size) {
+#if SS_VECTOR
+    return ss_stop_mask(ss_block_load(from + size - 16)) >> SS_BITS_PER_LANE * (16 - size) != 0;
+#else
+    return ss_plain_run(from, size) < size;
+#endif
 }
 
 /* How many bytes come before the first that is not white space. */

@@ -77,7 +77,6 @@ cdef extern from "cpython.h":
 
 
 cdef extern from "collector.h":
-    void ss_find_generations()
     bint ss_pause_collection(object decoder)
     void ss_resume_collection()
 

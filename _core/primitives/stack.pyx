@@ -4,13 +4,9 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Realloc
 from cpython.ref cimport Py_XDECREF
 from libc.stdint cimport uint64_t
 
-from shapeshift._core.primitives.kernels cimport (
-    ss_find_generations, ss_forget_templates, ss_pause_collection, ss_resume_collection,
-)
+from shapeshift._core.primitives.kernels cimport ss_forget_templates, ss_pause_collection, ss_resume_collection
 
 from shapeshift._core import messages
-
-ss_find_generations()
 
 
 cdef class ValueStack(Bounds):

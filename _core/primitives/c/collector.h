@@ -5,7 +5,7 @@
 #include "cpython.h"
 
 /* The lists of tracked objects, as in Include/internal/pycore_gc.h. The low bits of `previous` are flags. */
-#if SS_PRIVATE_API && PY_VERSION_HEX < 0x030E0000
+#if SS_DIRECT_OBJECTS
 typedef struct ss_link {
     struct ss_link *next;
     uintptr_t previous;
@@ -16,20 +16,13 @@ typedef struct {
     int threshold, count;
 } ss_generation;
 
-/* The youngest of three, or NULL if they were not found. */
-static ss_generation *ss_young;
-
-/* A new object is the last of the young. After the three generations comes a pointer to the first. */
-SS_INLINE void ss_find_generations(void) {
-    PyObject *fresh = SS_TRUSTED ? PyList_New(0) : NULL;
-    if (fresh && PyObject_GC_IsTracked(fresh)) {
-        ss_link *own = (ss_link *)fresh - 1;
-        ss_generation *found = (ss_generation *)own->next;
-        if (found->head.previous == (uintptr_t)own && *(ss_generation **)(found + 3) == found) ss_young = found;
-    }
-    Py_XDECREF(fresh);
-    PyErr_Clear();
-}
+/* The youngest of three. It is set as the library is loaded, and stays NULL if they are not found. */
+#ifdef SS_IN_LIBRARY
+extern SS_HIDDEN void *ss_generations;
+#define ss_young ((ss_generation *)ss_generations)
+#else
+#define ss_young ((ss_generation *)NULL)
+#endif
 
 SS_INLINE void ss_join(ss_link *first, ss_link *second) {
     first->next = second;
@@ -47,8 +40,31 @@ SS_INLINE void ss_age_young(void) {
     ss_join((ss_link *)young->head.previous, &young[1].head);
     ss_join(&young->head, &young->head);
 }
+
+/* `tp_alloc`, for a class whose instances have `count` slots and nothing else. They are left to fill, at once. */
+SS_INLINE PyObject *ss_allocate_slotted(PyTypeObject *cls, Py_ssize_t count) {
+    ss_generation *young = ss_young;
+    /* Flag 3 is for a list of weak references, which from 3.12 lies before the object, as a dict does. */
+    int is_usual = cls->tp_alloc == PyType_GenericAlloc && !cls->tp_itemsize &&
+                   cls->tp_basicsize == (Py_ssize_t)(sizeof(PyObject) + (size_t)count * sizeof(PyObject *)) &&
+                   (cls->tp_flags & (Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_HEAPTYPE | Py_TPFLAGS_MANAGED_DICT | 1 << 3)) ==
+                       (Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_HEAPTYPE);
+    /* The one that makes a collection due is left to the interpreter. */
+    if (SS_UNLIKELY(!young || !is_usual || young->count == young->threshold)) return cls->tp_alloc(cls, 0);
+    ss_link *link = (ss_link *)PyObject_Malloc(sizeof(ss_link) + (size_t)cls->tp_basicsize);
+    if (SS_UNLIKELY(!link)) return PyErr_NoMemory();
+    PyObject *instance = (PyObject *)(link + 1);
+    instance->ob_type = (PyTypeObject *)Py_NewRef(cls);
+    ss_start_counting(instance);
+    link->next = &young->head;
+    link->previous = young->head.previous;
+    ((ss_link *)link->previous)->next = link;
+    young->head.previous = (uintptr_t)link;
+    young->count++;
+    return instance;
+}
 #else
-#define ss_find_generations()
+#define ss_allocate_slotted(cls, count) (cls)->tp_alloc(cls, 0)
 #define ss_age_young()
 #endif
 
@@ -74,7 +90,12 @@ SS_OUTLINE PyObject *ss_resume_and_evaluate(PyThreadState *thread, struct _PyInt
 
 /* Says whether this call began a pause. A decoder that is written in Python runs bytecode all the time. */
 SS_INLINE int ss_pause_collection(PyObject *decoder) {
-    if (ss_paused || Py_TYPE(decoder)->tp_flags & Py_TPFLAGS_HEAPTYPE || !PyGC_Disable()) return 0;
+    if (ss_paused || Py_TYPE(decoder)->tp_flags & Py_TPFLAGS_HEAPTYPE) return 0;
+    /* A program may allocate only during pauses. So this allocation starts a collection that the last one left due. */
+    PyObject *trigger = PyCell_New(NULL);
+    if (!trigger) PyErr_Clear();
+    Py_XDECREF(trigger);
+    if (ss_paused || !PyGC_Disable()) return 0;
     ss_paused = PyInterpreterState_Get();
     ss_usual_evaluator = _PyInterpreterState_GetEvalFrameFunc(ss_paused);
     _PyInterpreterState_SetEvalFrameFunc(ss_paused, ss_resume_and_evaluate);

@@ -42,6 +42,9 @@ SS_INLINE int ss_int_value(PyObject *number, int64_t *value) {
         /* Zero has one digit allocated too. */
         if (SS_LIKELY(count <= 1)) return *value = sign * (int64_t)digits[0], 1;
         if (count == 2) return *value = sign * ((int64_t)digits[1] << 30 | digits[0]), 1;
+        if (count == 3 && digits[2] < 8) {
+            return *value = sign * ((int64_t)digits[2] << 60 | (int64_t)digits[1] << 30 | digits[0]), 1;
+        }
     }
 #endif
     int overflow;
@@ -52,17 +55,21 @@ SS_INLINE int ss_int_value(PyObject *number, int64_t *value) {
 #define SS_DIRECT_OBJECTS (SS_PRIVATE_API && PY_VERSION_HEX < 0x030E0000 && PyLong_SHIFT == 30 && SIZEOF_VOID_P == 8)
 
 #if SS_DIRECT_OBJECTS
-/* An object of a static type that the collector does not track, with its body left to fill. */
-SS_INLINE PyObject *ss_allocate(PyTypeObject *type, size_t size) {
-    PyObject *object = (PyObject *)PyObject_Malloc(size);
-    if (SS_UNLIKELY(!object)) return PyErr_NoMemory();
-    object->ob_type = type;
+SS_INLINE void ss_start_counting(PyObject *object) {
 #if PY_VERSION_HEX >= 0x030D0000
     _Py_NewReference(object);
 #else
     /* All else that _Py_NewReference does here is for tracemalloc, and the allocator has done it. */
     object->ob_refcnt = 1;
 #endif
+}
+
+/* An object of a static type that the collector does not track, with its body left to fill. */
+SS_INLINE PyObject *ss_allocate(PyTypeObject *type, size_t size) {
+    PyObject *object = (PyObject *)PyObject_Malloc(size);
+    if (SS_UNLIKELY(!object)) return PyErr_NoMemory();
+    object->ob_type = type;
+    ss_start_counting(object);
     return object;
 }
 #endif

@@ -5,7 +5,7 @@
 #ifndef SS_LAYOUT_CHECK_H
 #define SS_LAYOUT_CHECK_H
 
-#include "cpython.h"
+#include "collector.h"
 
 #if SS_PRIVATE_API
 /* Gives an object to a list that outlives the check. NULL stays NULL. */
@@ -101,6 +101,21 @@ static int ss_instances_hold(PyObject *made) {
 }
 #endif
 
+#if SS_DIRECT_OBJECTS
+/* A new object is the last of the young. After the three generations comes a pointer to the first. */
+static void ss_find_generations(void) {
+    PyObject *fresh = SS_TRUSTED ? PyList_New(0) : NULL;
+    if (fresh && PyObject_GC_IsTracked(fresh)) {
+        ss_link *own = (ss_link *)fresh - 1;
+        ss_generation *found = (ss_generation *)own->next;
+        if (found->head.previous == (uintptr_t)own && *(ss_generation **)(found + 3) == found) ss_generations = found;
+    }
+    Py_XDECREF(fresh);
+}
+#else
+#define ss_find_generations()
+#endif
+
 /* Sets `ss_layouts_hold`. A check that cannot be finished has failed. */
 static void ss_check_layouts(void) {
 #if SS_PRIVATE_API
@@ -109,6 +124,8 @@ static void ss_check_layouts(void) {
     ss_layouts_hold = made && ss_sizes_hold() && ss_numbers_hold(made) && ss_strings_hold(made) &&
                       ss_containers_hold(made) && ss_instances_hold(made);
     Py_XDECREF(made);
+    PyErr_Clear();
+    ss_find_generations();
     PyErr_Clear();
 #endif
 }

@@ -4,6 +4,7 @@
 #include <frameobject.h>
 
 int ss_layouts_hold;
+void *ss_generations;
 /* Stands for all compiled functions in a traceback. See setup.py. */
 PyFrameObject *ss_compiled_frame;
 

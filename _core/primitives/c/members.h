@@ -2,7 +2,7 @@
 #ifndef SS_MEMBERS_H
 #define SS_MEMBERS_H
 
-#include "cpython.h"
+#include "collector.h"
 #include <structmember.h>
 
 #define SS_INLINE_NAME 32
@@ -251,7 +251,7 @@ SS_INLINE PyObject *ss_new_instance(ss_layout *layout, PyObject **values, PyObje
     Py_ssize_t count = layout->count;
     PyObject *instance;
     if (layout->in_slots == count) {
-        instance = layout->cls->tp_alloc(layout->cls, 0);
+        instance = ss_allocate_slotted(layout->cls, count);
         if (SS_UNLIKELY(!instance)) return NULL;
         for (Py_ssize_t at = 0; at < count; at++) *(PyObject **)((char *)instance + members[at].slot) = values[at];
         return instance;

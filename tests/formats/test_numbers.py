@@ -14,6 +14,8 @@ def sample_floats():
     values += [round(chance.uniform(-1000, 1000), chance.randrange(16)) for _ in range(10_000)]
     values += [float(f"{chance.randrange(10 ** chance.randrange(1, 18))}e{power}") for power in range(-330, 291)]
     values += [count * 5e-324 for count in range(300)] + [10.0**power for power in range(-30, 30)] + [-0.0]
+    short = [chance.randrange(10 ** chance.randrange(1, 14)) / 10 ** chance.randrange(6) for _ in range(3000)]
+    values += [near for value in short for near in (-value, math.nextafter(value, 0), math.nextafter(value, math.inf))]
     for power in range(-1074, 1024):
         values += [2.0**power, math.nextafter(2.0**power, 0), math.nextafter(2.0**power, math.inf)]
     return [value for value in values if math.isfinite(value)]

@@ -83,7 +83,7 @@ int main(void) {
         ss_byte *text = output - SS_NUMBER_ROOM;
         int64_t integer = (int64_t)next();
         note_bytes(text, (size_t)(ss_format_integer(text, integer >> next() % 64) - text));
-        double value = ss_bits_double(next()), back;
+        double value = round % 4 ? ss_bits_double(next()) : (double)(next() % 10000000000000u >> round % 43) / 1e4, back;
         if (value - value != 0) continue;
         size_t size = (size_t)(ss_format_double(text, value) - text);
         note_bytes(text, size);

@@ -2,8 +2,11 @@
 #ifndef SS_NUMBER_FORMAT_H
 #define SS_NUMBER_FORMAT_H
 
+#include <float.h>
+
 #include "platform.h"
 #include "powers_of_ten.h"
+#include "scan.h"
 
 /* The writable bytes that each formatter needs. They store whole words past the text. */
 #define SS_NUMBER_ROOM 48
@@ -15,6 +18,14 @@ SS_INLINE uint64_t ss_split_digits(uint32_t value) {
     uint64_t twos = fours + ((fours * 10486 >> 20) & 0x0000007F0000007Fu) * (0x10000 - 100);
     return ss_swap64(twos + ((twos * 103 >> 10) & 0x000F000F000F000Fu) * (0x100 - 10));
 }
+
+#ifndef SS_SPLITS_IN_LANES
+/* The same for two values. */
+SS_INLINE ss_wide ss_split_both(uint32_t high, uint32_t low) {
+    ss_wide digits = {ss_split_digits(high), ss_split_digits(low)};
+    return digits;
+}
+#endif
 
 /* A value below 10**8, without leading zeros. */
 SS_INLINE ss_byte *ss_format_leading(ss_byte *to, uint32_t value) {
@@ -103,8 +114,8 @@ SS_INLINE uint64_t ss_shortest_digits_quickly(uint64_t mantissa, int binary, int
 SS_INLINE ss_byte *ss_lay_out_float(ss_byte *to, uint64_t digits, int point) {
     uint64_t upper = digits / 100000000;
     ss_byte first = (ss_byte)('0' + (uint32_t)upper / 100000000);
-    uint64_t middle = ss_split_digits((uint32_t)upper % 100000000);
-    uint64_t last = ss_split_digits((uint32_t)(digits - upper * 100000000));
+    ss_wide split = ss_split_both((uint32_t)upper % 100000000, (uint32_t)(digits - upper * 100000000));
+    uint64_t middle = split.high, last = split.low;
     int count = last ? 17 - (ss_leading_zeros(last) >> 3) : middle ? 9 - (ss_leading_zeros(middle) >> 3) : 1;
     middle |= SS_ZEROS;
     last |= SS_ZEROS;
@@ -140,6 +151,21 @@ SS_INLINE ss_byte *ss_lay_out_float(ss_byte *to, uint64_t digits, int point) {
     return ss_format_leading(to + 2 + (exponent < 10), exponent);
 }
 
+/* Prices and measurements: a double that is nearest to a number of at most eight digits and four decimals. No other
+   number of 15 digits or fewer is so near, so those are its shortest. Gives NULL for any other. */
+SS_INLINE ss_byte *ss_format_few_decimals(ss_byte *to, double size) {
+    if (FLT_EVAL_METHOD != 0 || !(size >= 1e-4 && size < 1e8)) return NULL;
+    int64_t scaled = (int64_t)(size * 1e4 + 1e-3);
+    if (size * 1e4 - (double)scaled > 1e-3 || (double)scaled / 1e4 != size) return NULL;
+    uint32_t whole = (uint32_t)size, part = (uint32_t)scaled - whole * 10000;
+    uint32_t twos = part + (part * 10486 >> 20) * (0x10000 - 100);
+    uint32_t ones = twos + ((twos * 103 >> 10) & 0x000F000Fu) * (0x100 - 10);
+    to = ss_format_leading(to, whole);
+    *to = '.';
+    ss_store32(to + 1, ss_swap32(ones) | 0x30303030u);
+    return to + 5 - (ss_trailing_zeros(ones | 1 << 24) >> 3);
+}
+
 /* Writes a finite double as repr() does. */
 SS_OUTLINE ss_byte *ss_format_double(ss_byte *to, double value) {
     const uint64_t hidden_bit = (uint64_t)1 << 52, seventeen_digits = 10000000000000000u;
@@ -148,6 +174,8 @@ SS_OUTLINE ss_byte *ss_format_double(ss_byte *to, double value) {
     int decimal = binary * 1262611 >> 22; /* floor(log10(2**binary)) */
     *to = '-';
     to += bits >> 63;
+    ss_byte *end = ss_format_few_decimals(to, ss_bits_double(bits << 1 >> 1));
+    if (end) return end;
     if (SS_LIKELY(biased && fraction)) digits = ss_shortest_digits_quickly(fraction | hidden_bit, binary, decimal);
     if (SS_UNLIKELY(!digits)) {
         if (!biased && !fraction) return (ss_byte *)memcpy(to, "0.0", 3) + 3;

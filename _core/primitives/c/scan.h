@@ -38,6 +38,18 @@ SS_INLINE uint64_t ss_lane_bits(ss_block a, ss_block b, ss_block c, ss_block d) 
                               vpaddq_u8(vandq_u8(c, weights), vandq_u8(d, weights)));
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
 }
+/* ss_split_digits for two values at once. A doubling high product with 2**k / d is a division by d. */
+#define SS_SPLITS_IN_LANES
+SS_INLINE ss_wide ss_split_both(uint32_t high, uint32_t low) {
+    int32x2_t eights = vcreate_s32((uint64_t)low << 32 | high);
+    int32x2_t halves = vmla_n_s32(eights, vshr_n_s32(vqdmulh_n_s32(eights, 109951163), 9), 0x10000 - 10000);
+    int32x4_t fours = vmovl_s16(vreinterpret_s16_s32(halves));
+    int16x8_t twos = vreinterpretq_s16_s32(vmlaq_n_s32(fours, vqdmulhq_n_s32(fours, 21475328), 0x10000 - 100));
+    int16x8_t ones = vmlaq_n_s16(twos, vqdmulhq_n_s16(twos, 3296), 0x100 - 10);
+    uint64x2_t words = vreinterpretq_u64_u8(vrev64q_u8(vreinterpretq_u8_s16(ones)));
+    ss_wide digits = {vgetq_lane_u64(words, 0), vgetq_lane_u64(words, 1)};
+    return digits;
+}
 #elif !defined(SS_SCALAR) && (defined(__SSE2__) || defined(_M_X64))
 #include <emmintrin.h>
 #define SS_VECTOR 1

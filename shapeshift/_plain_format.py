@@ -13,6 +13,7 @@ from shapeshift._core.wire.codec import Codec
 from shapeshift._core.wire.encoder import Encoder
 from shapeshift._mapping_engine import MappingEngine
 from shapeshift._option_values import Role
+from shapeshift._plain_ways import find_ways
 
 
 class Plain(MappingEngine):
@@ -56,7 +57,7 @@ class Plain(MappingEngine):
             return codec
         is_native = isinstance(codec, (TextValueCodec, DecimalCodec))
         as_it_is = codec.cls if is_native else None  # type: ignore[attr-defined]
-        return InstanceCodec(codec, _outline, as_it_is, keeps)
+        return InstanceCodec(codec, _outline, find_ways, as_it_is, keeps)
 
 
 def _cases(contract: Any, seen: set[int]) -> Iterator[Any]:

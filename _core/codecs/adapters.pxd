@@ -15,10 +15,11 @@ cdef class ExplainingCodec(WrapperCodec):
 
 
 cdef class SurrogateCodec(codec.Codec):
-    cdef codec.Codec inner
-    cdef object accepts, to_surrogate, from_surrogate
+    cdef readonly codec.Codec inner
+    cdef object accepts, to_surrogate
+    cdef readonly object from_surrogate
     cdef str origin
-    cdef bint built_in
+    cdef readonly bint built_in
 
 
 cdef class DeferredCodec(codec.Codec):

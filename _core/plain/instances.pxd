@@ -1,15 +1,15 @@
-from shapeshift._core.primitives cimport members
+from shapeshift._core.codecs.classes cimport classes as class_codecs
 
 
 cdef class InstanceCodec(adapters.WrapperCodec):
     cdef readonly object as_it_is
-    cdef object outline, classes, names
-    cdef bint needs_writing, keeps
+    cdef object outline, find_ways, classes, names
+    cdef bint needs_writing, keeps, is_settled
     cdef class_codecs.ClassCodec as_class
-    cdef members.MemberTable row
-    cdef Py_ssize_t row_length
+    cdef copiers.Copier copier
+    cdef tag_routes.TagRoutes routes
     cdef object last_outsider
-    cdef tuple places, exact
+    cdef tuple places, member_copiers
 
     cdef inline object _read_shortly(self, reading.PlainDecoder source, item)
     cdef object _read_other(self, reading.PlainDecoder source, item)

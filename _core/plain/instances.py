@@ -8,13 +8,14 @@ from typing import Any
 
 from shapeshift._core import errors, messages
 from shapeshift._core.codecs import adapters
-from shapeshift._core.codecs.classes import classes as class_codecs, typed_dicts
-from shapeshift._core.codecs.collections import sequences
+from shapeshift._core.codecs.unions import tag_routes
 from shapeshift._core.codecs.values.secrets import is_secret
-from shapeshift._core.plain import reading, short_ways
+from shapeshift._core.plain import copiers, reading, short_ways
 from shapeshift._core.wire import codec, decoder as decoding, nodes
 
 Outline = tuple[tuple[type, ...], tuple[tuple[str, str], ...], bool]
+# A slot's copier, class codec and routes by tag, any of which may be None. Then the copiers of each class's members.
+Ways = tuple[Any, Any, Any, tuple[Any, ...]]
 
 
 class InstanceCodec(adapters.WrapperCodec):
@@ -26,21 +27,28 @@ class InstanceCodec(adapters.WrapperCodec):
     """
 
     def __init__(
-        self, inner: codec.Codec, outline: Callable[[Any], Outline], as_it_is: type | None, keeps: bool
+        self,
+        inner: codec.Codec,
+        outline: Callable[[Any], Outline],
+        find_ways: Callable[[Any], Ways],
+        as_it_is: type | None,
+        keeps: bool,
     ) -> None:
         super().__init__(inner)
-        self.outline = outline
+        self.outline, self.find_ways = outline, find_ways
         self.as_it_is, self.keeps = as_it_is, keeps
         self.classes: Any = None
         self.has_plain_keys = inner.has_plain_keys
         self.parts = None
-        is_class = type(inner) is class_codecs.ClassCodec or type(inner) is typed_dicts.TypedDictCodec
-        self.as_class: Any = inner if is_class else None
-        self.row, self.row_length = sequences.row_of(inner)
+        # The short ways are found at the first read, when every codec is complete.
+        self.is_settled = False
+        self.as_class: Any = None
+        self.routes: Any = None
+        self.copier: copiers.Copier | None = None
+        self.member_copiers: tuple[Any, ...] = ()
         # The class that was last read by its attributes, and where each of those goes.
         self.last_outsider: Any = None
         self.places: Any = None
-        self.exact: Any = None
 
     def hashed_as(self, key: Any) -> Any:
         return self.inner.hashed_as(key)
@@ -59,20 +67,25 @@ class InstanceCodec(adapters.WrapperCodec):
         return self._read_other(source, item)
 
     def _read_shortly(self, source: reading.PlainDecoder, item: Any) -> Any:
-        if self.as_class is not None and type(item) is dict:
-            return short_ways.from_entries(source, self.as_class, self.exact or self._find_exact(), item)
+        if not self.is_settled:
+            self.copier, self.as_class, self.routes, self.member_copiers = self.find_ways(self)
+            self.is_settled = True
+        if self.copier is not None:
+            if (made := self.copier.copy(source, item, source.depth)) is not NotImplemented:
+                source.pass_item()
+            return made
         if type(item) is self.last_outsider:
-            return short_ways.from_attributes(
-                source, self.as_class, self.exact or self._find_exact(), item, self.places
-            )
-        is_row = self.row is not None and (type(item) is list or type(item) is tuple)
-        if is_row and (self.row_length < 0 or len(item) == self.row_length):
-            return short_ways.as_tuple(source, self.row, item)
-        return NotImplemented
-
-    def _find_exact(self) -> Any:
-        self.exact = tuple([getattr(member.codec, "as_it_is", None) for member in self.as_class.table.plans])
-        return self.exact
+            return short_ways.from_attributes(source, self.as_class, self.member_copiers[0], item, self.places)
+        if self.as_class is not None and type(item) is dict:
+            return short_ways.from_entries(source, self.as_class, self.member_copiers[0], item, None)
+        if self.routes is None or not self.routes.is_current or type(item) is not dict:
+            return NotImplemented
+        index: int = source.look_for_tag(self.routes.name, self.routes.tags)
+        if index < 0:
+            return NotImplemented
+        route: tag_routes.Route = self.routes.routes[index]
+        tag_name = self.routes.name.names[0] if route.own < 0 else None
+        return short_ways.from_entries(source, route.codec, self.member_copiers[index], item, tag_name)
 
     def _note_outsider(self, item: Any) -> None:
         # What a proxy is depends on what it stands for.

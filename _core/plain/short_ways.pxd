@@ -1,6 +1,5 @@
-cdef bint _has_room(reading.PlainDecoder source, Py_ssize_t count) noexcept
+cdef bint _try_fill(reading.PlainDecoder source, members.MemberTable table, tuple parts, Py_ssize_t base,
+                    Py_ssize_t index, value) except -1
 cdef object _finish(reading.PlainDecoder source, classes.ClassCodec inner, Py_ssize_t base, owner)
-cdef bint _fits(reading.PlainDecoder source, members.MemberTable table, tuple exact, Py_ssize_t index, value) except -1
-cdef object from_entries(reading.PlainDecoder source, classes.ClassCodec inner, tuple exact, dict entries)
-cdef object from_attributes(reading.PlainDecoder source, classes.ClassCodec inner, tuple exact, item, tuple places)
-cdef object as_tuple(reading.PlainDecoder source, members.MemberTable table, items)
+cdef object from_entries(reading.PlainDecoder source, classes.ClassCodec inner, tuple parts, dict entries, tag_name)
+cdef object from_attributes(reading.PlainDecoder source, classes.ClassCodec inner, tuple parts, item, tuple places)

@@ -1,4 +1,4 @@
-"""`from_plain`, where scalars are exactly as declared. Each gives NotImplemented, with nothing moved, to decline."""
+"""`from_plain`, for classes whose members have copiers. Each gives NotImplemented, with nothing moved, to decline."""
 
 from __future__ import annotations
 
@@ -6,21 +6,21 @@ from typing import Any
 
 from shapeshift._core import messages, tokens
 from shapeshift._core.codecs.classes import classes
-from shapeshift._core.plain import reading
+from shapeshift._core.plain import copiers, reading
 from shapeshift._core.primitives import members
-from shapeshift._core.wire import tree_decoder
 
 _MISSING = object()
 
 
-def _has_room(source: reading.PlainDecoder, count: int) -> bool:
-    return source.depth < source.max_depth and count <= source.max_collection_length
-
-
-def _fits(
-    source: reading.PlainDecoder, table: members.MemberTable, exact: tuple[Any, ...], index: int, value: Any
+def _try_fill(
+    source: reading.PlainDecoder, table: members.MemberTable, parts: tuple[Any, ...], base: int, index: int, value: Any
 ) -> bool:
-    return tree_decoder.is_scalar_of(source, value, table.sole_kinds_at(index)) or type(value) is exact[index]
+    if not source.is_scalar_of(value, table.kinds_at(index)):
+        copier: copiers.Copier = parts[index]
+        if copier is None or (value := copier.copy(source, value, source.depth + 1)) is NotImplemented:
+            return False
+    source.fill(base + index, value)
+    return True
 
 
 def _finish(source: reading.PlainDecoder, inner: classes.ClassCodec, base: int, owner: Any) -> Any:
@@ -42,34 +42,38 @@ def _finish(source: reading.PlainDecoder, inner: classes.ClassCodec, base: int, 
 
 
 def from_entries(
-    source: reading.PlainDecoder, inner: classes.ClassCodec, exact: tuple[Any, ...], entries: dict[Any, Any]
+    source: reading.PlainDecoder,
+    inner: classes.ClassCodec,
+    parts: tuple[Any, ...],
+    entries: dict[Any, Any],
+    tag_name: Any,
 ) -> Any:
-    """An instance from the dict that is due. `exact` has each member's class, if its instances are read as they are."""
+    """An instance from the dict that is due. `parts` has each member's copier. `tag_name` is passed over."""
     table: members.MemberTable = inner.table
-    if not _has_room(source, len(entries)):
+    if not copiers.has_room(source, len(entries), source.depth):
         return NotImplemented
     base = source.reserve(table.count)
     index: int = -1
     for key, value in entries.items():
         if index + 1 < table.count and key is table.names[index + 1]:
             index += 1
+        elif tag_name is not None and type(key) is str and (key is tag_name or key == tag_name):
+            continue
         else:
             index = table.indexes.get(key, -1) if type(key) is str else -1
         is_open: bool = index >= 0 and not source.is_filled(base + index)
-        if is_open and _fits(source, table, exact, index, value):
-            source.fill(base + index, value)
-        else:
+        if not (is_open and _try_fill(source, table, parts, base, index, value)):
             source.push(key)
             source.push(value)
     return _finish(source, inner, base, entries)
 
 
 def from_attributes(
-    source: reading.PlainDecoder, inner: classes.ClassCodec, exact: tuple[Any, ...], item: Any, places: tuple[Any, ...]
+    source: reading.PlainDecoder, inner: classes.ClassCodec, parts: tuple[Any, ...], item: Any, places: tuple[Any, ...]
 ) -> Any:
     """The same from any object. Each place is a member's attribute, its name and its index."""
     table: members.MemberTable = inner.table
-    if not _has_room(source, len(places)):
+    if not copiers.has_room(source, len(places), source.depth):
         return NotImplemented
     base = source.reserve(table.count)
     has_any: bool = False
@@ -81,9 +85,7 @@ def from_attributes(
                 continue
             index: int = number
             has_any = True
-            if _fits(source, table, exact, index, value):
-                source.fill(base + index, value)
-            else:
+            if not _try_fill(source, table, parts, base, index, value):
                 source.push(name)
                 source.push(value)
     except Exception as error:
@@ -91,17 +93,3 @@ def from_attributes(
     if not has_any:
         raise messages.wrong_type(inner.label, item)
     return _finish(source, inner, base, item)
-
-
-def as_tuple(source: reading.PlainDecoder, table: members.MemberTable, items: Any) -> Any:
-    """From the list or the tuple that is due. The table's last member stands for all the elements after it."""
-    found: tuple[Any, ...] = tuple(items)
-    if not (table.count and _has_room(source, len(found))):
-        return NotImplemented
-    index: int = 0
-    for value in found:
-        if not tree_decoder.is_scalar_of(source, value, table.sole_kinds_at(index)):
-            return NotImplemented
-        index += index + 1 < table.count
-    source.pass_item()
-    return found

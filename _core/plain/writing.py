@@ -26,6 +26,15 @@ class PlainEncoder(tree_encoder.TreeEncoder):
         # The data is only on its way to being read again, so it may hold a secret.
         self.stays_inside = False
 
+    def begin(self) -> int:
+        tree_encoder.TreeEncoder.begin(self)
+        self.values.pause_collection()
+        return 0
+
+    def end(self) -> int:
+        self.values.resume_collection()
+        return tree_encoder.TreeEncoder.end(self)
+
     def try_write_native(self, value: Any) -> bool:
         self.values.push(value)
         return True
@@ -61,14 +70,14 @@ class PlainEncoder(tree_encoder.TreeEncoder):
             return self.add(number.value)
         return encoder.Encoder.write_dynamic_number(self, number)
 
-    def take_map(self) -> Any:
-        for at in range(self.base, self.values.top, 2):
+    def write_end_map(self) -> int:
+        try:
+            entries = tree_encoder.TreeEncoder.take_map(self)
+        except TypeError:
             # A tuple that is a key has been written as a list.
-            key = self.values.held(at)
-            if type(key) is list or type(key) is dict:
-                parts = self.values.gather_list(self.base, None)
-                return dict(zip(map(hashing.as_key, parts[::2]), parts[1::2], strict=True))
-        return tree_encoder.TreeEncoder.take_map(self)
+            parts = self.values.gather_list(self.base, None)
+            entries = dict(zip(map(hashing.as_key, parts[::2]), parts[1::2], strict=True))
+        return self._close(entries)
 
     # References
 
@@ -89,7 +98,7 @@ class PlainEncoder(tree_encoder.TreeEncoder):
     def _try_push(self, value: Any, kinds: int) -> bool:
         if self.is_text and (type(value) is float or type(value) is str):
             return encoder.Encoder.try_write_scalar(self, value, kinds)
-        if not tree_decoder.is_scalar_of(self, value, kinds):
+        if not self.is_scalar_of(value, kinds):
             return type(value) is str and encoder.Encoder.try_write_scalar(self, value, kinds)
         self.values.push(value)
         return True
@@ -107,13 +116,42 @@ class PlainEncoder(tree_encoder.TreeEncoder):
         self.values.push(copy)
         return True
 
+    def begin_members(self, table: members.MemberTable, instance: Any) -> int:
+        base = self.values.top
+        # The last member is the likeliest to be no scalar.
+        is_likely = not self.is_text and table.count > 0 and table.scalars_at(table.count - 1) != 0
+        for index in range(table.count if is_likely else 0):
+            value = table.stored(index, instance)
+            if not self.is_scalar_of(value, table.scalars_at(index)):
+                break
+            self.values.push(value)
+        if not is_likely or self.values.top - base < table.count or table.longest_name > self.max_string_length:
+            self.values.drop(base)
+            return encoder.Encoder.begin_members(self, table, instance)
+        self._add_whole(table.gather_by_names(self.values, base))
+        return table.count
+
+    def begin_items(self, table: members.MemberTable, items: tuple[Any, ...]) -> int:
+        base = self.values.top
+        if PlainEncoder.write_scalar_items(self, table, items, 0) < len(items):
+            self.values.drop(base)
+            return encoder.Encoder.begin_items(self, table, items)
+        self._add_whole(self.values.gather_list(base, None))
+        return len(items)
+
+    def _add_whole(self, container: Any) -> int:
+        self.enter()
+        self.leave()
+        self.values.push(container)
+        return 0
+
     def write_scalar_members(self, table: members.MemberTable, instance: Any, index: int) -> int:
         while index < table.count:
             name: str = table.names[index]
             self.check_string_length(len(name))
             self.values.push(name)
             value = table.stored(index, instance)
-            if self.is_text or not tree_decoder.is_scalar_of(self, value, table.scalars_at(index)):
+            if self.is_text or not self.is_scalar_of(value, table.scalars_at(index)):
                 break
             self.values.push(value)
             index += 1
@@ -121,7 +159,7 @@ class PlainEncoder(tree_encoder.TreeEncoder):
 
     def write_scalar_items(self, table: members.MemberTable, items: tuple[Any, ...], index: int) -> int:
         while index < len(items) and not self.is_text:
-            if not tree_decoder.is_scalar_of(self, items[index], table.scalars_at(min(index, table.count - 1))):
+            if not self.is_scalar_of(items[index], table.scalars_at(min(index, table.count - 1))):
                 break
             self.values.push(items[index])
             index += 1

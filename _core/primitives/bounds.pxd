@@ -1,6 +1,9 @@
 from libc.stdint cimport int64_t, uintptr_t
 
-from shapeshift._core.primitives.kernels cimport ss_int_value, ss_stack_floor, ss_stack_pointer, unlikely
+from shapeshift._core.primitives.kernels cimport (
+    PyUnicode_GET_LENGTH, ss_int_value, ss_stack_floor, ss_stack_pointer, unlikely,
+)
+from shapeshift._core.tokens cimport Kind
 
 cdef enum:
     FIRST_WATCHED = 16
@@ -51,6 +54,15 @@ cdef class Bounds:
 
     cdef inline void leave(self) noexcept:
         self.depth -= 1
+
+    cdef inline bint is_scalar_of(self, item, int64_t kinds) noexcept:
+        if type(item) is str:
+            return kinds & Kind.STR != 0 and PyUnicode_GET_LENGTH(item) <= self.max_string_length
+        if type(item) is int:
+            return kinds & Kind.INT != 0
+        if type(item) is float:
+            return kinds & Kind.FLOAT != 0
+        return kinds & Kind.NONE != 0 if item is None else type(item) is bool and kinds & Kind.BOOL != 0
 
     cdef inline bint has_own_hash(self, key) noexcept:
         cdef int64_t value = 0

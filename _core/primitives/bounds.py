@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from shapeshift._core import messages
+from shapeshift._core.tokens import Kind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from shapeshift._core.settings import Limits
+
+_SCALAR_KINDS = {type(None): Kind.NONE, bool: Kind.BOOL, int: Kind.INT, float: Kind.FLOAT, str: Kind.STR}
 
 
 class Bounds:
@@ -75,6 +78,11 @@ class Bounds:
     def leave(self) -> None:
         """Counts one fewer."""
         self.depth -= 1
+
+    def is_scalar_of(self, item: Any, kinds: int) -> bool:
+        """Whether a value is exactly a scalar of the `Kind` bits, within the limits."""
+        is_long = type(item) is str and len(item) > self.max_string_length
+        return _SCALAR_KINDS.get(type(item), 0) & kinds != 0 and not is_long
 
     def has_own_hash(self, key: Any) -> bool:
         """Whether no input can make others collide with a key: a str's hash is secret, and a small int's is itself."""

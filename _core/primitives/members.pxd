@@ -27,7 +27,8 @@ cdef class MemberTable(NameTable):
     cdef readonly object cls
     cdef readonly tuple attributes, plans
     cdef tuple parameters
-    cdef object template
+    cdef object template, by_names
+    cdef readonly Py_ssize_t longest_name
     # Each member's data descriptor, or None, when the table was made.
     cdef tuple descriptors
     cdef bint is_outdated
@@ -36,6 +37,7 @@ cdef class MemberTable(NameTable):
     cdef void compare_with_class(self) noexcept
     cdef bint has_all_attributes_of(self, instance) noexcept
     cdef object gather_entries(self, ValueStack stack, Py_ssize_t base, absent)
+    cdef object gather_by_names(self, ValueStack stack, Py_ssize_t base)
     cdef bint try_assign(self, instance, attribute, value) except -1
     cdef object blank(self)
     cdef object fill(self, instance, ValueStack stack, Py_ssize_t base)

@@ -47,6 +47,7 @@ class MemberTable(NameTable):
         aliases = [(alias, at) for at, plan in enumerate(self.plans) for alias in plan.aliases]
         super().__init__([plan.name for plan in self.plans], encoded_names, aliases)
         self.cls = cls
+        self.longest_name = max(map(len, self.names), default=0)
         self.attributes: tuple[str, ...] = tuple(plan.attribute for plan in self.plans)
         self.kinds: list[int] = [plan.kinds() for plan in self.plans]
         self.scalars: list[int] = [plan.scalars() for plan in self.plans]
@@ -128,6 +129,10 @@ class MemberTable(NameTable):
         pairs = zip(self.attributes, stack.items[base:], strict=True)
         stack.drop(base)
         return {attribute: value for attribute, value in pairs if value is not absent}
+
+    def gather_by_names(self, stack: ValueStack, base: int) -> Any:
+        """Moves all the members into a dict, under their names."""
+        return dict(zip(self.names, stack.gather_list(base, None), strict=True))
 
     def try_assign(self, instance: object, attribute: str, value: object) -> bool:
         """Sets any attribute, going round `__setattr__`. False if the instance has no room for it."""

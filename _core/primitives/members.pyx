@@ -76,6 +76,7 @@ cdef class MemberTable(NameTable):
         aliases = [(alias, at) for at, plan in enumerate(self.plans) for alias in plan.aliases]
         NameTable.__init__(self, [plan.name for plan in self.plans], encoded_names, aliases)
         self.cls = cls
+        self.longest_name = max(map(len, self.names), default=0)
         self.attributes = tuple([sys.intern(plan.attribute) for plan in self.plans])
         self.parameters = tuple([sys.intern(plan.parameter) for plan in self.plans if plan.parameter])
         self.layout.cls = <PyTypeObject *>cls
@@ -150,6 +151,15 @@ cdef class MemberTable(NameTable):
                 stack.push(stack.held(base + at))
         entries = stack.gather_dict(base + self.count, None)
         stack.drop(base)
+        return entries
+
+    cdef object gather_by_names(self, ValueStack stack, Py_ssize_t base):
+        if self.by_names is None:
+            self.by_names = dict.fromkeys(self.names)
+        if len(self.by_names) != stack.top - base:
+            raise ValueError("each member needs one value, and a name of its own")
+        entries = ss_fill_template(self.by_names, stack.items + base, 1)
+        stack.top = base
         return entries
 
     cdef bint try_assign(self, instance, attribute, value) except -1:

@@ -4,7 +4,6 @@ cdef Py_ssize_t _DEEPEST_COPY
 cdef tuple _TOKENS
 
 
-cdef bint is_scalar_of(bounds.Bounds coder, item, int64_t kinds) noexcept
 cdef object copy_plain(bounds.Bounds coder, item, int64_t kinds, Py_ssize_t depth)
 
 

@@ -20,27 +20,19 @@ _DEEPEST_COPY = 64
 _TOKENS: tuple[Token, ...] = tuple(Token)
 
 
-def is_scalar_of(coder: Any, item: Any, kinds: int) -> bool:
-    """Whether a value is exactly a scalar of the `Kind` bits, within the limits."""
-    if type(item) is str:
-        text: str = item
-        return kinds & tokens.Kind.STR != 0 and len(text) <= coder.max_string_length
-    if type(item) is int or type(item) is float:
-        return kinds & (tokens.Kind.INT if type(item) is int else tokens.Kind.FLOAT) != 0
-    return kinds & (tokens.Kind.NONE if item is None else tokens.Kind.BOOL if type(item) is bool else 0) != 0
-
-
 def copy_plain(coder: Any, item: Any, kinds: int, depth: int) -> Any:
     """A copy of plain data of the `Kind` bits, within the limits. NotImplemented for anything unusual."""
-    if is_scalar_of(coder, item, kinds):
+    if coder.is_scalar_of(item, kinds):
         return item
     cls = type(item)
+    if cls is int and kinds & tokens.Kind.FLOAT and not coder.writing and item.bit_length() <= 64:
+        return float(item)
     if depth >= coder.max_depth or depth >= coder.depth + _DEEPEST_COPY:
         return NotImplemented
     if cls is list and kinds & tokens.Kind.VECTOR and len(item) <= coder.max_collection_length:
         items: list[Any] = list(item)
         for index in range(len(items)):
-            if not is_scalar_of(coder, items[index], kinds >> tokens.Kind.LEVEL):
+            if not coder.is_scalar_of(items[index], kinds >> tokens.Kind.LEVEL):
                 copy = items[index] = copy_plain(coder, items[index], kinds >> tokens.Kind.LEVEL, depth + 1)
                 if copy is NotImplemented:
                     return copy
@@ -283,7 +275,7 @@ class TreeDecoder(decoder.Decoder):
 
     def read_plain(self, kinds: int) -> Any:
         item = self.next_item()
-        if is_scalar_of(self, item, kinds):
+        if self.is_scalar_of(item, kinds):
             self._step()
             return item
         if nodes.plain_token(item) < 0:
@@ -329,7 +321,7 @@ class TreeDecoder(decoder.Decoder):
             if index < 0 or not table.sole_kinds_at(index) or self.is_filled(base + index):
                 return index
             value = self.children[self.due]
-            if not is_scalar_of(self, value, table.sole_kinds_at(index)):
+            if not self.is_scalar_of(value, table.sole_kinds_at(index)):
                 return index
             self.fill(base + index, value)
             self.due, expected = self.due + 1, index + 1
@@ -337,7 +329,7 @@ class TreeDecoder(decoder.Decoder):
     def push_scalars(self, table: members.MemberTable, index: int, stop: int) -> int:
         while index < stop and self.due < len(self.children):
             value = self.children[self.due]
-            if not is_scalar_of(self, value, table.sole_kinds_at(min(index, table.count - 1))):
+            if not self.is_scalar_of(value, table.sole_kinds_at(min(index, table.count - 1))):
                 break
             self.push(value)
             self.due, index = self.due + 1, index + 1

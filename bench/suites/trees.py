@@ -2,6 +2,7 @@
 
 import dataclasses
 import datetime as dt
+import json
 import statistics
 import uuid
 from decimal import Decimal
@@ -9,7 +10,7 @@ from functools import partial
 
 import msgspec
 
-from bench import timing
+from bench import documents, models, timing
 from bench.report import require, table
 from bench.shapes import SHAPES, Item
 from shapeshift.json import JsonSerializer
@@ -39,6 +40,17 @@ def plain(shape, seconds):
         "msgspec": partial(msgspec.convert, writes["msgspec"](), peer),
     }
     require(reads["ours"]() == values and reads["msgspec"]() == theirs, shape.name)
+    return timing.ratio(reads, seconds), timing.ratio(writes, seconds)
+
+
+def whole(source, seconds):
+    """A whole document, as slotted dataclasses."""
+    s, data = JsonSerializer(), json.loads(source)
+    declared = models.infer([data], models.slotted_class)
+    reads = {"ours": partial(s.from_plain, data, declared), "msgspec": partial(msgspec.convert, data, declared)}
+    value = reads["ours"]()
+    writes = {"ours": partial(s.to_plain, value, declared), "msgspec": partial(msgspec.to_builtins, value)}
+    require(value == reads["msgspec"]() and writes["ours"]() == writes["msgspec"](), "the document")
     return timing.ratio(reads, seconds), timing.ratio(writes, seconds)
 
 
@@ -75,6 +87,9 @@ def run(options):
     columns = list(zip(*rows, strict=True))[1:]
     rows += [("geometric mean", *map(statistics.geometric_mean, columns)), ("worst", *map(min, columns))]
     table("msgspec's convert and to_builtins, time over ours", ["Shape", "from_plain", "to_plain"], rows)
+    rows = [(name, *whole(source, options.seconds)) for name, source in documents.load(options.folder).items()]
+    rows.append(("geometric mean", *map(statistics.geometric_mean, list(zip(*rows, strict=True))[1:])))
+    table("The same, on whole documents", ["Document", "from_plain", "to_plain"], rows)
     table("Its convert with from_attributes, time over ours", ["Objects", "from_plain"], [*attributes(options.seconds)])
     peers = {"YAML": (YamlSerializer(), msgspec.yaml), "TOML": (TomlSerializer(), msgspec.toml)}
     rows = [(name, *text(*pair, options.seconds)) for name, pair in peers.items()]

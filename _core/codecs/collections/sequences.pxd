@@ -9,12 +9,11 @@ cdef class ListCodec(codec.Codec):
 cdef int write_tuple(Encoder encoder, members.MemberTable table, value) except -1
 cdef int _write_rest(Encoder encoder, members.MemberTable table, tuple items, Py_ssize_t index, value) except -1
 cpdef object plain_copy(Encoder encoder, value, cls, label)
-cpdef tuple row_of(codec.Codec found)
 cpdef int64_t container_kinds(int64_t kind, int64_t element_kinds) noexcept
 
 
 cdef class CollectionCodec(ListCodec):
-    cdef object cls
+    cdef readonly object cls
     cdef members.MemberTable table
     cdef public object accepts, maxlen
     cdef public key_checks.KeyChecks checks

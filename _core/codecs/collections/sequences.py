@@ -332,12 +332,3 @@ class TupleCodec(codec.Codec):
 
     def _wrong_length(self, found: str) -> Exception:
         return errors.SerializationError(f"expected a tuple of {len(self.items)} elements, found {found}")
-
-
-def row_of(found: codec.Codec) -> tuple[Any, int]:
-    """For the codec of a tuple: the table of its elements, and its length or -1. Otherwise the table is None."""
-    if type(found) is TupleCodec:
-        fixed: TupleCodec = found
-        return fixed.table, fixed.table.count
-    free: CollectionCodec | None = found if type(found) is CollectionCodec else None
-    return free.table if free is not None and free.cls is tuple else None, -1

@@ -1,6 +1,8 @@
 cdef class ChoiceCodec(codec.Codec):
-    cdef dict by_wire, by_whole, by_spelling
+    cdef dict by_wire, by_spelling
+    cdef readonly dict by_whole
     cdef bint coerces
+    cdef object sole
     cdef identities.IdentityTable by_identity
     cdef readonly members.NameTable names
     cdef int64_t wire_kinds

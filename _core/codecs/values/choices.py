@@ -36,6 +36,8 @@ class ChoiceCodec(codec.Codec):
         for value, wire in choices:
             if not self.by_identity.number_of(value):
                 self.by_identity.add(value, wire)
+        # The value of a tag, which has no other.
+        self.sole = choices[0][0] if len(choices) == 1 else self.by_identity
         self.from_other = self.to_other = None
         self.by_whole = {wire: value for value, wire in choices[::-1] if type(wire) is int}
         # Where some choices are text, the others are not looked for as numbers or booleans.
@@ -100,7 +102,7 @@ class ChoiceCodec(codec.Codec):
         return value
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
-        wire = self._wire_of(value)
+        wire = self.wires[0] if value is self.sole else self._wire_of(value)
         if wire is NotImplemented and self.to_other is not None:
             wire = self.to_other(value)
         if not encoder.try_write_scalar(wire, tokens.Kind.SCALAR):

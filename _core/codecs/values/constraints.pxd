@@ -10,7 +10,7 @@ cdef class Checks:
 
 
 cdef class ConstrainedCodec(adapters.WrapperCodec):
-    cdef Checks checks
+    cdef readonly Checks checks
     cdef bint is_single
 
     cdef inline int _check(self, value) except -1

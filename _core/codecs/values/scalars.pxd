@@ -7,7 +7,7 @@ cdef class CoercingCodec(ScalarCodec):
 
 
 cdef class BytesCodec(codec.Codec):
-    cdef type cls
+    cdef readonly type cls
 
 
 cdef class OptionalCodec(codec.Codec):

@@ -64,7 +64,7 @@ def declared_functions(name):
 
 def is_entry_point(name):
     """Whether programs call a compiled module's own functions, for which it asks Cython to keep their signatures."""
-    return name in compiled() and compiled()[name].read_text("utf-8").startswith("# cython: binding=True")
+    return name in compiled() and compiled()[name].read_text("utf-8").startswith("# cython: ")
 
 
 def init_function(name):

@@ -1,7 +1,6 @@
 from shapeshift._core.call cimport graph as graphs
 
 
-@cython.freelist(4)
 cdef class Call:
     cdef readonly object given, serializer, context_class
     cdef object own_limits
@@ -21,11 +20,15 @@ cdef class Call:
     cpdef object serialize(self, value, declared, outlet=*, loans=*)
     cpdef object deserialize(self, data, declared)
     cdef int _set_up(self, serializer, context, context_class) except -1
+    cdef int _take(self, context) except -1
+    cdef bint _try_clear(self) except -1
     cdef int _release(self, tuple begun, bint is_done) except -1
     cdef object _serialize(self, coding.Codec codec, value, declared, outlet, loans)
     cdef object _read(self, Decoder decoder, coding.Codec codec, data)
 
 
-cdef bint _changes_codecs(context) except -1
+cdef bint _has_settings(contexts.Context context) noexcept
+cdef pools.Pool _pool_of(engine.Engine serializer, context)
+cdef Call _call_for(serializer, context, context_class)
 cpdef object serialize(serializer, context, context_class, value, declared)
 cpdef object deserialize(serializer, context, context_class, data, declared)

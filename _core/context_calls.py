@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from shapeshift._core import engine, errors, messages, tokens
 from shapeshift._core.call import call_state, contexts, deep_graphs
+from shapeshift._core.primitives import pool as pools
 from shapeshift._core.wire import codec as coding, decoder as decoding, encoder as encoding, inputs
 
 TYPE_CHECKING = False
@@ -16,8 +17,9 @@ def _context_hook(*arguments: object) -> Any:
     return NotImplemented
 
 
-def _changes_codecs(context: Any) -> bool:
-    return context.type_mode is not None or context.on_serialize is not None or context.on_deserialize is not None
+def _has_settings(context: contexts.Context) -> bool:
+    has_hook = context.on_serialize is not None or context.on_deserialize is not None
+    return has_hook or context.type_mode is not None or context.limits is not None
 
 
 def _overridden(serializer: Any, context: Any) -> Any:
@@ -42,20 +44,33 @@ class Call:
         self.given: Any = serializer
         self.serializer: Any = serializer
         self.has_own_context = context is None
-        if context is None:
-            context = contexts.started(contexts.Context.__new__(context_class))
-        elif not isinstance(context, contexts.Context):
-            raise TypeError(f"context must be a SerializationContext, not {type(context).__name__}")
-        self.context: contexts.Context = context
-        self.own_limits = None if self.has_own_context else context.limits
-        if not self.has_own_context and (self.own_limits is not None or _changes_codecs(context)):
-            self.serializer = _overridden(serializer, context)
+        self.state = call_state.new_state(None, None)
         given: engine.Engine = serializer
-        self.graph: Any = self.context._made_graph() if given._keeps_references else None
-        self.state = call_state.new_state(context, self.graph)
         # Nothing here needs to be held or undone, so values can go straight to their codecs.
         self.is_plain = self.has_own_context and not given._needs_context
+        return self._take(contexts.started(contexts.Context.__new__(context_class)) if context is None else context)
+
+    def _take(self, context: Any) -> int:
+        if not isinstance(context, contexts.Context):
+            raise TypeError(f"context must be a SerializationContext, not {type(context).__name__}")
+        self.context: Any = context
+        self.own_limits = None
+        # A subclass may have its settings elsewhere.
+        if type(context) is not self.context_class or _has_settings(self.context):
+            self.serializer, self.own_limits = _overridden(self.given, context), context.limits
+        given: engine.Engine = self.given
+        self.graph: Any = self.context._made_graph() if given._keeps_references else None
+        self.state.context, self.state.graph = context, self.graph
         return 0
+
+    def _try_clear(self) -> bool:
+        """Once a document is done: says whether this can serve for another."""
+        if self.serializer is not self.given or not self.state.is_blank():
+            return False
+        if self.has_own_context:
+            return self.graph is None or self.graph.try_clear()
+        self.context, self.graph, self.state.context, self.state.graph = None, None, None, None
+        return True
 
     @property
     def limits(self) -> Any:
@@ -78,7 +93,7 @@ class Call:
 
     def prepare_graph(self) -> int:
         """Before it is used."""
-        if self.graph is not None:
+        if self.graph is not None and not (self.has_own_context and self.graph.make_decoder is not None):
             serializer: engine.Engine = self.serializer
             self.graph.allows_cycles = serializer._allows_cycles
             self.graph.make_decoder = self.serializer._make_decoder
@@ -92,15 +107,15 @@ class Call:
 
     def begin_reading(self) -> tuple[Any, ...]:
         """Holds the context."""
-        is_outermost = self.context._claim(self.given)
+        outer = self.context._claim(self.given)
         self.prepare_graph()
-        return is_outermost, self.state.checkpoint()
+        return outer, self.state.checkpoint()
 
     def end_reading(self, begun: tuple[Any, ...], is_read: bool) -> int:
         """Runs the callbacks that wait for a finished graph, or undoes a failure."""
         is_finished = False
         try:
-            if is_read and self.graph is not None and begun[0]:
+            if is_read and self.graph is not None and self.context._is_outermost():
                 deep_graphs.finish(self.graph)
                 self.graph.finish_reading()
             is_finished = is_read
@@ -110,19 +125,19 @@ class Call:
 
     def begin_writing(self, root: Any) -> tuple[Any, ...]:
         """The value is `root` if it is a whole document."""
-        is_outermost = self.context._claim(self.given)
+        outer = self.context._claim(self.given)
         self.prepare_graph()
         if self.graph is None:
-            return is_outermost, self.state.checkpoint()
-        if is_outermost and self.context._roots and id(root) in self.context._roots:
-            self.context._release()
+            return outer, self.state.checkpoint()
+        if self.context._is_outermost() and self.context._roots and id(root) in self.context._roots:
+            self.context._release(outer)
             raise errors.SerializationError(
                 f"this {type(root).__name__} has been written through this context already, so it would be "
                 "only a reference now; use a new SerializationContext for each save"
             )
         # A hook's own call makes a document that is read apart.
-        could_cut, self.graph.may_cut = self.graph.may_cut, is_outermost
-        return is_outermost, self.state.checkpoint(), could_cut
+        could_cut, self.graph.may_cut = self.graph.may_cut, self.context._is_outermost()
+        return outer, self.state.checkpoint(), could_cut
 
     def end_writing(self, begun: tuple[Any, ...], root: Any, is_written: bool) -> int:
         """Notes the root, or undoes a failure."""
@@ -130,7 +145,9 @@ class Call:
             self.graph.may_cut = begun[2]
             written = self.graph.written
             # A tuple has no id of its own, but a second copy of it would hold only references.
-            if is_written and begun[0] and (written.number_of(root) or (type(root) is tuple and written.count)):
+            is_shared: bool = self.state.has_lent_context or not self.has_own_context
+            may_last: bool = is_written and is_shared and self.context._is_outermost()
+            if may_last and (written.number_of(root) or (type(root) is tuple and written.count)):
                 self.context._roots[id(root)] = root
         return self._release(begun, is_written)
 
@@ -139,7 +156,7 @@ class Call:
             if not is_done:
                 self.state.roll_back(begun[1])
         finally:
-            self.context._release()
+            self.context._release(begun[0])
         return 0
 
     # Whole documents
@@ -251,15 +268,33 @@ class Call:
         return value
 
 
+def _pool_of(serializer: engine.Engine, context: Any) -> pools.Pool:
+    return serializer._own_calls if context is None else serializer._given_calls
+
+
+def _call_for(serializer: Any, context: Any, context_class: Any) -> Call:
+    call: Call = _pool_of(serializer, context).take()
+    if call is None:
+        call = Call.__new__(Call)
+        call._set_up(serializer, context, context_class)
+    elif context is not None:
+        call._take(context)
+    return call
+
+
 def serialize(serializer: Any, context: Any, context_class: Any, value: Any, declared: Any) -> Any:
     """For the engine."""
-    call: Call = Call.__new__(Call)
-    call._set_up(serializer, context, context_class)
-    return call.serialize(value, declared)
+    call = _call_for(serializer, context, context_class)
+    data = call.serialize(value, declared)
+    if call._try_clear():
+        _pool_of(serializer, context).keep(call)
+    return data
 
 
 def deserialize(serializer: Any, context: Any, context_class: Any, data: Any, declared: Any) -> Any:
     """The same."""
-    call: Call = Call.__new__(Call)
-    call._set_up(serializer, context, context_class)
-    return call.deserialize(data, declared)
+    call = _call_for(serializer, context, context_class)
+    value = call.deserialize(data, declared)
+    if call._try_clear():
+        _pool_of(serializer, context).keep(call)
+    return value

@@ -1,4 +1,4 @@
-# cython: binding=True
+# cython: embedsignature=True, embedsignature.format=clinic
 """The compiled entry points. After a type's first use, nothing between them and the bytes is interpreted."""
 
 from __future__ import annotations
@@ -60,17 +60,20 @@ class Engine:
         self._keeps_references, self._allows_cycles = keeps_references, allows_cycles
         # For streams, and for calls that have limits of their own.
         self._call_decoder_pool, self._call_encoder_pool = pool.Pool(), pool.Pool()
+        # For calls that make their own context, and those that are given one.
+        self._own_calls, self._given_calls = pool.Pool(), pool.Pool()
         self._with_context: tuple[Any, Any, Any] | None = None
         self._last_in_call = pool.LastAnswer()
 
-    def serialize(self, value: Any, type: Any = Undeclared, *, context: Any = None) -> Any:
+    # The interpreter has a quicker call for a built-in method, whose signature can show only literal defaults.
+    def serialize(self, value: Any, type: Any = ..., *, context: Any = None) -> Any:
         """The bytes of a value, checked against its declared type."""
         if context is not None or self._needs_context:
             parts = self._call_parts()
             return parts[1](self, context, parts[0], value, type)
         return self._write(type, value)
 
-    def deserialize(self, data: Any, type: Any = Undeclared, *, context: Any = None) -> Any:
+    def deserialize(self, data: Any, type: Any = ..., *, context: Any = None) -> Any:
         """The value of a declared type that the data holds. All of the data must belong to it."""
         if context is not None or self._needs_context:
             parts = self._call_parts()
@@ -101,7 +104,7 @@ class Engine:
         for entry in entries:
             if _is_in_same_order(entry[0], declared):
                 return entry[1]
-        found = self._map_type(declared)
+        found = self._map_type(Undeclared if declared is ... else declared)
         if len(self._by_class) + len(self._by_address) >= _MOST_REMEMBERED_TYPES:
             for remembered in (self._by_class, self._by_address, self._by_alias):
                 remembered.clear()

@@ -28,11 +28,10 @@ class SerializationContext(Context):
     """
 
     __module__ = "shapeshift"
-    # The context that a call makes for itself has these.
-    type_mode: TypeMode | None = None
-    on_serialize: Callable[[Any, SerializationContext], Any] | None = None
-    on_deserialize: Callable[[Value, Any, SerializationContext], Any] | None = None
-    limits: Limits | None = None
+    type_mode: TypeMode | None
+    on_serialize: Callable[[Any, SerializationContext], Any] | None
+    on_deserialize: Callable[[Value, Any, SerializationContext], Any] | None
+    limits: Limits | None
 
     def __init__(
         self,
@@ -63,9 +62,9 @@ class SerializationContext(Context):
     @property
     def serializer(self) -> Any:
         """The `Serializer` whose call is running."""
-        if not self._serializers:
+        if self._serializer is None:
             raise RuntimeError("this context is not in a call")
-        return self._serializers[-1]
+        return self._serializer
 
     @property
     def written_ids(self) -> Mapping[int, int]:

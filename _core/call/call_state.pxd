@@ -9,7 +9,7 @@ cdef class CallState:
     cdef public graphs.Graph graph
     cdef public int64_t defining
     cdef public dict nodes, taken
-    cdef bint is_probing, is_rereading, is_first_look, rehearses_keys
+    cdef bint is_probing, is_rereading, is_first_look, rehearses_keys, has_lent_context
     cdef object lone_at, sketch
     cdef dict outcomes, key_parts, decisions, orders
     cdef bytes input
@@ -17,6 +17,9 @@ cdef class CallState:
 
     cdef int forget_input(self) except -1
     cdef int forget_values(self) except -1
+    cdef bint is_blank(self) noexcept
+    cpdef object lend_context(self)
+    cpdef int end(self) except -1
     cpdef CallState root(self)
     cpdef CallState branch(self)
     cpdef tuple checkpoint(self)

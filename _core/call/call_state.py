@@ -23,6 +23,8 @@ class CallState:
     def _start(self, context: Any, graph: graphs.Graph | None) -> int:
         self.trunk: CallState | None = None
         self.context = context
+        # The program's code has been given the context, and may have kept it.
+        self.has_lent_context = False
         # With references on, the context's tables. They outlive the call if the context does.
         self.graph: Any = graph
         # The id of the definition that is about to be read, or 0.
@@ -71,6 +73,22 @@ class CallState:
             self.decisions.clear()
         return 0
 
+    def is_blank(self) -> bool:
+        """Whether it holds nothing but its context and its graph, as a new trunk does."""
+        flags = self.is_probing or self.is_rereading or self.is_first_look or self.rehearses_keys
+        return (
+            not (flags or self.has_lent_context or self.defining)
+            and self.faults is self.lone_at is self.sketch is self.outlet is self.loans is self.open_values is None
+            and self.outcomes is self.nodes is self.key_parts is self.decisions is self.orders is self.taken is None
+            and self.input is None
+            and self.named is self.owed is None
+        )
+
+    def lend_context(self) -> Any:
+        """The context, for a converter or a hook."""
+        self.root().has_lent_context = True
+        return self.context
+
     def root(self) -> CallState:
         """The trunk, which may be this."""
         return self if self.trunk is None else self.trunk
@@ -96,6 +114,8 @@ class CallState:
 
     def end(self) -> int:
         """On every way out of a call."""
+        if self.is_blank():
+            return 0
         self.forget_input()
         self.decisions = self.orders = self.named = None
         return self.pay(0, False) if self.owed else 0

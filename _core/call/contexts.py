@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from _thread import RLock
-
 from shapeshift._core import errors
 from shapeshift._core.call import graph as graphs
+from shapeshift._core.primitives import pool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,15 +12,18 @@ if TYPE_CHECKING:
 
 
 class Context:
-    """Its state, its tables, and the calls that hold it."""
+    """Its settings, its state, its tables, and the call that holds it."""
 
     def _start(self) -> int:
+        self.type_mode: Any = None
+        self.on_serialize: Any = None
+        self.on_deserialize: Any = None
+        self.limits: Any = None
         self.state: Any = {}
         self._roots: dict[int, object] = {}
         self._graph: graphs.Graph | None = None
-        lock = RLock()
-        self._lock, self._unlock = lock.acquire, lock.release
-        self._serializers: list[Any] = []
+        self._holder = pool.Claim()
+        self._serializer: Any = None
         # The values and the nodes that a hook is looking at, and the decoders that those nodes came from.
         self._hooked: set[object] = set()
         self._hooked_decoders: list[Any] = []
@@ -36,16 +38,19 @@ class Context:
             self._graph = graphs.Graph()
         return self._graph
 
-    def _claim(self, serializer: Any) -> bool:
-        """Holds the context for one value. Says whether the call is the outermost."""
-        if not self._lock(False):
+    def _claim(self, serializer: Any) -> Any:
+        """Holds the context for one value. Gives the serializer of the call around this one, or None."""
+        if not self._holder.try_take():
             raise errors.SerializationError("this SerializationContext is in use by another thread; give each its own")
-        self._serializers.append(serializer)
-        return len(self._serializers) == 1
+        outer, self._serializer = self._serializer, serializer
+        return outer
 
-    def _release(self) -> int:
-        self._serializers.pop()
-        self._unlock()
+    def _is_outermost(self) -> bool:
+        return self._holder.count == 1
+
+    def _release(self, outer: Any) -> int:
+        self._serializer = outer
+        self._holder.release()
         return 0
 
 

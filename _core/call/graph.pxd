@@ -41,6 +41,8 @@ cdef class Graph:
     cdef dict readers
     cdef bint has_calls, reaches_open
 
+    cdef bint try_clear(self) except -1
+    cpdef finish_reading(self)
     cpdef define_blank(self, int64_t number, value)
     cpdef bint is_unfinished(self) except -1
     cdef int wait_for(self, Entry entry) except -1

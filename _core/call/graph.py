@@ -8,6 +8,9 @@ from typing import Any
 from shapeshift._core import errors
 from shapeshift._core.primitives import identities
 
+_MOST_CLEARED = 64
+_EMPTY = (0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, "", 0, 0, 0, None)
+
 
 class Suspended(Exception):
     """Stops the reading of a definition as soon as it has a blank object."""
@@ -21,17 +24,30 @@ class Graph:
     def __init__(self) -> None:
         self.written = identities.IdentityTable()
         self.read = ReadTable()
+        self.allows_cycles = False
+        self.make_decoder = None
         # Definitions that were passed over, as their input and offset, and those that were read as a Value.
         self.skipped: dict[int, tuple[bytes, int]] = {}
         self.nodes: dict[int, Any] = {}
-        # While a Value is read: the ids that it refers to, whose definitions are still to be read.
-        self.unread: list[int] | None = None
         # The objects that have been found to fit a second slot, by `id()` and shape.
         self.checked: dict[Any, Any] = {}
         # By `id()`: objects that sorting could not tell apart. Their order shows only if one is referred to.
         self.unplaced: dict[int, Any] = {}
-        self.allows_cycles = False
-        self.make_decoder = None
+        # By `id()`: the objects that have no blank form.
+        self.unmade: set[int] = set()
+        self.when_whole_calls: list[tuple[Any, ...]] = []
+        self.late_calls: list[tuple[Any, ...]] = []
+        self.end_calls: list[tuple[Any, ...]] = []
+        # Reading in parts: the blank objects with their ids, the parts that have not been looked through for
+        # definitions, and a decoder for each input by its `id()`.
+        self.pending: list[tuple[int, Entry]] = []
+        self.unindexed: list[tuple[bytes, int]] = []
+        self.readers: dict[int, Any] = {}
+        self._start()
+
+    def _start(self) -> int:
+        # While a Value is read: the ids that it refers to, whose definitions are still to be read.
+        self.unread: list[int] | None = None
         # Open objects up to this many entries lie outside a value that is built only from finished parts.
         self.barrier = 0
         self.barrier_name = ""
@@ -39,18 +55,14 @@ class Graph:
         # The definition that was begun last, which is nearly always the one to be given its object.
         self.latest: Entry | None = None
         self.latest_number = 0
-        self.when_whole_calls: list[tuple[Any, ...]] = []
-        self.late_calls: list[tuple[Any, ...]] = []
-        self.end_calls: list[tuple[Any, ...]] = []
         # How many definitions are open, and how many of those are of instances, not collections.
         self.levels = self.instances = 0
         # How many values are open that can only be made from parts that are all there.
         self.needs_whole = 0
         # Counts of the uses written, of those that lead to a later part, and of such uses that are not the first.
         self.uses = self.partial = self.partial_again = 0
-        # The frozenset that is next need not be one of those. The objects in `unmade`, by `id()`, have no blank form.
+        # The frozenset that is next need not be one of those.
         self.is_late = False
-        self.unmade: set[int] = set()
         self.named: Any = None
         # Only reading what has been written can show that it reads.
         self.needs_trial = False
@@ -62,15 +74,28 @@ class Graph:
         # Reading in parts: an entry that holds the roots, and the one whose definition is being read.
         self.top: Entry | None = None
         self.current: Entry | None = None
-        # The blank objects with their ids, how many of them have been filled, and the one whose turn it is.
-        self.pending: list[tuple[int, Entry]] = []
+        # How many of the pending objects have been filled, and the one whose turn it is.
         self.filled = 0
         self.filling: Entry | None = None
         self.suspending = 0
         self.has_calls = self.reaches_open = False
-        # The parts that have not been looked through for definitions, and a decoder for each input by its `id()`.
-        self.unindexed: list[tuple[bytes, int]] = []
-        self.readers: dict[int, Any] = {}
+        return 0
+
+    def _has_only_objects(self) -> bool:
+        if self.skipped or self.nodes or self.checked or self.unplaced or self.readers or self.unmade:
+            return False
+        return not (self.when_whole_calls or self.late_calls or self.end_calls or self.pending or self.unindexed)
+
+    def try_clear(self) -> bool:
+        """Makes a small graph as good as new, which takes less time than making one."""
+        if self.written.count + self.read.count > _MOST_CLEARED or not self._has_only_objects():
+            return False
+        if self.written.count:
+            self.written.truncate(0)
+        while self.read.count:
+            self.read.pop()
+        self._start()
+        return True
 
     def define_blank(self, number: int, value: Any) -> Any:
         """Gives an open definition its object. Go on with the result: that may have been handed out already."""
@@ -119,8 +144,9 @@ class Graph:
 
     def finish_reading(self) -> None:
         """Runs all that was put off."""
-        for calls in (self.when_whole_calls, self.late_calls, self.end_calls):
-            self.run(calls)
+        self.run(self.when_whole_calls)
+        self.run(self.late_calls)
+        self.run(self.end_calls)
 
     def run(self, calls: list[tuple[Any, ...]]) -> int:
         """Empties a list of calls."""
@@ -134,6 +160,9 @@ class Graph:
 
     def checkpoint(self) -> tuple[Any, ...]:
         """The present state, for `roll_back`."""
+        is_begun = self.written.count or self.read.count or self.levels or self.instances or self.needs_whole
+        if not (is_begun or self.barrier_name or self.cuts) and self.current is None and self._has_only_objects():
+            return _EMPTY
         return (
             self.written.count, self.read.count, len(self.skipped), len(self.nodes), len(self.unplaced),
             len(self.when_whole_calls), len(self.late_calls), len(self.end_calls),

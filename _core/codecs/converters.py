@@ -60,7 +60,7 @@ class ConverterCodec(InterpretedCodec):
         if call.context is None:
             call.context = self.make_context()
         try:
-            return method(*arguments, call.context)
+            return method(*arguments, call.lend_context())
         except ShapeShiftError:
             raise
         except Exception as error:

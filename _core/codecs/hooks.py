@@ -78,7 +78,7 @@ class HookCodec(InterpretedCodec):
     # Writing
 
     def write_value(self, encoder: Any, value: Any) -> None:
-        context = encoder.call.context
+        context = encoder.call.lend_context()
         hook = context.on_serialize or self.hooks.on_serialize
         if hook is None or type(value) in _PRIMITIVES or id(value) in context._hooked:
             self.content.write_to(encoder, value)
@@ -141,7 +141,7 @@ class HookCodec(InterpretedCodec):
 
     def read_value(self, decoder: Any) -> Any:
         call = decoder.call
-        context = call.context
+        context = call.lend_context()
         hook = context.on_deserialize or self.hooks.on_deserialize
         if hook is None or decoder.next_token() == Token.NULL:
             return self.content.read_from(decoder)

@@ -1,3 +1,6 @@
+from cpython.pythread cimport PyThread_get_thread_ident
+
+
 @cython.final
 cdef class Pool:
     cdef object waiting
@@ -29,3 +32,21 @@ cdef class LastAnswer:
             _question, _answer = self.question, self.answer
             self.question, self.answer = question, answer
         return answer
+
+
+@cython.final
+cdef class Claim:
+    cdef unsigned long owner
+    cdef Py_ssize_t count
+
+    cdef inline bint try_take(self) noexcept:
+        cdef unsigned long thread = PyThread_get_thread_ident()
+        cdef bint is_taken = False
+        with cython.critical_section(self):
+            if self.count == 0 or self.owner == thread:
+                self.owner, self.count, is_taken = thread, self.count + 1, True
+        return is_taken
+
+    cdef inline void release(self) noexcept:
+        with cython.critical_section(self):
+            self.count -= 1

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _thread import RLock
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -44,3 +46,23 @@ class LastAnswer:
         """Gives the answer back."""
         self.pair = (question, answer)
         return answer
+
+
+class Claim:
+    """Held by one thread at a time, as often as it likes. Nobody waits for it."""
+
+    def __init__(self) -> None:
+        self.lock = RLock()
+        self.count = 0
+
+    def try_take(self) -> bool:
+        """False if another thread has it. Otherwise `count` is now how often this one does."""
+        if not self.lock.acquire(False):
+            return False
+        self.count += 1
+        return True
+
+    def release(self) -> None:
+        """Follows each `try_take` that gave True."""
+        self.count -= 1
+        self.lock.release()

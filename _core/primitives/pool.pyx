@@ -11,3 +11,7 @@ cdef class Pool:
 
 cdef class LastAnswer:
     pass
+
+
+cdef class Claim:
+    pass

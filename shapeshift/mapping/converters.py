@@ -15,6 +15,13 @@ from shapeshift.mapping.inspection import Inspection
 from shapeshift.mapping.shapes import Shape, UnmappableError, is_class
 
 
+def _context_of(serializer: Any) -> SerializationContext:
+    """For a call that was given none, and has needed none until now."""
+    context = SerializationContext()
+    context._serializer = serializer
+    return context
+
+
 def _acceptance(shape: Shape, exactly: bool) -> Acceptance:
     cls = shape.origin
     if not is_class(cls) or cls is Any or getattr(cls, "_is_protocol", False) or hasattr(cls, "__total__"):
@@ -36,7 +43,8 @@ def codec_for(work: Inspection, shape: Shape, converter: Any, trusted: bool = Fa
     contract = converter.contract(lambda declared: work.slot(work.mapper.scope.shape(declared)).contract)
     if work.view and not trusted and not isinstance(contract, PrimitiveContract):
         raise UnmappableError(f"a converter writes {shape.label}, so a view cannot leave anything out of it")
-    runner = ConverterCodec(converter, _acceptance(shape, not (converter.subclasses or trusted)), SerializationContext)
+    accepts = _acceptance(shape, not (converter.subclasses or trusted))
+    runner = ConverterCodec(converter, accepts, partial(_context_of, work.serializer))
     described(runner, contract or UndocumentedContract(shape.annotation, converter))
     if not trusted:
         from shapeshift._core.codecs.token_io import TokenReader, TokenWriter

@@ -34,6 +34,14 @@ def typed_read(plain, text, seconds):
     return times["msgspec"] / times["ours"]
 
 
+def kept_read(plain, text, seconds):
+    """Twenty results that all stay alive, so that the collector's older generations have their turns."""
+    declared, data = models.infer([plain], models.slotted_class), text.encode()
+    reads = (partial(shapeshift.json.deserialize, data, declared), partial(msgspec.json.Decoder(declared).decode, data))
+    calls = {read: lambda read=read: [(read(), timing.Tracked()) for _ in range(20)] for read in reads}
+    return timing.ratio(calls, seconds)
+
+
 def fresh_write(source):
     """Each call gets strings that nothing has encoded yet, so none has its UTF-8 cached."""
     writers = {"ours": shapeshift.json.serialize, "msgspec": msgspec.json.encode, "orjson": orjson.dumps}
@@ -71,12 +79,13 @@ def run(options):
             json.dumps(plain, ensure_ascii=False, indent=2),
             compact(shuffled(plain, random.Random(8))),
         ]
-        rows.append([name, *(typed_read(plain, text, options.seconds) for text in texts), fresh_write(source)])
+        reads = [typed_read(plain, text, options.seconds) for text in texts]
+        rows.append([name, *reads, kept_read(plain, texts[0], options.seconds), fresh_write(source)])
     rows.append(["geometric mean", *map(statistics.geometric_mean, list(zip(*rows, strict=True))[1:])])
     table(
         "JSON, peer time over ours. Reading is into slotted dataclasses, against msgspec. Writing is untyped, against "
         "the faster of msgspec and orjson",
-        ["Document", "Read compact", "Read indented", "Read shuffled members", "Write fresh strings"],
+        ["Document", "Read compact", "Read indented", "Read shuffled members", "Read and keep", "Write fresh strings"],
         rows,
     )
     table(

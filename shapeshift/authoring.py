@@ -8,7 +8,7 @@ from shapeshift._core.messages import name_kinds, quote, wrong_type
 from shapeshift._core.primitives.members import MemberTable, NameTable
 from shapeshift._core.primitives.pool import Pool
 from shapeshift._core.settings import NO_LIMITS
-from shapeshift._core.tokens import Batch, Cell, Found, Kind, Token
+from shapeshift._core.tokens import Batch, Cell, Found, Kind, Reserved as Reserved, Token
 from shapeshift._core.value import Extension, Number, fits_width
 from shapeshift._core.wire.codec import Codec
 from shapeshift._core.wire.decoder import Decoder, FusedDecoder

@@ -9,6 +9,7 @@ cdef object try_parse(int form, str text)
 cdef bint try_spell(int form, Writer writer, value) except -1
 cdef object try_format(int form, value)
 cdef object try_datetime_at(count, int64_t per_unit)
+cdef object try_datetime_from(int64_t count, int64_t per_unit)
 cdef bint try_load_count(Writer writer, value, int64_t per_unit) noexcept
 cdef object try_parse_zoned_span(Reader reader, zone_in)
 cdef object try_utc_microseconds(value)

@@ -24,7 +24,7 @@ try_format = _decline  # The same, as a str.
 # The datetime that a span spells with an offset and a zone. A function is given the zone in its brackets.
 try_parse_zoned_span = _decline
 # A datetime from a count of units of so many microseconds, and whether that has been made a writer's `integer`.
-try_datetime_at = try_load_count = _decline
+try_datetime_at = try_datetime_from = try_load_count = _decline
 # To and from microseconds. The first gives False for a datetime that is plainly not in UTC.
 try_utc_microseconds = try_timedelta_of = try_microseconds_of = _decline
 # Whether a count since 1970, of a `Cell`, has been made a writer's spelling.

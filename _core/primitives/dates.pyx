@@ -302,19 +302,22 @@ cdef object try_format(int form, value):
     return None if end == NULL else ss_new_ascii(text, end - text)
 
 
+@cython.cdivision(True)
 cdef inline bint find_day(int64_t since_1970, Day *found) noexcept:
     """False outside the years 1 to 9999."""
     if not 306 - DAYS_TO_1970 <= since_1970 < 3652365 - DAYS_TO_1970:
         return False
-    cdef unsigned days = since_1970 + DAYS_TO_1970, era = days // 146097u, in_era = days % 146097u
-    cdef unsigned year = (in_era - in_era // 1460u + in_era // 36524u - in_era // 146096u) // 365u
-    cdef unsigned in_year = in_era - (365u * year + year // 4u - year // 100u)
-    cdef unsigned month = (5u * in_year + 2u) // 153u
-    found.year, found.month = era * 400 + year + (month >= 10), (month + 2u) % 12u + 1u
-    found.day = in_year - (153u * month + 2u) // 5u + 1u
+    # Neri and Schneider, "Euclidean affine functions and their application to calendar algorithms" (2022).
+    cdef unsigned quarters = 4u * <unsigned>(since_1970 + DAYS_TO_1970) + 3u, century = quarters // 146097u
+    cdef uint64_t years = 2939745ULL * (quarters % 146097u | 3u)
+    cdef unsigned in_year = <unsigned>years // 11758980u, months = 2141u * in_year + 197913u
+    cdef bint is_early = in_year >= 306u
+    found.year = 100u * century + <unsigned>(years >> 32) + is_early
+    found.month, found.day = (months >> 16) - 12u * is_early, (months & 0xFFFFu) // 2141u + 1u
     return True
 
 
+@cython.cdivision(True)
 cdef inline bint find_moment(int64_t microseconds, Day *day, Clock *clock) noexcept:
     # A time before the year 0 wraps, to one that is far too late.
     cdef uint64_t total = <uint64_t>microseconds + DAYS_TO_1970 * 86400000000ULL, seconds = total // 1000000u
@@ -323,10 +326,12 @@ cdef inline bint find_moment(int64_t microseconds, Day *day, Clock *clock) noexc
     return find_day(<int64_t>(seconds // 86400u) - DAYS_TO_1970, day)
 
 
+@cython.cdivision(True)
 cdef inline int64_t days_since_1970(unsigned year, unsigned month, unsigned day) noexcept:
-    month = (month + 9u) % 12u
-    year -= month >= 10
-    cdef int64_t days = 365u * year + year // 4u - year // 100u + year // 400u + (153u * month + 2u) // 5u + day
+    cdef bint is_early = month <= 2u
+    year, month = year - is_early, month + 12u * is_early
+    cdef unsigned century = year // 100u
+    cdef int64_t days = (1461u * year >> 2) - century + (century >> 2) + (979u * month - 2919u >> 5) + day
     return days - 1 - DAYS_TO_1970
 
 
@@ -371,11 +376,13 @@ cdef bint try_spell_count(int cell, Writer writer, int64_t count) except -1:
 
 cdef object try_datetime_at(count, int64_t per_unit):
     cdef int64_t total = 0
+    return try_datetime_from(total, per_unit) if type(count) is int and ss_int_value(count, &total) else None
+
+
+cdef object try_datetime_from(int64_t count, int64_t per_unit):
     cdef Day day = Day(0, 0, 0)
     cdef Clock at = Clock(0, 0, 0, 0)
-    if type(count) is not int or not ss_int_value(count, &total) or not -9e18 < <double>total * per_unit < 9e18:
-        return None
-    if not find_moment(total * per_unit, &day, &at):
+    if not -9e18 < <double>count * per_unit < 9e18 or not find_moment(count * per_unit, &day, &at):
         return None
     return c_datetime.datetime_new(day.year, day.month, day.day, at.hour, at.minute, at.second, at.microsecond, utc)
 

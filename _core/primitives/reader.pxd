@@ -32,6 +32,7 @@ cdef class Reader(ValueStack):
     cdef Py_ssize_t shared_below
     cdef ss_scratch scratch
     cdef ss_stops stops
+    cdef int64_t integer
     # The span is within the input, and so is each of passed[:passed_count].
     cdef ss_span span
     cdef ss_span *passed
@@ -232,6 +233,15 @@ cdef class Reader(ValueStack):
             return None
         self.position = stop - self.data
         return ss_new_float(value)
+
+    cdef inline bint try_take_integer(self) noexcept:
+        cdef ss_decimal number
+        cdef const ss_byte *stop = ss_scan_decimal(self.data + self.position, self.data + self.size, &number, True)
+        if unlikely(stop == NULL or not number.integer or number.cut or number.digits > <uint64_t>INT64_MAX):
+            return False
+        self.position = stop - self.data
+        self.integer = -<int64_t>number.digits if number.negative else <int64_t>number.digits
+        return True
 
     cdef inline bint try_step_over_number(self) noexcept:
         cdef Py_ssize_t start = self.position

@@ -44,7 +44,7 @@ class Reader(ValueStack):
         super().__init__()
         self.data: bytes | memoryview = b""
         self.position = self.size = 0
-        self.due = self.state = self.frame_count = 0
+        self.due = self.state = self.frame_count = self.integer = 0
         self.frames: list[tuple[int, int]] = []
         self.scratch = bytearray()
         self.shared_names: dict[str, str] = {}
@@ -286,6 +286,10 @@ class Reader(ValueStack):
             return None
         self.position = number.end()
         return value
+
+    def try_take_integer(self) -> bool:
+        """A decimal integer that fits 64 signed bits, into `integer`. False, with nothing moved, is always allowed."""
+        return False
 
     def try_step_over_number(self) -> bool:
         """Moves past a well-formed decimal number."""

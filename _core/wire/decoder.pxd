@@ -57,6 +57,7 @@ cdef class Decoder(reader.Reader):
     cdef Py_ssize_t fill_scalars(self, MemberTable table, Py_ssize_t base, Py_ssize_t expected) except -1
     cdef Py_ssize_t push_scalars(self, MemberTable table, Py_ssize_t index, Py_ssize_t stop) except -1
     cdef bint try_read_span(self) except -1
+    cdef bint try_load_int(self) except -1
     cdef bint try_copy(self, int cell, ColumnBuffer target) except -1
     cdef bint copy_elements(self, int cell, ColumnBuffer target) except -1
     cdef Py_ssize_t copy_members(self, NameTable table, CellTable cells, Py_ssize_t expected) except -1
@@ -96,4 +97,5 @@ cdef class Decoder(reader.Reader):
 cdef class FusedDecoder(Decoder):
     @cython.final
     cdef object refusal(self, int64_t kinds)
+    cdef int pass_others(self, NameTable name) except -1
     cdef inline Py_ssize_t _find_tag(self, NameTable name, NameTable tags, bint peeks) except -1

@@ -311,6 +311,10 @@ class Decoder(reader.Reader):
         """Consumes a string of plain ASCII as the span, making no str. False is always allowed."""
         return False
 
+    def try_load_int(self) -> bool:
+        """Consumes an integer into `integer`, making no int. False is always allowed."""
+        return False
+
     def try_copy(self, cell: int, target: columns.ColumnBuffer) -> bool:
         """Consumes a value that reads as a `Cell`, and adds it to a column's buffer. False is always allowed."""
         if cell != tokens.Cell.UTF8 or not self.try_read_span():
@@ -679,6 +683,7 @@ class FusedDecoder(Decoder):
         index = self.next_member(name, 0)
         while peeks and index == tokens.Found.UNKNOWN and not self.span_starts_with(tokens.Reserved.MARK):
             self.skip()
+            self.pass_others(name)
             index = self.next_member(name, 0)
         if index == 0:
             index = self.find_span(tags) if self.try_read_span() else tokens.Found.OTHER
@@ -687,6 +692,10 @@ class FusedDecoder(Decoder):
             self.depth -= self.frame_count - frame_count
             self.restore(position, frame_count, due, state)
         return index
+
+    def pass_others(self, name: members.NameTable) -> int:
+        """After a member, may pass more whose names are plainly neither this one nor reserved."""
+        return 0
 
     def refusal(self, kinds: int) -> Exception:
         """The error for the value at the position, which is none of the kinds and has been counted as begun."""

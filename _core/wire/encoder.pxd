@@ -40,6 +40,7 @@ cdef class Encoder(writer.Writer):
     cpdef object mark(self)
     cpdef int rewind(self, mark) except -1
     cdef int write_loaded_int(self) except -1
+    cdef int write_loaded_int_as_string(self) except -1
     cdef int write_utf8(self, ArrayBuffer source, int64_t start, int64_t stop) except -1
     cdef int write_spelling(self) except -1
     cdef int write_spelling_as_name(self) except -1
@@ -53,5 +54,3 @@ cdef class Encoder(writer.Writer):
     cdef inline int put_member_name(self, MemberTable table, Py_ssize_t index) except -1
     @cython.final
     cdef bint try_write_plain(self, value, int64_t kinds) except -1
-    @cython.final
-    cdef bint try_write_if_likely(self, value, int64_t kinds) except -1

@@ -204,6 +204,11 @@ class Encoder(writer.Writer):
         """`write_int`, for what is in `integer`."""
         return self.write_int(self.integer)
 
+    def write_loaded_int_as_string(self) -> int:
+        """Its digits, as a string."""
+        self.spell_integer()
+        return self.write_spelling()
+
     def write_utf8(self, source: ArrayBuffer, start: int, stop: int) -> int:
         """`write_string`, for valid UTF-8 of no more bytes than a string may have characters."""
         return self.write_string(source.text(start, stop))
@@ -265,10 +270,6 @@ class Encoder(writer.Writer):
         self.truncate(start)
         self.depth = depth
         return False
-
-    def try_write_if_likely(self, value: Any, kinds: int) -> bool:
-        """The same where it seldom fails: for an empty list, or kinds with no `Any` among them."""
-        return (kinds > 0 or (type(value) is list and not value)) and self.try_write_plain(value, kinds)
 
     def try_write_scalar(self, value: Any, kinds: int) -> bool:
         """Writes a value whose exact type is one of the scalar `Kind` bits."""

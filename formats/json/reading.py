@@ -122,8 +122,26 @@ class JsonDecoder(lexer.JsonLexer):
         self.due = 1
         return index
 
+    def pass_others(self, name: authoring.NameTable) -> int:
+        while self.state == markers.State.AFTER_MEMBER and self.peek_ahead(2) != authoring.Reserved.MARK:
+            start = self.position
+            if self.try_take_name_after(markers.COMMA, name, 0) or not self.try_span_between(
+                markers.COMMA, markers.COLON
+            ):
+                self.stand_at(start)
+                break
+            self.due = 1
+            JsonDecoder.skip(self)
+        return 0
+
     def try_read_span(self) -> bool:
         if not (self._reach_value() and self._peek() == markers.QUOTE and self.try_span_quoted()):
+            return False
+        self.due -= 1
+        return True
+
+    def try_load_int(self) -> bool:
+        if not (self._reach_value() and self._peek() <= markers.NINE and self.try_take_integer()):
             return False
         self.due -= 1
         return True

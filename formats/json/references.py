@@ -115,6 +115,9 @@ class ReferringEncoder(writing.JsonEncoder):
         self.value_starts_at = -1
         return 0
 
+    def begin_members(self, table: authoring.MemberTable, instance: Any) -> int:
+        return authoring.Encoder.begin_members(self, table, instance)
+
     def write_reference(self, number: int) -> int:
         self.enter()
         self.put_word(b'{"$ref":"', 9)

@@ -17,6 +17,8 @@ cdef class JsonEncoder(authoring.Encoder):
     @cython.locals(busy=bint)
     cdef inline Py_ssize_t _row(self, authoring.MemberTable table, tuple items, Py_ssize_t index) except -1
 
+    cdef inline bint _try_empty(self, list items) except -1
+    cdef inline bint _plain_member(self, value, int64_t kinds) except -1
     cdef inline bint _container(self, value, int64_t kinds) except -1
     @cython.locals(count=Py_ssize_t, index=Py_ssize_t, busy=bint)
     cdef bint _items(self, list items, int64_t kinds) except -1

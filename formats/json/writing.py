@@ -78,6 +78,14 @@ class JsonEncoder(authoring.Encoder):
         self.put_decimal(self.integer, markers.COMMA)
         return 0
 
+    def write_loaded_int_as_string(self) -> int:
+        self.put(markers.QUOTE)
+        start = self.written_size()
+        self.put_decimal(self.integer, markers.QUOTE)
+        self.check_string_length(self.written_size() - start - 1)
+        self.put(markers.COMMA)
+        return 0
+
     def write_utf8(self, source: Any, start: int, stop: int) -> int:
         source.put_quoted_in(self, start, stop, _ESCAPES, markers.COMMA)
         return 0
@@ -162,11 +170,11 @@ class JsonEncoder(authoring.Encoder):
         try:
             while index < table.count:
                 self.put_name(table, index)
-                if not (table.scalars_at(index) or table.kinds_at(index)):
-                    break
-                value, kinds = table.stored(index, instance), table.kinds_at(index)
-                if not (self._scalar(value, table.scalars_at(index)) or self.try_write_if_likely(value, kinds)):
-                    break
+                kinds = table.scalars_at(index)
+                if not (kinds and self._scalar(table.stored(index, instance), kinds)):
+                    kinds = table.kinds_at(index)
+                    if not (kinds and self._plain_member(table.stored(index, instance), kinds)):
+                        break
                 index += 1
             busy = False
         finally:
@@ -175,9 +183,10 @@ class JsonEncoder(authoring.Encoder):
         return index
 
     def _row(self, table: authoring.MemberTable, items: tuple[Any, ...], index: int) -> int:
+        count, last = len(items), table.count - 1
         busy = True
         try:
-            while index < len(items) and self._scalar(items[index], table.scalars_at(min(index, table.count - 1))):
+            while 0 <= index < count and self._scalar(items[index], table.scalars_at(min(index, last))):
                 index += 1
             busy = False
         finally:
@@ -187,10 +196,24 @@ class JsonEncoder(authoring.Encoder):
 
     def _container(self, value: Any, kinds: int) -> bool:
         if type(value) is list and kinds & authoring.Kind.VECTOR:
-            return self._items(value, kinds >> authoring.Kind.LEVEL)
+            return self._try_empty(value) or self._items(value, kinds >> authoring.Kind.LEVEL)
         if type(value) is dict and kinds & authoring.Kind.MAP:
             return self._entries(value, kinds >> authoring.Kind.LEVEL)
         return False
+
+    def _try_empty(self, items: list[Any]) -> bool:
+        if len(items):
+            return False
+        self.enter()
+        self.put_word(b"[],", 3)
+        self.leave()
+        return True
+
+    def _plain_member(self, value: Any, kinds: int) -> bool:
+        if type(value) is list and kinds & authoring.Kind.VECTOR and self._try_empty(value):
+            return True
+        # With `Any` among the kinds this might fail, and the member's codec would try it again.
+        return kinds > 0 and self.try_write_plain(value, kinds)
 
     def _items(self, items: list[Any], kinds: int) -> bool:
         count = len(items)

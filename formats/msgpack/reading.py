@@ -161,6 +161,18 @@ class MsgPackDecoder(authoring.FusedDecoder):
         self.due = 1
         return index
 
+    def pass_others(self, name: authoring.NameTable) -> int:
+        while (
+            self.state > 0 and self.peek() & ~0x1F == markers.FIXSTR and self.peek_ahead(1) != authoring.Reserved.MARK
+        ):
+            start = self.position
+            if self.try_take_name(name, 0):
+                self.stand_at(start)
+                break
+            self.state -= 1
+            self._arrive_at(self._skip_values(start, 2))
+        return 0
+
     def try_read_span(self) -> bool:
         if self.due == 0 or not self._try_span():
             return False

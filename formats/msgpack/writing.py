@@ -170,11 +170,11 @@ class MsgPackEncoder(authoring.Encoder):
         try:
             while index < table.count:
                 self.put_name(table, index)
-                if not (table.scalars_at(index) or table.kinds_at(index)):
-                    break
-                value, kinds = table.stored(index, instance), table.kinds_at(index)
-                if not (self._scalar(value, table.scalars_at(index)) or self.try_write_if_likely(value, kinds)):
-                    break
+                kinds = table.scalars_at(index)
+                if not (kinds and self._scalar(table.stored(index, instance), kinds)):
+                    kinds = table.kinds_at(index)
+                    if not (kinds and self._plain_member(table.stored(index, instance), kinds)):
+                        break
                 index += 1
             busy = False
         finally:
@@ -183,9 +183,10 @@ class MsgPackEncoder(authoring.Encoder):
         return index
 
     def _row(self, table: authoring.MemberTable, items: tuple[Any, ...], index: int) -> int:
+        count, last = len(items), table.count - 1
         busy = True
         try:
-            while index < len(items) and self._scalar(items[index], table.scalars_at(min(index, table.count - 1))):
+            while 0 <= index < count and self._scalar(items[index], table.scalars_at(min(index, last))):
                 index += 1
             busy = False
         finally:
@@ -195,10 +196,24 @@ class MsgPackEncoder(authoring.Encoder):
 
     def _container(self, value: Any, kinds: int) -> bool:
         if type(value) is list and kinds & authoring.Kind.VECTOR:
-            return self._items(value, kinds >> authoring.Kind.LEVEL)
+            return self._try_empty(value) or self._items(value, kinds >> authoring.Kind.LEVEL)
         if type(value) is dict and kinds & authoring.Kind.MAP:
             return self._entries(value, kinds >> authoring.Kind.LEVEL)
         return False
+
+    def _try_empty(self, items: list[Any]) -> bool:
+        if len(items):
+            return False
+        self.enter()
+        self.put(markers.FIXARRAY)
+        self.leave()
+        return True
+
+    def _plain_member(self, value: Any, kinds: int) -> bool:
+        if type(value) is list and kinds & authoring.Kind.VECTOR and self._try_empty(value):
+            return True
+        # With `Any` among the kinds this might fail, and the member's codec would try it again.
+        return kinds > 0 and self.try_write_plain(value, kinds)
 
     def _items(self, items: list[Any], kinds: int) -> bool:
         count = len(items)

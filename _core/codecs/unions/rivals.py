@@ -25,6 +25,8 @@ class Rivals:
         self.variant, self.forms, self.words, self.has_decimal = variant, forms, words, has_decimal
         self.cls = cls
         self.is_tagged = self.is_number = False
+        # Those of another class in the same union.
+        self.next: Rivals | None = None
 
     def try_write(self, encoder: encoding.Encoder, value: Any) -> bool:
         """Writes a value, unless it takes a trial to tell how. False is always allowed."""
@@ -45,16 +47,21 @@ class Rivals:
             return True
         if self.has_decimal and size > 0 and text[0] in "+-.0123456789NnIiSs":
             return True
-        forms: int = 0
-        if size >= 10 and text[4] == "-":
-            forms |= 1 << tokens.Form.DATE | 1 << tokens.Form.DATETIME
-        if size >= 5 and text[2] == ":":
-            forms |= 1 << tokens.Form.TIME
-        if size >= 2 and (text[0] == "P" or text[1] == "P"):
-            forms |= 1 << tokens.Form.DURATION
-        if size == 32 or size == 36:
-            forms |= 1 << tokens.Form.UUID
-        return self.forms & forms != 0
+        if self.forms & (1 << tokens.Form.DATE | 1 << tokens.Form.DATETIME) and size >= 10 and text[4] == "-":
+            return True
+        if self.forms & 1 << tokens.Form.TIME and size >= 5 and text[2] == ":":
+            return True
+        if self.forms & 1 << tokens.Form.DURATION and size >= 2 and (text[0] == "P" or text[1] == "P"):
+            return True
+        return self.forms & 1 << tokens.Form.UUID != 0 and (size == 32 or size == 36)
+
+
+def chained(known: list[Any]) -> Rivals | None:
+    """The last that is not None, which leads to those before it."""
+    chain = None
+    for rivals in filter(None, known):
+        rivals.next, chain = chain, rivals
+    return chain
 
 
 def _form_of(content: Any) -> int:

@@ -15,7 +15,7 @@ cdef class UnionCodec(CasesCodec):
     cdef tuple by_token, sole_by_token
     cdef dict rankings, decisive, bare_by_class, rivals_by_class, variants_in
     cdef set own_tags
-    cdef tuple known_rivals
+    cdef rivals.Rivals known_rivals
     cdef frozenset known_names, literal_names
     cdef bint rehearses, surveys
 

@@ -172,7 +172,8 @@ class UnionCodec(CasesCodec):
         self.rehearses = rehearses
         self.bare_by_class: dict[type, codec.Codec] = {}
         self.rivals_by_class: dict[type, rivals.Rivals | None] = {}
-        self.known_rivals: tuple[rivals.Rivals, ...] = ()
+        # The same, as a chain.
+        self.known_rivals: rivals.Rivals | None = None
         self.variants_in: dict[Case, dict[type, subclasses.Variant]] = {}
         self.own_tags: set[tuple[Case, str]] = set()
         self.rankings: dict[Any, tuple[Case, ...]] = {}
@@ -360,13 +361,15 @@ class UnionCodec(CasesCodec):
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
         encoder.check_stack()
+        known = self.known_rivals
+        while known is not None and known.cls is not type(value):
+            known = known.next
+        if known is not None and known.try_write(encoder, value):
+            return 0
         number = self.by_declared.number_of(type(value))
         if number:
             variant: subclasses.Variant = self.by_declared.slots[number - 1]
             return variant.content.write(encoder, value)
-        for known in self.known_rivals:
-            if known.cls is type(value) and known.try_write(encoder, value):
-                return 0
         bare: codec.Codec | None = self.bare_by_class.get(type(value))
         if bare is not None:
             return bare.write(encoder, value)
@@ -390,7 +393,7 @@ class UnionCodec(CasesCodec):
         if len(order) == 1 and type(value) not in self.rivals_by_class:
             found = self._rivals_of(encoder, type(value), order[0])
             self.finder.remember(self.rivals_by_class, type(value), _constant(found))
-            self.known_rivals = tuple(filter(None, list(self.rivals_by_class.values())))
+            self.known_rivals = rivals.chained(list(self.rivals_by_class.values()))
         case, data = self.rehearse(encoder, value, order)
         if not (case.ambiguous and self.rehearses):
             return case, case.ambiguous

@@ -48,6 +48,8 @@ class NumberTextCodec(codec.Codec):
         return number if self.fit is None else self.fit(number)
 
     def write(self, encoder: encoding.Encoder, value: Any) -> int:
+        if self.cls is int and self.fit is None and encoder.load_integer(value):
+            return encoder.write_loaded_int_as_string()
         number = value
         if type(value) is not self.cls:
             encoder.conversions += 1
@@ -63,8 +65,7 @@ class NumberTextCodec(codec.Codec):
             return encoder.write_string(str(number))
         if not encoder.load_integer(number):
             return encoder.write_string(text_formats.integer_digits(number).decode())
-        encoder.spell_integer()
-        return encoder.write_spelling()
+        return encoder.write_loaded_int_as_string()
 
 
 def _with_zone(text: str, suffix: str) -> str:

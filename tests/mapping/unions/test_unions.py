@@ -1,13 +1,17 @@
 import datetime as dt
 import enum
-from dataclasses import dataclass, field
+import json
+import random
+from dataclasses import dataclass, field, make_dataclass
 from decimal import Decimal
 from typing import Annotated, Any, Generic, Literal, TypedDict, TypeVar
 
+import msgpack
 import pytest
 
 from shapeshift import Int8, Surrogate, Tagged, TypeMode
-from shapeshift.json import deserialize, serialize
+from shapeshift.json import JsonSerializer, deserialize, serialize
+from shapeshift.msgpack import MsgPackSerializer
 from tests.strategies import Color
 from tests.support import assert_same, read, refused, round_trip, wire
 
@@ -326,3 +330,18 @@ def test_writing_nested_trials_costs_at_most_depth_times_size(s):
     assert len(built) <= depth**2
     assert b"$" not in data
     assert s.deserialize(data, Counted | Titled) == value
+
+
+def test_a_late_tag_is_found_as_a_first_one_is():
+    cases = [make_dataclass(name, [("size", int), ("kinds", Any, None)]) for name in ("Short", "Long")]
+    declared, chance = Annotated[cases[0] | cases[1], Tagged("kind")], random.Random(1)
+    others = [("kinds", {"kind": "Short"}), ("kin", "Short"), ("\xe9", [1.5]), ("k" * 40, None), ("", "kind")]
+    for _ in range(200):
+        entries = [("kind", "Long"), ("size", 3), *chance.sample(others, chance.randrange(6))]
+        expected = JsonSerializer().deserialize(json.dumps(dict(entries)), declared)
+        chance.shuffle(entries)
+        text = json.dumps(dict(entries), separators=chance.choice([(",", ":"), (", ", ": "), (",", " :")]))
+        text = text.replace('"kind"', chance.choice(['"kind"', '"k\\u0069nd"']))
+        packed = msgpack.packb(dict(entries)).replace(b"\xa4kind", chance.choice([b"\xa4kind", b"\xd9\x04kind"]))
+        assert JsonSerializer().deserialize(text, declared) == expected
+        assert MsgPackSerializer().deserialize(packed, declared) == expected

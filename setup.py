@@ -3,7 +3,6 @@
 import functools
 import gc
 import os
-import re
 import shlex
 import subprocess
 import sys
@@ -16,6 +15,7 @@ from setuptools.command.build_ext import build_ext
 
 # A build front end does not put this folder on the path.
 sys.path.insert(0, str(Path(__file__).parent))
+from generated_c import with_attributes
 from staging import (
     INCLUDE,
     ROOTS,
@@ -23,11 +23,9 @@ from staging import (
     UTILITIES,
     compiled,
     declarations_used_by,
-    declared_functions,
     export_contract,
     has_declarations,
     init_function,
-    is_entry_point,
     sources,
     stage,
 )
@@ -50,35 +48,11 @@ GCC_FLAGS = [f"-fno-{name}" for name in ("schedule-insns", "gcse", "ipa-cp", "pa
 GCC_FLAGS += ["-ftrack-macro-expansion=0", "-Wno-misleading-indentation", "--param=ggc-min-heapsize=500000"]
 # And these gain nothing where there are no loops of C.
 GCC_FLAGS_FOR_SIZE = [f"-fno-{name}" for name in ("schedule-insns2", "tree-pre", "tree-vrp", "tree-pta", "ipa-modref")]
-# Our own inline functions, and those of Cython's that loops use.
-HOT_HELPERS = "dict_iter|set_iter_next|TypeTest|div_|mod_|PyLong_As|PyLong_From|PyObject_IsTrue"
-HOT_HELPERS += "|GetItemInt_(List|Tuple)|SetItemInt"
-MARKED_INLINE = re.compile(rf"^static CYTHON_INLINE (?=[^(\n]*\b(__pyx_f_|__Pyx_({HOT_HELPERS})))", re.MULTILINE)
-# Most codecs derive straight from the class that they are tested for, which takes one load to see.
-TYPE_TEST = "if (likely({}__Pyx_TypeCheck(obj, type)))"
-UNDECLARED = re.compile(r"^static (?=(?:int |PyObject \*)__pyx_(?:pw|pf|getprop|setprop)_(\w+))", re.MULTILINE)
-TRACEBACK_ENTRY = re.compile(r'__Pyx_AddTraceback\("[^"]*", [\w, ]+\);(?P<is_caught>(?=\s+if \(__Pyx_GetException))?')
-# An except clause counts on finding a traceback.
-SHARED_ENTRY = "{ extern PyFrameObject *ss_compiled_frame; PyTraceBack_Here(ss_compiled_frame); }"
 # Remembering that a method is not overridden takes room, and pays only for the bases of YAML's and TOML's coders.
 OVERRIDDEN_IN_PYTHON = ("wire.tree_encoder", "wire.encoder")
 OWN_FLAGS = shlex.split(os.environ.get("CFLAGS", ""))
 # With -g in CFLAGS, compiled functions keep their symbols, their unwind tables and their lines in tracebacks.
 DEBUGS = any(flag.startswith("-g") and flag != "-g0" for flag in OWN_FLAGS)
-
-
-def with_attributes(code, module):
-    """Generated C that tells the compiler which functions run for each value: those that a .pxd declares."""
-    if has_declarations(module):
-        # The grammar is many small methods, and is only fast if those marked inline really are.
-        code = MARKED_INLINE.sub("static SS_MARKED_INLINE ", code)
-        code = code.replace(TYPE_TEST.format(""), TYPE_TEST.format("Py_TYPE(obj)->tp_base == type || "))
-    if not DEBUGS:
-        code = TRACEBACK_ENTRY.sub(lambda found: ";" if found["is_caught"] is None else SHARED_ENTRY, code)
-    if is_entry_point(module):
-        return code
-    declared = tuple(declared_functions(module))
-    return UNDECLARED.sub(lambda found: "static " if found[1].endswith(declared) else "static SS_COLD ", code)
 
 
 def folder_for(flags):
@@ -145,7 +119,7 @@ class BuildLibrary(build_ext):
         (found,) = self.compiler.object_filenames([str(marked)], output_dir=folder)
         changed = max(path.stat().st_mtime for path in (generated, *INCLUDE.glob("*.h")) if path.name != "modules.h")
         if not os.path.exists(found) or os.path.getmtime(found) < changed:
-            marked.write_text(with_attributes(generated.read_text("utf-8"), module.name), "utf-8")
+            marked.write_text(with_attributes(generated.read_text("utf-8"), module.name, DEBUGS), "utf-8")
             macros = [(f"PyInit_{module.name.rpartition('.')[2]}", init_function(module.name))]
             macros += [("CYTHON_NO_PYINIT_EXPORT", "1"), ("CYTHON_CLINE_IN_TRACEBACK", "0")]
             macros += [] if module.name.endswith(OVERRIDDEN_IN_PYTHON) else [("CYTHON_USE_DICT_VERSIONS", "0")]

@@ -5,7 +5,7 @@
 
 int ss_layouts_hold;
 void *ss_generations;
-/* Stands for all compiled functions in a traceback. See setup.py. */
+/* Stands for all compiled functions in a traceback. See generated_c.py. */
 PyFrameObject *ss_compiled_frame;
 
 /* The build writes modules.h, with a line of SS_MODULE for each. */

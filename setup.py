@@ -15,7 +15,7 @@ from setuptools.command.build_ext import build_ext
 
 # A build front end does not put this folder on the path.
 sys.path.insert(0, str(Path(__file__).parent))
-from generated_c import with_attributes
+from generated_c import with_attributes, without_unused_imports
 from staging import (
     INCLUDE,
     ROOTS,
@@ -119,7 +119,8 @@ class BuildLibrary(build_ext):
         (found,) = self.compiler.object_filenames([str(marked)], output_dir=folder)
         changed = max(path.stat().st_mtime for path in (generated, *INCLUDE.glob("*.h")) if path.name != "modules.h")
         if not os.path.exists(found) or os.path.getmtime(found) < changed:
-            marked.write_text(with_attributes(generated.read_text("utf-8"), module.name, DEBUGS), "utf-8")
+            code = without_unused_imports(generated.read_text("utf-8"))
+            marked.write_text(with_attributes(code, module.name, DEBUGS), "utf-8")
             macros = [(f"PyInit_{module.name.rpartition('.')[2]}", init_function(module.name))]
             macros += [("CYTHON_NO_PYINIT_EXPORT", "1"), ("CYTHON_CLINE_IN_TRACEBACK", "0")]
             macros += [] if module.name.endswith(OVERRIDDEN_IN_PYTHON) else [("CYTHON_USE_DICT_VERSIONS", "0")]
@@ -133,8 +134,8 @@ class BuildLibrary(build_ext):
         if self.compiler.compiler_type == "msvc":
             return ["-DSS_MARKED_INLINE=__inline", "-DSS_COLD=", *own]
         flags = ["-O2" if for_speed else "-Os", "-g0", "-fno-strict-aliasing", "-fvisibility=hidden"]
-        # Cython's function for tracebacks is left with no caller.
-        flags += ["-Wno-unused-function"]
+        # What generated_c.py takes out leaves these behind.
+        flags += ["-Wno-unused-function", "-Wno-unused-variable", "-Wno-unused-label"]
         if self.is_gcc:
             flags += GCC_FLAGS if for_speed else GCC_FLAGS + GCC_FLAGS_FOR_SIZE
         flags += (

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import mmap
 import os
+import zlib
 from collections.abc import Iterator
 from typing import IO, Any
 
 from shapeshift._core.call import call_state
-from shapeshift._core.errors import DecoderError
+from shapeshift._core.errors import DecoderError, LimitError
 
 LARGE = 1 << 18
 _NUMBER_SIZE = 8
@@ -19,12 +20,27 @@ class Loans:
 
     def __init__(self) -> None:
         self.mark = os.urandom(16)
-        self.buffers: list[memoryview] = []
+        self.buffers: list[Any] = []
+        # By number, for those that are still the program's own.
+        self.checksums: dict[int, int] = {}
 
     def stand_in(self, buffer: memoryview) -> bytes:
         """What is written in its place."""
+        self.checksums[len(self.buffers)] = zlib.crc32(buffer)
         self.buffers.append(buffer)
         return self.mark + (len(self.buffers) - 1).to_bytes(_NUMBER_SIZE)
+
+    def have_changed(self) -> bool:
+        """Whether the program's code has used a buffer again since it was lent. Then the writing must start again."""
+        return any(zlib.crc32(self.buffers[number]) != checksum for number, checksum in self.checksums.items())
+
+    def keep_copies(self) -> None:
+        """Before an iterator is begun, after which the writing could not start again."""
+        if self.have_changed():
+            raise LimitError("an array has changed while the value was written")
+        while self.checksums:
+            number, _ = self.checksums.popitem()
+            self.buffers[number] = bytes(self.buffers[number])
 
     def pieces(self, output: bytes) -> Iterator[Any]:
         """Some output, with the buffers in their places."""

@@ -116,13 +116,22 @@ def write(serializer: StreamCalls, target: Any, value: Any, declared: Any) -> No
 
         outlet = Outlet(put, lambda: stack.enter_context(_spool()))
         streams = serializer.streams_within_values and serializer.references is References.OFF
-        data = ContextCall(serializer, None).serialize(
-            value, declared, outlet if streams else None, loans if is_lent else None
-        )
+        data = _serialize(serializer, value, declared, outlet if streams else None, loans if is_lent else None)
         limit = serializer.limits.max_decompressed_size
         if is_name and compression_of(target) and not outlet.has_written and len(data) > limit:
             raise _too_large(limit)
         put(data)
+
+
+def _serialize(serializer: Any, value: Any, declared: Any, outlet: Outlet | None, loans: Loans | None) -> Any:
+    try:
+        data = ContextCall(serializer, None).serialize(value, declared, outlet, loans)
+        if loans is None or not loans.have_changed():
+            return data
+    except LimitError:
+        if loans is None or not loans.have_changed():
+            raise
+    return _serialize(serializer, value, declared, outlet, None)
 
 
 def write_records(serializer: StreamCalls, target: Any, records: Any, declared: Any) -> None:

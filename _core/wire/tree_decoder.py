@@ -79,9 +79,12 @@ class TreeDecoder(decoder.Decoder):
 
     def inherit(self, outer: Any) -> None:
         decoder.Decoder.inherit(self, outer)
+        # The map around a probe's value is no part of the document.
+        limits = self.lift_length_limits()
+        self.leave()
         self.try_read_start_map()
         self.read_name()
-        self.leave()
+        self.restore_length_limits(limits)
 
     def end(self) -> int:
         self.stand_on(())

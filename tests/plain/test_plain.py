@@ -297,3 +297,8 @@ def test_null_reads_as_nan_where_it_does_in_json():
     plain = s.to_plain([float("nan"), 1.0], list[float], text=True)
     assert repr(s.from_plain(plain, list[float])) == repr(s.deserialize(b"[null,1.0]", list[float])) == "[nan, 1.0]"
     assert repr(s.to_plain([float("nan")], list[float])) == "[nan]"
+
+
+def test_a_trial_adds_nothing_that_a_limit_counts():
+    s = JsonSerializer(limits=Limits(max_depth=1, max_string_length=2))
+    assert s.to_plain(["hi"], list[dt.date | str]) == ["hi"]

@@ -12,7 +12,7 @@ within = cd build/variants/$(1) && PYTHONPATH="$$PWD" SHAPESHIFT_PURE=0
 # CPython keeps memory until exit by design, so tests/robustness/test_leaks.py looks for leaks instead.
 SANITIZED = $(call within,sanitized) PYTHONMALLOC=malloc UBSAN_OPTIONS=print_stacktrace=1 \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2 \
-	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$PWD/edges.so" $(abspath $(RUN))
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so.6) $$PWD/edges.so" $(abspath $(RUN))
 
 .PHONY: demo test oldest sanitize sanitized fuzz variant x86-64 mingw wheel-tests-collect lint docs bench build clean
 

@@ -105,8 +105,6 @@ class Taken:
 def taken_from(call: call_state.CallState, iterator: Any) -> Taken:
     """What a call has had from an iterator so far."""
     root = call.root()
-    if root.loans is not None:
-        root.loans.keep_copies()
     if root.taken is None:
         root.taken = {}
     taken: Taken | None = root.taken.get(id(iterator))

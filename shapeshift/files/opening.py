@@ -62,7 +62,7 @@ def replacement(
 ) -> Iterator[IO[bytes]]:
     """`writing`, with no compression."""
     descriptor = _descriptor_named(path)
-    if descriptor is not None or (os.path.exists(path) and not os.path.isfile(path)):
+    if folder_of(path) is None:
         # A pipe or a device cannot be replaced, and an open file goes on from where its owner has got to.
         with open(path if descriptor is None else os.dup(descriptor), "wb") as file:
             yield file
@@ -89,6 +89,13 @@ def replacement(
             _copy_access(target, draft)
         os.replace(draft, target)
     _sync_folder(os.path.dirname(target))
+
+
+def folder_of(path: Name) -> str | None:
+    """Where a file is or will be, which has room for its drafts. None for a pipe, a device or an open file."""
+    if _descriptor_named(path) is not None or (os.path.exists(path) and not os.path.isfile(path)):
+        return None
+    return os.path.dirname(os.path.realpath(path))
 
 
 def _descriptor_named(path: Name) -> int | None:

@@ -106,32 +106,29 @@ def write(serializer: StreamCalls, target: Any, value: Any, declared: Any) -> No
         )
         if not is_name:
             writer()
-        # A converter or a hook may give the same buffer again with other contents.
-        is_lent = not (serializer.converters or serializer.on_serialize or (is_name and compression_of(target)))
-        loans = Loans()
+        folder = opening.folder_of(target) if is_name else None
+
+        def make_spool() -> IO[bytes]:
+            # The target's own errors come first.
+            writer()
+            return stack.enter_context(_spool(folder))
+
+        loans = Loans(make_spool)
 
         def put(output: bytes) -> None:
             for piece in loans.pieces(output):
                 writer()(piece)
 
-        outlet = Outlet(put, lambda: stack.enter_context(_spool()))
+        outlet = Outlet(put, make_spool)
         streams = serializer.streams_within_values and serializer.references is References.OFF
-        data = _serialize(serializer, value, declared, outlet if streams else None, loans if is_lent else None)
+        is_lent = not (serializer.is_text or (is_name and compression_of(target)))
+        data = ContextCall(serializer, None).serialize(
+            value, declared, outlet if streams else None, loans if is_lent else None
+        )
         limit = serializer.limits.max_decompressed_size
         if is_name and compression_of(target) and not outlet.has_written and len(data) > limit:
             raise _too_large(limit)
         put(data)
-
-
-def _serialize(serializer: Any, value: Any, declared: Any, outlet: Outlet | None, loans: Loans | None) -> Any:
-    try:
-        data = ContextCall(serializer, None).serialize(value, declared, outlet, loans)
-        if loans is None or not loans.have_changed():
-            return data
-    except LimitError:
-        if loans is None or not loans.have_changed():
-            raise
-    return _serialize(serializer, value, declared, outlet, None)
 
 
 def write_records(serializer: StreamCalls, target: Any, records: Any, declared: Any) -> None:
@@ -141,7 +138,7 @@ def write_records(serializer: StreamCalls, target: Any, records: Any, declared: 
         write_all(pathlib.Path(target) if isinstance(target, str) else target, records, declared)
 
 
-def _spool() -> IO[bytes]:
+def _spool(folder: str | None) -> IO[bytes]:
     import tempfile
 
-    return tempfile.TemporaryFile()
+    return tempfile.TemporaryFile(dir=folder)

@@ -1,4 +1,4 @@
-"""Large arrays go to a file with no copy, and the file is still what `serialize` gives."""
+"""Large arrays go to a file with no copy in memory, and the file is still what `serialize` gives."""
 
 import io
 import tracemalloc
@@ -65,6 +65,22 @@ def test_a_buffer_that_is_used_again_is_written_as_it_was(make, cls):
 def test_an_iterator_is_used_once_and_may_change_an_earlier_array(first):
     s, value = MsgPackSerializer(), lambda: Streaming(first(), (int(drawn(n)[n]) for n in (3, 4)))
     assert in_file(s, value()) == s.serialize(value())
+
+
+@pytest.mark.parametrize("change", [lambda total: total.fill(0), lambda total: total.resize(10, refcheck=False)])
+def test_code_that_changes_an_array_runs_once(change):
+    @dataclass
+    class Drained:
+        total: np.ndarray
+
+        @computed
+        def taken(self) -> float:
+            taken = float(self.total.sum())
+            change(self.total)
+            return taken
+
+    s = MsgPackSerializer()
+    assert in_file(s, Drained(np.ones(400_000))) == s.serialize(Drained(np.ones(400_000)))
 
 
 def test_an_array_is_not_copied(tmp_path):

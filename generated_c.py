@@ -20,6 +20,17 @@ RARE = re.compile(
 TRACEBACK_ENTRY = re.compile(r'__Pyx_AddTraceback\("[^"]*", [\w, ]+\);(?P<is_caught>(?=\s+if \(__Pyx_GetException))?')
 # An except clause counts on finding a traceback.
 SHARED_ENTRY = "{ extern PyFrameObject *ss_compiled_frame; PyTraceBack_Here(ss_compiled_frame); }"
+PYTHON_HEADER = '#include "Python.h"\n'
+# From 3.12 the header forces these inline, in cold code too, which adds a tenth to the library.
+OPTIONAL_INLINING = """#if PY_VERSION_HEX >= 0x030C0000
+static inline void ss_retain(PyObject *object) { Py_INCREF(object); }
+static inline void ss_release(PyObject *object) { Py_DECREF(object); }
+#undef Py_INCREF
+#undef Py_DECREF
+#define Py_INCREF(object) ss_retain((PyObject *)(object))
+#define Py_DECREF(object) ss_release((PyObject *)(object))
+#endif
+"""
 TYPE_IMPORT = re.compile(
     r"^  __pyx_mstate->__pyx_ptype_(\w+) = __Pyx_ImportType\w*\(.*\n(?:.*\n)*?  __Pyx_ImportType_CheckSize.*\n"
     r"(?:  if \(unlikely\(__Pyx_GetVtable\(.*\n)?",
@@ -42,6 +53,7 @@ def without_unused_imports(code):
 
 def with_attributes(code, module, debugs):
     """Generated C that tells the compiler which functions run for each value: those that a .pxd declares."""
+    code = code.replace(PYTHON_HEADER, PYTHON_HEADER + OPTIONAL_INLINING, 1)
     if has_declarations(module):
         # The grammar is many small methods, and is only fast if those marked inline really are.
         code = MARKED_INLINE.sub("static SS_MARKED_INLINE ", code)

@@ -51,6 +51,7 @@ GCC_FLAGS_FOR_SIZE = [f"-fno-{name}" for name in ("schedule-insns2", "tree-pre",
 # Remembering that a method is not overridden takes room, and pays only for the bases of YAML's and TOML's coders.
 OVERRIDDEN_IN_PYTHON = ("wire.tree_encoder", "wire.encoder")
 OWN_FLAGS = shlex.split(os.environ.get("CFLAGS", ""))
+STRIP = "-s" if sys.platform == "linux" else "-Wl,-x"
 # With -g in CFLAGS, compiled functions keep their symbols, their unwind tables and their lines in tracebacks.
 DEBUGS = any(flag.startswith("-g") and flag != "-g0" for flag in OWN_FLAGS)
 
@@ -86,7 +87,7 @@ class BuildLibrary(build_ext):
             library.extra_objects = list(pool.map(self.object_of, translated))
         export_contract(contract := self.contract_folder(library))
         library.include_dirs, library.extra_compile_args = [str(INCLUDE), str(contract)], self.flags(False)
-        library.extra_link_args = [] if DEBUGS or self.compiler.compiler_type == "msvc" else ["-Wl,-x"]
+        library.extra_link_args = [] if DEBUGS or self.compiler.compiler_type == "msvc" else [STRIP]
         # Linking is quick, and the objects may be those of other flags than last time.
         self.force = True
         super().build_extension(library)

@@ -27,6 +27,7 @@ def layouts_hold(folder, *changes):
     """What the check finds, in a library whose headers have been made wrong about this interpreter."""
     headers = shutil.copytree(ROOT / "_core/primitives/c", folder / "c")
     (headers / "modules.h").touch()
+    (headers / "powers_of_ten.h").touch()
     (headers / "contract.h").write_text('#define SS_CONTRACT ""\n')
     text = (headers / "cpython.h").read_text()
     assert not changes or any(old in text for old, _ in changes)

@@ -1,6 +1,8 @@
 /* The one extension module. It holds every compiled module, and is the loader that _compiled.py gives for them. */
 #include "contract.h"
 #include "layout_check.h"
+#define SS_DEFINES_TABLES
+#include "powers_of_ten.h"
 #include <frameobject.h>
 
 int ss_layouts_hold;

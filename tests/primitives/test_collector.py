@@ -1,6 +1,8 @@
 """What is spared the collector must still be collected."""
 
 import gc
+import sys
+import sysconfig
 import weakref
 from dataclasses import dataclass
 from typing import Any
@@ -24,6 +26,10 @@ DOCUMENT = b"[" + b",".join([b'{"held":null}'] * 2500) + b"]"
 ROWS = list[Slotted]
 
 
+@pytest.mark.skipif(
+    sys.version_info >= (3, 14) or bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
+    reason="this collector is left alone, and has its own pace",
+)
 def test_cycles_are_freed_by_a_program_that_allocates_only_while_it_reads():
     read, freed = JsonSerializer().deserialize, []
 

@@ -119,7 +119,11 @@ def test_a_value_that_another_thread_changes_never_crashes():
 def import_everything():
     for module in pkgutil.walk_packages(shapeshift.__path__, "shapeshift."):
         if module.name.rpartition(".")[2] not in ("__main__", "dask", "arrays"):
-            importlib.import_module(module.name)
+            try:
+                importlib.import_module(module.name)
+            except ImportError as error:
+                if "pyarrow" not in str(error):
+                    raise
     assert not sys._is_gil_enabled()
 
 

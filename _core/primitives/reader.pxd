@@ -32,7 +32,7 @@ cdef class Reader(ValueStack):
     cdef Py_ssize_t shared_below
     cdef ss_scratch scratch
     cdef ss_stops stops
-    cdef int64_t integer
+    cdef int64_t loaded_int
     # The span is within the input, and so is each of passed[:passed_count].
     cdef ss_span span
     cdef ss_span *passed
@@ -240,7 +240,7 @@ cdef class Reader(ValueStack):
         if unlikely(stop == NULL or not number.integer or number.cut or number.digits > <uint64_t>INT64_MAX):
             return False
         self.position = stop - self.data
-        self.integer = -<int64_t>number.digits if number.negative else <int64_t>number.digits
+        self.loaded_int = -<int64_t>number.digits if number.negative else <int64_t>number.digits
         return True
 
     cdef inline bint try_step_over_number(self) noexcept:

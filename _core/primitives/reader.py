@@ -44,7 +44,7 @@ class Reader(ValueStack):
         super().__init__()
         self.data: bytes | memoryview = b""
         self.position = self.size = 0
-        self.due = self.state = self.frame_count = self.integer = 0
+        self.due = self.state = self.frame_count = self.loaded_int = 0
         self.frames: list[tuple[int, int]] = []
         self.scratch = bytearray()
         self.shared_names: dict[str, str] = {}
@@ -288,7 +288,7 @@ class Reader(ValueStack):
         return value
 
     def try_take_integer(self) -> bool:
-        """A decimal integer that fits 64 signed bits, into `integer`. False, with nothing moved, is always allowed."""
+        """A decimal integer of 64 signed bits, into `loaded_int`. False, with nothing moved, is always allowed."""
         return False
 
     def try_step_over_number(self) -> bool:

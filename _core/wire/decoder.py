@@ -312,7 +312,7 @@ class Decoder(reader.Reader):
         return False
 
     def try_load_int(self) -> bool:
-        """Consumes an integer into `integer`, making no int. False is always allowed."""
+        """Consumes an integer into `loaded_int`, making no int. False is always allowed."""
         return False
 
     def try_copy(self, cell: int, target: columns.ColumnBuffer) -> bool:

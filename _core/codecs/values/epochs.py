@@ -47,8 +47,8 @@ class EpochCodec(codec.Codec):
     def read(self, decoder: decoding.Decoder) -> Any:
         kinds = tokens.Kind.NUMERIC
         if decoder.try_load_int():
-            quick = dates.try_datetime_from(decoder.integer, self.per_unit)
-            return _datetime_at(_microseconds(decoder.integer, self.per_unit)) if quick is None else quick
+            quick = dates.try_datetime_from(decoder.loaded_int, self.per_unit)
+            return _datetime_at(_microseconds(decoder.loaded_int, self.per_unit)) if quick is None else quick
         number = coercion.read_scalar(decoder, kinds) if self.coerces else decoder.read_plain(kinds)
         if (quick := dates.try_datetime_at(number, self.per_unit)) is not None:
             return quick

@@ -99,7 +99,7 @@ def _are_counts(found: Any) -> bool:
 def _made(description: Any, depth: int) -> Any:
     if type(description) is str and _TEXT.fullmatch(description):
         return np.dtype(description)
-    if type(description) is list and depth < _DEEPEST:
+    if type(description) is list and depth < _DEEPEST and all(type(field) is list for field in description):
         fields = [(name, _made(inner, depth + 1), tuple(shape)) for name, inner, shape in description]
         if all(type(field[0]) is str and field[0] and _are_counts(field[2]) for field in description):
             return np.dtype(fields)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.typing import NDArray
 
-from shapeshift import Limits, Nested
+from shapeshift import Limits, Nested, SerializationError
 from shapeshift.json import deserialize, serialize
 from tests.support import assert_same, read, refused, wire
 
@@ -148,3 +148,9 @@ def test_scalars_in_plain_slots(s):
 def test_numpy_is_imported_only_when_it_is_used():
     code = "import sys, shapeshift.json as j; j.deserialize(j.serialize([(1,), 2j])); sys.exit('numpy' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("field", [{"a": 0, "<i2": 0, "": 0}, "abc", 3])
+def test_a_field_of_a_dtype_must_be_a_vector(s, field):
+    with pytest.raises(SerializationError, match="dtype"):
+        read(s, {"dtype": [field], "shape": [0], "data": []}, np.ndarray)

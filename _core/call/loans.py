@@ -27,12 +27,14 @@ class Loans:
         # The offset and the size of each.
         self.places: list[tuple[int, int]] = []
 
-    def stand_in(self, buffer: memoryview) -> bytes:
-        """What is written in its place."""
+    def try_write(self, encoder: Any, buffer: memoryview) -> bool:
+        """Writes what stands in for a buffer, if the format takes that."""
+        if not encoder.try_write_binary_as(len(buffer), self.mark + len(self.places).to_bytes(_NUMBER_SIZE)):
+            return False
         self.spool = self.spool or self.make_spool()
         self.places.append((self.spool.seek(0, os.SEEK_END), len(buffer)))
         self.spool.write(buffer)
-        return self.mark + (len(self.places) - 1).to_bytes(_NUMBER_SIZE)
+        return True
 
     def pieces(self, output: bytes) -> Iterator[Any]:
         """Some output, with the buffers in their places."""
@@ -50,12 +52,7 @@ class Loans:
 def write_binary(encoder: Any, buffer: memoryview) -> None:
     """Lends a buffer, unless an iterator has begun, whose output may be cut within a mark."""
     call = call_state.of(encoder) if len(buffer) >= LARGE else None
-    if (
-        call is None
-        or call.loans is None
-        or call.taken
-        or not encoder.try_write_binary_as(len(buffer), call.loans.stand_in(buffer))
-    ):
+    if call is None or call.loans is None or call.taken or not call.loans.try_write(encoder, buffer):
         encoder.write_binary(buffer)
 
 

@@ -121,7 +121,7 @@ def write(serializer: StreamCalls, target: Any, value: Any, declared: Any) -> No
 
         outlet = Outlet(put, make_spool)
         streams = serializer.streams_within_values and serializer.references is References.OFF
-        is_lent = not (serializer.is_text or (is_name and compression_of(target)))
+        is_lent = not (is_name and compression_of(target))
         data = ContextCall(serializer, None).serialize(
             value, declared, outlet if streams else None, loans if is_lent else None
         )

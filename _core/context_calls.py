@@ -144,9 +144,9 @@ class Call:
         if self.graph is not None:
             self.graph.may_cut = begun[2]
             written = self.graph.written
-            # A tuple has no id of its own, but a second copy of it would hold only references.
             is_shared: bool = self.state.has_lent_context or not self.has_own_context
             may_last: bool = is_written and is_shared and self.context._is_outermost()
+            # A tuple has no id of its own, but a second copy of it would hold only references.
             if may_last and (written.number_of(root) or (type(root) is tuple and written.count)):
                 self.context._roots[id(root)] = root
         return self._release(begun, is_written)

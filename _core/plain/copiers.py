@@ -19,12 +19,12 @@ def has_room(source: reading.PlainDecoder, count: int, depth: int) -> bool:
 class Copier:
     """Gives what a codec would read, or NotImplemented to leave an item to that codec. Scalars of `kinds` are kept."""
 
-    def __init__(self, kinds: int = 0) -> None:
+    def __init__(self, kinds: int) -> None:
         self.kinds = kinds
 
     def copy(self, source: reading.PlainDecoder, item: Any, depth: int) -> Any:
         """For an item within `depth` containers."""
-        return tree_decoder.copy_plain(source, item, self.kinds, depth) if self.kinds else NotImplemented
+        return tree_decoder.copy_plain(source, item, self.kinds, depth)
 
 
 def copy_part(copier: Copier, source: reading.PlainDecoder, item: Any, depth: int) -> Any:
